@@ -1,0 +1,11 @@
+// Runs checks over a trace, and sums up how much of the file they could see.
+#pragma once
+
+#include "Check.h"
+
+namespace warplint {
+
+std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
+                               FileSummary &summary);
+
+} // namespace warplint

@@ -1,0 +1,29 @@
+# One library a layer. Each links only those above it here, so dependencies point one way.
+function(add_layer name kind)
+  list(TRANSFORM ARGN APPEND .cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${name} ${kind} ${sources})
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()
+
+add_layer(warplint_finding STATIC finding/*)
+target_link_libraries(warplint_finding PRIVATE nlohmann_json::nlohmann_json)
+
+add_layer(warplint_cuda STATIC cuda/*)
+
+add_layer(warplint_symbolic STATIC symbolic/*)
+target_include_directories(warplint_symbolic SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
+target_link_libraries(warplint_symbolic PUBLIC llvm_support PRIVATE ${Z3_LIBRARY})
+
+add_layer(warplint_trace STATIC trace/*)
+target_link_libraries(warplint_trace PUBLIC warplint_finding warplint_cuda warplint_symbolic)
+
+add_layer(warplint_machine STATIC evaluate/machine/* evaluate/models/*)
+target_link_libraries(warplint_machine PUBLIC warplint_trace)
+
+add_layer(warplint_evaluate STATIC evaluate/walk/*)
+target_link_libraries(warplint_evaluate PUBLIC warplint_machine clang_frontend)
+
+# An object library, because nothing refers to a check: each registers itself.
+add_layer(warplint_checks OBJECT * query/* api/* memory/* sync/* launch/* kernel/* performance/*)
+target_link_libraries(warplint_checks PUBLIC warplint_trace)

@@ -1,0 +1,78 @@
+// What a check is, and how it speaks.
+#pragma once
+
+#include "symbolic/Solver.h"
+#include "trace/Trace.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+
+/// A finding that is still being written.
+class Diagnostic {
+public:
+  Diagnostic(const Trace &trace, Finding &finding) : trace(trace), finding(finding) {}
+
+  template <typename... Values>
+  Diagnostic &note(SiteId site, const char *format, Values &&...values) {
+    return addNote(site, llvm::formatv(format, std::forward<Values>(values)...));
+  }
+  /// Notes each call that leads to the event, innermost first.
+  Diagnostic &callChain(const Event &event);
+  Diagnostic &evidence(const std::string &key, Evidence value);
+
+private:
+  Diagnostic &addNote(SiteId site, std::string message);
+
+  const Trace &trace;
+  Finding &finding;
+};
+
+class Reporter {
+public:
+  Reporter(const Trace &trace, Solver &solver, std::string_view check)
+      : solver(solver), trace(trace), check(check) {}
+
+  Solver &solver;
+
+  template <typename... Values>
+  Diagnostic report(Severity severity, SiteId site, const char *format, Values &&...values) {
+    return add(severity, site, llvm::formatv(format, std::forward<Values>(values)...));
+  }
+  /// Whether the site has a finding this severe, so that looking for another would be wasted.
+  bool hasReported(SiteId site, Severity severity = Severity::Advice) const;
+  /// Without those in libraries, which their user cannot fix.
+  std::vector<Finding> takeFindings();
+
+  /// The text at a site in quotes, or `otherwise` if there is none to quote.
+  std::string quote(SiteId site, std::string_view otherwise) const;
+  std::string nameOf(ObjectId object, std::string_view otherwise = "the buffer") const;
+
+private:
+  Diagnostic add(Severity severity, SiteId site, std::string message);
+
+  const Trace &trace;
+  std::string_view check;
+  std::deque<std::pair<SiteId, Finding>> findings;
+  llvm::DenseMap<SiteId, Severity> severities;
+};
+
+struct Check {
+  std::string_view name;
+  std::string_view group;
+  std::string_view summary;
+  void (*run)(const Trace &, Reporter &) = nullptr;
+};
+
+/// A check's file defines one of these, and nothing else needs to know of it.
+struct RegisterCheck {
+  explicit RegisterCheck(const Check &check) noexcept;
+};
+
+/// In the order of their names.
+const std::vector<Check> &allChecks();
+
+/// `count` with the singular or the plural.
+std::string counted(int64_t count, std::string_view noun);
+
+} // namespace warplint

@@ -1,0 +1,115 @@
+// What each call of the runtime and driver APIs does. Their names appear here and in no check.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace warplint {
+
+/// Where an object lives, or what kind of handle it is.
+enum class Space : uint8_t {
+  Unknown, ///< Behind a pointer that came from out of sight.
+  Host,    ///< Pageable.
+  Pinned,
+  Managed,
+  Device,
+  Pool, ///< Stream-ordered device memory.
+  Shared,
+  Local,
+  Constant,
+  Stream,
+  Event,
+  Function,
+};
+
+std::string_view nameOf(Space space);
+/// The memory that CUDA allocates, and that the program must give back.
+bool isCudaMemory(Space space);
+
+enum class Effect : uint8_t {
+  Allocate,
+  Release,
+  Copy, ///< Or a fill, when it has no source.
+  Register,
+  MapToDevice,
+  Launch,
+  LaunchWithConfig,
+  Enqueue, ///< Work whose accesses are not known.
+  RecordEvent,
+  StreamWaitsForEvent,
+  Wait, ///< For its event, else its stream, else the device.
+  Query,
+  ReadEventTime,
+  BeginCapture,
+  EndCapture,
+  Reset,
+  GetLastError,
+  PeekAtLastError,
+  GetProperties,
+  GetAttribute,
+};
+
+enum class Role : uint8_t {
+  Other,
+  Out,
+  OutPitch,
+  Resource,
+  Bytes,
+  Rows,
+  Destination,
+  DestinationPitch,
+  DestinationOffset,
+  Source,
+  SourcePitch,
+  SourceOffset,
+  Direction,
+  Stream,
+  Event,
+  EarlierEvent,
+  Flags,
+  Attribute,
+  Kernel,
+  Grid,
+  Block,
+  Arguments,
+  SharedBytes,
+  Config,
+};
+
+/// The values of cudaMemcpyKind.
+enum class Direction : uint8_t { HostToHost, HostToDevice, DeviceToHost, DeviceToDevice, Inferred };
+
+struct ApiCall {
+  std::string_view name;
+  Effect effect;
+  /// What each argument is, in order.
+  std::vector<Role> roles;
+  Space space = Space::Unknown;
+  /// The call that gives back what this one allocates.
+  std::string_view releasedBy;
+  std::optional<Direction> direction;
+  /// The size of what `Role::Bytes` counts.
+  int64_t unit = 1;
+
+  std::optional<size_t> indexOf(Role role) const;
+};
+
+/// Version suffixes such as `_v2` and `_ptsz` are ignored.
+const ApiCall *findApiCall(std::string_view name);
+std::string_view withoutVersionSuffix(std::string_view name);
+
+enum class StatusKind : uint8_t { None, Runtime, Other };
+
+/// Whether an enumeration, named by its tag or typedef, is the status of a CUDA API or library.
+StatusKind statusKindOf(std::string_view enumeration);
+/// True for the C names of CUDA and its libraries, such as `cublasSgemm`.
+bool hasCudaPrefix(std::string_view function);
+/// True for a library call that destroys a handle or frees memory.
+bool isCleanup(std::string_view function);
+
+inline constexpr int64_t nonBlockingStreamFlag = 1;
+inline constexpr int64_t legacyStreamHandle = 1;
+
+} // namespace warplint

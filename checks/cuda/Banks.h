@@ -1,0 +1,28 @@
+// What one warp's shared-memory request costs. docs/checks/bank-conflict.md states the rule.
+#pragma once
+
+#include "cuda/Architecture.h"
+
+namespace warplint {
+
+inline constexpr int64_t inactiveLane = -1;
+inline constexpr int64_t bankRowBytes = 128;
+
+/// Each lane's byte address, or `inactiveLane`.
+using LaneAddresses = std::array<int64_t, warpSize>;
+
+struct BankCost {
+  int wavefronts = 0;
+  int ideal = 0;
+
+  int excess() const { return wavefronts - ideal; }
+};
+
+BankCost bankCost(const LaneAddresses &lanes, int64_t width, bool isLoad);
+
+int64_t bankOf(int64_t address);
+
+/// Two lanes that want different words of one bank at the same time, in a request with a conflict.
+std::pair<size_t, size_t> collidingLanes(const LaneAddresses &lanes, int64_t width, bool isLoad);
+
+} // namespace warplint

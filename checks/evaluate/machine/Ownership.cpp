@@ -1,0 +1,156 @@
+// Who can still reach an allocation: the part of the machine behind escapes and leaks.
+#include "evaluate/machine/Machine.h"
+
+#include "symbolic/Pointers.h"
+
+namespace warplint {
+
+Machine::Allocation *Machine::allocationOf(ObjectId object) {
+  const auto found = std::ranges::lower_bound(allocations, object, {}, &Allocation::object);
+  return found != allocations.end() && found->object == object ? &*found : nullptr;
+}
+
+void Machine::noteAllocation(ObjectId object) {
+  if (muted == 0 && !state.isDead())
+    allocations.push_back({object, state.path && terms.isPresent(object)});
+}
+
+void Machine::noteRelease(ObjectId object, Term guard) {
+  if (Allocation *allocation = allocationOf(object); allocation != nullptr && muted == 0)
+    allocation->isHeld = allocation->isHeld && !(state.path && guard);
+}
+
+void Machine::noteOverwrite(const Place &place, Term value) {
+  if (!place.address.is(Op::Pointer) || !place.address[0].is(Op::Constant) || place.site == 0)
+    return;
+  const Contents *contents = state.find(static_cast<ObjectId>(place.address->value));
+  const auto offset = static_cast<int64_t>(place.address[0]->value);
+  if (contents == nullptr || contents->overlapping(offset, offset + 1).empty())
+    return;
+  const Term old = contents->overlapping(offset, offset + 1).front().value;
+  for (const Target &target : targetsOf(old)) {
+    const Allocation *allocation = allocationOf(target.object);
+    if (allocation == nullptr || llvm::is_contained(objectsIn(value), target.object))
+      continue;
+    Overwrite event;
+    event.object = target.object;
+    record(event, place.site, target.guard && allocation->isHeld);
+  }
+}
+
+void Machine::addTargets(Reach &reach, Term value, Term guard) {
+  const auto add = [&](ObjectId object, Term condition) {
+    const auto [entry, isNew] = reach.try_emplace(object, condition);
+    if (!isNew)
+      entry->second = entry->second || condition;
+  };
+  // A value that was merely read out of an object may be any pointer hidden there.
+  if (value.is(Op::Load) && value->type.bits == pointerType.bits && !value.isReal() &&
+      value.has(trait::opaque))
+    value = memory.asPointer(value);
+  if (value.isAddress()) {
+    for (const Target &target : targetsOf(value))
+      add(target.object, guard && target.guard);
+  } else {
+    for (const ObjectId object : objectsIn(value))
+      add(object, guard);
+  }
+}
+
+void Machine::extendReach(Reach &reach) {
+  llvm::DenseMap<ObjectId, Term> followed;
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (size_t index = 0; index < reach.size(); ++index) {
+      const auto [object, condition] = *(reach.begin() + static_cast<ptrdiff_t>(index));
+      if (std::exchange(followed[object], condition) == condition)
+        continue;
+      grew = true;
+      if (const Contents *contents = memory.contentsOf(state, object))
+        for (const Cell &cell : contents->cells)
+          if (!cell.isFill)
+            addTargets(reach, cell.value, condition);
+      llvm::SmallVector<ObjectId> unplaced = memory.aliasesOf(object);
+      llvm::append_range(unplaced, memory.region(object).hidden);
+      for (const ObjectId held : unplaced)
+        addTargets(reach, terms.pointer(held), condition);
+    }
+  }
+}
+
+void Machine::escape(Term value, SiteId site) {
+  Reach reach;
+  addTargets(reach, value, terms.boolean(true));
+  extendReach(reach);
+  for (const auto &[object, guard] : reach) {
+    expose(object);
+    const Allocation *allocation = allocationOf(object);
+    if (allocation != nullptr && !allocation->isHeld.isFalse()) {
+      Escape event;
+      event.object = object;
+      record(event, site, guard);
+      noteRelease(object, guard);
+    }
+    if (const Contents *contents = state.find(object))
+      for (const Cell &cell : contents->cells)
+        use(cell.value);
+  }
+}
+
+void Machine::forgetReachable(Term value) {
+  Reach reach;
+  addTargets(reach, value, terms.boolean(true));
+  extendReach(reach);
+  for (const auto &[object, guard] : reach)
+    if (trace.objects[object].space < Space::Stream)
+      forget(terms.pointer(object, beforeAnyObject));
+}
+
+void Machine::runUnseenCode(SiteId site) {
+  for (const ObjectId object : llvm::to_vector(exposed)) {
+    const bool isGone =
+        memory.region(object).lifetime != Lifetime::Static && state.find(object) == nullptr;
+    if (isGone || trace.objects[object].space >= Space::Stream)
+      continue;
+    escape(terms.pointer(object), site);
+    memory.forget(state, object);
+  }
+  hasRunUnseenCode = true;
+  Unseen event;
+  event.isUserCode = true;
+  record(event, site);
+}
+
+void Machine::findLost(size_t first, Lose::Way way, SiteId site, Term guard) {
+  if (muted > 0 || state.isDead())
+    return;
+  const Term here = guard.exists() ? (state.path && guard) : state.path;
+  const auto candidates = llvm::MutableArrayRef(allocations).drop_front(first);
+  if (llvm::all_of(candidates,
+                   [&](const Allocation &one) { return (one.isHeld && here).isFalse(); }))
+    return;
+  Reach reach;
+  for (const State::Entry &entry : state.entries()) {
+    const Lifetime lifetime = memory.region(entry.first).lifetime;
+    const bool isOnStack = lifetime == Lifetime::Automatic && way != Lose::ProgramExit;
+    if (isOnStack || lifetime == Lifetime::Static || exposed.contains(entry.first))
+      reach.try_emplace(entry.first, terms.boolean(true));
+  }
+  if (way != Lose::ProgramExit)
+    for (const Term address : borrowed)
+      addTargets(reach, address, terms.boolean(true));
+  extendReach(reach);
+  for (Allocation &allocation : candidates) {
+    const Term kept = reach.lookup(allocation.object);
+    const Term lost = kept.exists() ? (here && !kept) : here;
+    if ((lost && allocation.isHeld).isFalse())
+      continue;
+    Lose event;
+    event.object = allocation.object;
+    event.way = way;
+    record(event, site, lost);
+    allocation.isHeld = allocation.isHeld && !lost;
+  }
+}
+
+} // namespace warplint

@@ -1,0 +1,14 @@
+// Carries out calls of the CUDA runtime, the driver and the CUDA libraries, by the table in cuda/.
+#pragma once
+
+#include "evaluate/models/Call.h"
+#include "evaluate/models/Launcher.h"
+
+namespace warplint {
+
+Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call);
+
+/// Records that the call returned a status, and gives that status.
+Term produceStatus(Machine &machine, const Call &call);
+
+} // namespace warplint

@@ -1,0 +1,15 @@
+#include "evaluate/Evaluate.h"
+
+#include "evaluate/walk/Entries.h"
+
+namespace warplint {
+
+void evaluate(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors,
+              Trace &trace) {
+  Program program(context, errors);
+  Walker walker(context, program, trace);
+  walkHostCode(walker);
+  walkDeviceCode(walker);
+}
+
+} // namespace warplint

@@ -1,0 +1,264 @@
+#include "evaluate/walk/Program.h"
+
+#include "evaluate/Evaluate.h"
+
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <llvm/ADT/StringSwitch.h>
+
+namespace warplint {
+
+using namespace clang;
+
+namespace {
+
+/// The variable that an lvalue is, or is a member or element of.
+const DeclRefExpr *baseVariable(const Expr *expression) {
+  expression = expression->IgnoreParens();
+  if (const auto *member = dyn_cast<MemberExpr>(expression);
+      member != nullptr && !member->isArrow())
+    return baseVariable(member->getBase());
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
+    if (const Expr *array = element->getBase()->IgnoreImpCasts(); array->getType()->isArrayType())
+      return baseVariable(array);
+  return dyn_cast<DeclRefExpr>(expression);
+}
+
+const FunctionDecl *destructorOf(QualType type) {
+  const CXXRecordDecl *record =
+      type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() ? record->getDestructor() : nullptr;
+}
+
+const FunctionDecl *functionNamedBy(const Stmt &part) {
+  if (const auto *name = dyn_cast<DeclRefExpr>(&part))
+    return dyn_cast<FunctionDecl>(name->getDecl());
+  if (const auto *member = dyn_cast<MemberExpr>(&part))
+    return dyn_cast<FunctionDecl>(member->getMemberDecl());
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(&part))
+    return construction->getConstructor();
+  if (const auto *lambda = dyn_cast<LambdaExpr>(&part))
+    return lambda->getCallOperator();
+  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&part);
+      deletion != nullptr && !deletion->isTypeDependent())
+    return destructorOf(deletion->getDestroyedType());
+  return nullptr;
+}
+
+void forEachPartOf(const FunctionDecl &function, llvm::function_ref<void(const Stmt &)> visit) {
+  forEachPart(function.getBody(), visit);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      forEachPart(initializer->getInit(), visit);
+}
+
+} // namespace
+
+class Program::Indexer : public DynamicRecursiveASTVisitor {
+public:
+  explicit Indexer(Program &program) : program(program) {
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool TraverseDecl(Decl *declaration) override {
+    if (declaration == nullptr ||
+        (!isa<TranslationUnitDecl>(declaration) && program.isLibrary(*declaration)))
+      return true;
+    return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *function) override {
+    add(*function);
+    return true;
+  }
+
+  bool VisitLambdaExpr(LambdaExpr *lambda) override {
+    std::vector<FunctionDecl *> operators{lambda->getCallOperator()};
+    if (FunctionTemplateDecl *generic = lambda->getDependentCallOperator())
+      operators.assign(generic->spec_begin(), generic->spec_end());
+    for (const FunctionDecl *function : operators) {
+      add(*function);
+      program.referenced.insert(function->getCanonicalDecl());
+    }
+    return true;
+  }
+
+  bool VisitImplicitCastExpr(ImplicitCastExpr *conversion) override {
+    const bool reads =
+        conversion->getCastKind() == CK_LValueToRValue ||
+        (conversion->getCastKind() == CK_NoOp && conversion->getType().isConstQualified());
+    if (reads)
+      merelyRead.insert(baseVariable(conversion->getSubExpr()));
+    return true;
+  }
+
+  bool VisitDeclRefExpr(DeclRefExpr *name) override {
+    const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+    if (variable != nullptr && variable->hasGlobalStorage() && !merelyRead.contains(name))
+      program.modified.insert(variable->getCanonicalDecl());
+    return true;
+  }
+
+private:
+  void add(const FunctionDecl &function) {
+    if (!function.doesThisDeclarationHaveABody() || function.isImplicit() ||
+        function.getBody() == nullptr)
+      return;
+    const SourceManager &sources = program.sources;
+    if (!sources.isWrittenInMainFile(sources.getExpansionLoc(function.getBody()->getBeginLoc())))
+      return;
+    if (isKernel(function))
+      program.writtenKernels.insert(&asWritten(function));
+    if (function.isDependentContext() || function.isInvalidDecl() ||
+        !program.functions.insert(&function))
+      return;
+    if (const auto *destructor = dyn_cast<CXXDestructorDecl>(&function);
+        destructor != nullptr && destructor->isUserProvided())
+      program.owners.insert(destructor->getParent());
+    forEachPartOf(function, [&](const Stmt &part) {
+      if (const FunctionDecl *callee = functionNamedBy(part);
+          callee != nullptr && callee != &function)
+        program.referenced.insert(callee->getCanonicalDecl());
+    });
+  }
+
+  Program &program;
+  llvm::DenseSet<const DeclRefExpr *> merelyRead;
+};
+
+Program::Program(ASTContext &context, ArrayRef<SourceLocation> errors)
+    : sources(context.getSourceManager()) {
+  for (const SourceLocation error : errors)
+    if (error.isValid())
+      this->errors.push_back(sources.getExpansionLoc(error));
+  llvm::sort(this->errors);
+  Indexer(*this).TraverseAST(context);
+}
+
+bool Program::isReferenced(const FunctionDecl &function) const {
+  return referenced.contains(function.getCanonicalDecl());
+}
+
+bool Program::isEverModified(const VarDecl &variable) const {
+  return modified.contains(variable.getCanonicalDecl());
+}
+
+bool Program::touchesCuda(const FunctionDecl &function) {
+  if (isLibrary(function))
+    return libraryOf(function) == Library::Cuda || libraryOf(function) == Library::Cub;
+  const FunctionDecl *definition = nullptr;
+  if (isKernel(function) || !function.hasBody(definition))
+    return isKernel(function);
+  const auto [entry, isNew] = cudaUsers.try_emplace(definition, false);
+  if (!isNew)
+    return entry->second;
+  bool touches = false;
+  forEachPartOf(*definition, [&](const Stmt &part) {
+    const FunctionDecl *callee = functionNamedBy(part);
+    const FunctionDecl *destructor =
+        isa<CXXConstructExpr>(part) ? destructorOf(cast<Expr>(part).getType()) : nullptr;
+    touches = touches || isa<CUDAKernelCallExpr>(part) ||
+              (callee != nullptr && touchesCuda(*callee)) ||
+              (destructor != nullptr && touchesCuda(*destructor));
+  });
+  return cudaUsers[definition] = touches;
+}
+
+bool Program::hasErrorIn(SourceRange range) const {
+  if (errors.empty() || range.isInvalid())
+    return false;
+  // Within one file, locations are ordered as their offsets are.
+  const auto first = llvm::lower_bound(errors, sources.getExpansionLoc(range.getBegin()));
+  return first != errors.end() && *first <= sources.getExpansionRange(range.getEnd()).getEnd();
+}
+
+bool Program::isLibrary(const Decl &declaration) const {
+  if (const auto *function = dyn_cast<FunctionDecl>(&declaration);
+      function != nullptr && !function->hasBody()) {
+    // The toolkit's headers may have been copied into the project.
+    const bool isCudaApi = function->getIdentifier() != nullptr && function->isExternC() &&
+                           findApiCall(function->getName()) != nullptr;
+    if (isCudaApi || function->getBuiltinID() != 0)
+      return true;
+  }
+  const SourceLocation location = sources.getExpansionLoc(declaration.getLocation());
+  return location.isInvalid() || sources.isInSystemHeader(location);
+}
+
+Library Program::libraryOf(const FunctionDecl &function) const {
+  const NamespaceDecl *outermost = nullptr;
+  for (const DeclContext *scope = function.getDeclContext(); scope != nullptr;
+       scope = scope->getParent())
+    if (const auto *space = dyn_cast<NamespaceDecl>(scope))
+      outermost = space;
+  if (outermost != nullptr)
+    return llvm::StringSwitch<Library>(outermost->getName())
+        .Case("thrust", Library::Thrust)
+        .Case("cub", Library::Cub)
+        .Case("cooperative_groups", Library::Groups)
+        .Default(Library::Standard);
+  const bool hasPrefix = function.getIdentifier() != nullptr && hasCudaPrefix(function.getName());
+  return hasPrefix || statusKindOf(function.getReturnType()) != StatusKind::None ? Library::Cuda
+                                                                                 : Library::C;
+}
+
+ArrayRef<const VarDecl *> Program::assignedIn(const Stmt &statement) {
+  const auto [entry, isNew] = assignments.try_emplace(&statement);
+  std::vector<const VarDecl *> &variables = entry->second;
+  if (!isNew)
+    return variables;
+  forEachPart(&statement, [&](const Stmt &part) {
+    const Expr *target = nullptr;
+    if (const auto *binary = dyn_cast<BinaryOperator>(&part);
+        binary != nullptr && binary->isAssignmentOp())
+      target = binary->getLHS();
+    if (const auto *unary = dyn_cast<UnaryOperator>(&part);
+        unary != nullptr && unary->isIncrementDecrementOp())
+      target = unary->getSubExpr();
+    const DeclRefExpr *name = target != nullptr ? baseVariable(target) : nullptr;
+    const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    if (variable != nullptr && !llvm::is_contained(variables, variable))
+      variables.push_back(variable);
+  });
+  return variables;
+}
+
+bool isKernel(const FunctionDecl &function) { return function.hasAttr<CUDAGlobalAttr>(); }
+
+bool isDeviceOnly(const FunctionDecl &function) {
+  return function.hasAttr<CUDADeviceAttr>() && !function.hasAttr<CUDAHostAttr>();
+}
+
+const FunctionDecl &asWritten(const FunctionDecl &function) {
+  const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
+  const FunctionDecl &written = pattern != nullptr ? *pattern : function;
+  return written.getDefinition() != nullptr ? *written.getDefinition() : written;
+}
+
+StatusKind statusKindOf(QualType type) {
+  const EnumDecl *enumeration = type.isNull() ? nullptr : type->getAsEnumDecl();
+  if (enumeration == nullptr)
+    return StatusKind::None;
+  const TypedefNameDecl *alias = enumeration->getTypedefNameForAnonDecl();
+  return statusKindOf(
+      std::string_view(alias != nullptr ? alias->getName() : enumeration->getName()));
+}
+
+StringRef ownerOf(const FunctionDecl &function) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  return method != nullptr ? method->getParent()->getName() : StringRef();
+}
+
+void forEachPart(const Stmt *statement, llvm::function_ref<void(const Stmt &)> visit) {
+  if (statement == nullptr)
+    return;
+  visit(*statement);
+  for (const Stmt *child : statement->children())
+    forEachPart(child, visit);
+}
+
+bool entersLibraryFunction(const FunctionDecl &function) {
+  return isWalkedLibraryFunction(ownerOf(function),
+                                 function.getIdentifier() != nullptr ? function.getName() : "");
+}
+
+} // namespace warplint

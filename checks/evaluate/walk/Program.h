@@ -1,0 +1,55 @@
+// What can be read off the syntax tree without evaluating it: where walks start, which functions
+// have anything to do with CUDA, and which variables are ever changed.
+#pragma once
+
+#include "evaluate/models/Call.h"
+#include "evaluate/walk/Clang.h"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace warplint {
+
+class Program {
+public:
+  Program(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors);
+
+  /// The definitions in the linted file, templates as instantiated, in the order of the source.
+  llvm::SetVector<const clang::FunctionDecl *> functions;
+  /// The kernels of the linted file as they are written, so templates uninstantiated.
+  llvm::SetVector<const clang::FunctionDecl *> writtenKernels;
+  /// The classes whose destructor is written in the linted file.
+  llvm::SetVector<const clang::CXXRecordDecl *> owners;
+
+  bool isReferenced(const clang::FunctionDecl &function) const;
+  bool isEverModified(const clang::VarDecl &variable) const;
+  /// Whether it, or anything that it calls, launches a kernel or calls CUDA.
+  bool touchesCuda(const clang::FunctionDecl &function);
+  bool hasErrorIn(clang::SourceRange range) const;
+
+  bool isLibrary(const clang::Decl &declaration) const;
+  Library libraryOf(const clang::FunctionDecl &function) const;
+
+  /// The variables that a statement assigns to by name.
+  llvm::ArrayRef<const clang::VarDecl *> assignedIn(const clang::Stmt &statement);
+
+private:
+  class Indexer;
+
+  const clang::SourceManager &sources;
+  std::vector<clang::SourceLocation> errors;
+  llvm::DenseSet<const clang::Decl *> referenced;
+  llvm::DenseSet<const clang::Decl *> modified;
+  llvm::DenseMap<const clang::Decl *, bool> cudaUsers;
+  std::map<const clang::Stmt *, std::vector<const clang::VarDecl *>> assignments;
+};
+
+bool isKernel(const clang::FunctionDecl &function);
+bool isDeviceOnly(const clang::FunctionDecl &function);
+/// The template that a function was instantiated from, or else the function's own definition.
+const clang::FunctionDecl &asWritten(const clang::FunctionDecl &function);
+StatusKind statusKindOf(clang::QualType type);
+/// Without template arguments. Empty for a function that is no member.
+llvm::StringRef ownerOf(const clang::FunctionDecl &function);
+void forEachPart(const clang::Stmt *statement, llvm::function_ref<void(const clang::Stmt &)> visit);
+
+} // namespace warplint

@@ -1,0 +1,190 @@
+#include "Check.h"
+#include "query/Certainty.h"
+#include "query/Surplus.h"
+#include "symbolic/Polynomial.h"
+
+#include <set>
+
+namespace warplint {
+namespace {
+
+/// Of an access in an unrolled loop, the first and the last instances decide; so do a few launches.
+constexpr unsigned mostLaunchesOfKernel = 12;
+
+/// The kernel's accesses to global memory that lack a guard, writes first.
+std::vector<const Access *> suspectsOf(const Trace &trace, const Walk &kernel) {
+  std::map<std::tuple<bool, SiteId, ObjectId>, std::pair<const Access *, const Access *>> ends;
+  for (const Access &access : kernel.all<Access>()) {
+    const Space space = trace.objects[access.object].space;
+    if (space == Space::Device || space == Space::Managed)
+      ends.try_emplace({!access.writes(), access.site, access.object}, &access, &access)
+          .first->second.second = &access;
+  }
+  std::vector<const Access *> suspects;
+  for (const auto &[key, pair] : ends)
+    for (const Access *access : {pair.first, pair.second})
+      if (!unguardedAxes(*access).empty() && (suspects.empty() || suspects.back() != access))
+        suspects.push_back(access);
+  return suspects;
+}
+
+/// "i >= count": the kernel's own name for the index, against the argument that bounds it.
+std::string guardFor(BoundLaunch &bound, const Access &access, const Surplus &surplus) {
+  const Assignment &witness = surplus.witness;
+  const Traits axis =
+      access.offset.has(trait::anyBlock) ? trait::block(surplus.axis) : trait::thread(surplus.axis);
+  for (const auto &[name, index] : bound.kernel.variables) {
+    if (!index.has(axis) || !index.has(trait::anyThread) || index.has(trait::opaque) ||
+        partsOf(access.offset, axis, [&, index = index](Term part) {
+          return part == index;
+        }).empty())
+      continue;
+    const Binding *closest = nullptr;
+    for (const Binding &binding : bound.launch.bindings) {
+      const std::optional<Wide> value = witness.evaluate(binding.argument);
+      const int64_t reach = witness[bound(index)];
+      if (value && !binding.argument.isAddress() && *value <= reach &&
+          *value + maxThreadsPerBlock > reach && *value > 0 &&
+          (closest == nullptr || *value > witness[closest->argument]))
+        closest = &binding;
+    }
+    return closest != nullptr
+               ? "when '" + name + " >= " + closest->name + "'"
+               : "when '" + name + "' is past the end, which the kernel must be told";
+  }
+  return "for threads whose index is past the end";
+}
+
+/// A kernel that guards its other accesses may mean this one to cover a padded or per-thread
+/// buffer.
+bool mayBeDeliberate(const Walk &kernel, const Access &access, unsigned axis) {
+  return llvm::any_of(kernel.all<Access>(), [&](const Access &other) {
+    const std::vector<Term> guards = guardsOn(other.condition, trait::block(axis));
+    return other.object != access.object && !guards.empty() &&
+           ((access.writes() && !other.writes()) || guards.front().has(trait::iteration));
+  });
+}
+
+void report(const Trace &trace, Reporter &reporter, BoundLaunch &bound, const Access &access,
+            const Surplus &surplus) {
+  const Launch &launch = bound.launch;
+  const Assignment &witness = surplus.witness;
+  const Object &buffer = trace.objects[surplus.target.object];
+  std::vector<Term> sizes(launch.grid.begin(), launch.grid.end());
+  sizes.insert(sizes.end(),
+               {surplus.target.offset, buffer.size.exists() ? buffer.size : launch.grid[0]});
+  const auto anySizeHas = [&](Traits traits) {
+    return llvm::any_of(sizes, [&](Term size) { return size.has(traits); });
+  };
+  Severity severity = anySizeHas(trait::input) ? Severity::Warning : Severity::Error;
+  if (surplus.rounding &&
+      (anySizeHas(trait::opaque) ||
+       (!buffer.size.exists() && mayBeDeliberate(bound.kernel, access, surplus.axis))))
+    severity = Severity::Advice;
+  else if (!buffer.size.exists())
+    severity = Severity::Warning;
+
+  const char *verb = access.writes() ? "writes" : "reads";
+  const int64_t element = witness[surplus.target.offset] / access.width();
+  Diagnostic finding = reporter.report(severity, access.site, "{0} is {1} past the end of its {2}",
+                                       reporter.quote(access.site, reporter.nameOf(access.object)),
+                                       access.writes() ? "written" : "read",
+                                       buffer.size.exists() ? "buffer" : "data");
+  const std::string blocks = describeExtent(witness, launch.grid);
+  finding.callChain(access)
+      .note(launch.site,
+            "{0}this launch has {1} block{2} of {3}, so thread {4} of block {5} {6} element {7}",
+            describeInputs(witness, sizes), blocks, blocks == "1" ? "" : "s",
+            describeExtent(witness, launch.block),
+            describeIndex(witness, bound.threadIdx, launch.block),
+            describeIndex(witness, bound.blockIdx, launch.grid), verb, element)
+      .callChain(launch)
+      .evidence("element", element);
+  if (buffer.size.exists())
+    finding
+        .note(buffer.site, "the buffer holds {0}",
+              counted(witness[buffer.size] / access.width(), "element"))
+        .evidence("elements", witness[buffer.size] / access.width());
+  else if (surplus.rounding)
+    finding.note(launch.gridSite, "the grid's {0} extent is rounded up from {1}",
+                 axisNames[surplus.axis], counted(witness[surplus.rounding->items], "item"));
+  finding.note(access.site, "skip the access {0}", guardFor(bound, access, surplus));
+}
+
+/// `blockIdx * blockDim + threadIdx`, as it stands in an address.
+bool usesGlobalIndex(const Walk &kernel, const Access &access, unsigned axis) {
+  const ThreadSpace &threads = kernel.threads;
+  const Polynomial address(access.offset);
+  const std::optional<Polynomial> perBlock = address.slope(threads.blockIdx[axis]);
+  const std::optional<Polynomial> perThread = address.slope(threads.threadIdx[axis]);
+  return perBlock && perThread && !perThread->coefficients().empty() &&
+         (*perBlock - Polynomial(perThread->toTerm() * toOffset(threads.blockDim[axis])))
+             .coefficients()
+             .empty();
+}
+
+void adviseUnlaunched(const Trace &trace, Reporter &reporter, const Walk &kernel) {
+  std::optional<Diagnostic> finding;
+  std::set<unsigned> lines;
+  for (const Access *access : suspectsOf(trace, kernel)) {
+    const bool isGlobal = llvm::any_of(unguardedAxes(*access), [&](unsigned axis) {
+      return usesGlobalIndex(kernel, *access, axis);
+    });
+    if (!isGlobal || surelyReachable(access->condition).isFalse() ||
+        !lines.insert(trace.sites[access->site].location.line).second)
+      continue;
+    const std::string element = reporter.quote(access->site, reporter.nameOf(access->object));
+    if (finding)
+      finding->note(access->site, "{0} has no guard either", element);
+    else
+      finding
+          .emplace(reporter.report(
+              Severity::Advice, access->site,
+              "{0} is indexed by the thread's place in the grid, with no bounds check", element))
+          .callChain(*access)
+          .note(kernel.site, "no launch of this kernel is in sight; unless every grid fits the "
+                             "data exactly, compare the index with the data's size");
+  }
+}
+
+void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
+  std::map<const Walk *, std::vector<const Launch *>> launches;
+  for (const Launch &launch : allLaunches(trace))
+    if (auto &same = launches[trace.kernelOf(launch)]; same.size() < mostLaunchesOfKernel)
+      same.push_back(&launch);
+  // One guard cures a whole line.
+  std::set<std::pair<std::string, unsigned>> reportedLines;
+  for (const Walk &kernel : trace.walks) {
+    if (kernel.kind != Walk::Kernel || kernel.isRepeat)
+      continue;
+    if (!kernel.isLaunched) {
+      adviseUnlaunched(trace, reporter, kernel);
+      continue;
+    }
+    const std::vector<const Access *> suspects = suspectsOf(trace, kernel);
+    for (const Launch *launch :
+         suspects.empty() ? std::vector<const Launch *>() : launches[&kernel]) {
+      BoundLaunch bound(trace, *launch, kernel);
+      for (const Access *access : suspects) {
+        const Location &at = trace.sites[access->site].location;
+        const bool isLineTaken =
+            reportedLines.contains({at.file, at.line}) && !reporter.hasReported(access->site);
+        if (isLineTaken || reporter.hasReported(access->site, Severity::Warning))
+          continue;
+        if (const std::optional<Surplus> surplus =
+                findSurplus(trace, reporter.solver, bound, *access)) {
+          report(trace, reporter, bound, *access, *surplus);
+          if (reporter.hasReported(access->site, Severity::Warning))
+            reportedLines.emplace(at.file, at.line);
+        }
+      }
+    }
+  }
+}
+
+const RegisterCheck registration({"cuda-missing-bounds-check", "kernel",
+                                  "Surplus threads that reach an access with no guard",
+                                  checkMissingBoundsCheck});
+
+} // namespace
+} // namespace warplint

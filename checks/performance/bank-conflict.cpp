@@ -1,0 +1,130 @@
+#include "Check.h"
+#include "query/Launches.h"
+#include "query/SharedRequests.h"
+
+namespace warplint {
+namespace {
+
+constexpr int64_t mostPadding = 32;
+
+struct Conflict {
+  const Walk *kernel = nullptr;
+  SharedRequest request;
+  WarpPattern pattern;
+  BankCost cost;
+  std::optional<int64_t> padding;
+};
+
+/// A flat array is padded by skipping elements after each row of banks.
+struct Rows {
+  int64_t bytes = bankRowBytes;
+  int64_t elementSize = 0;
+  bool areDeclared = false;
+};
+
+Rows rowsOf(const Object &array, const Access &access) {
+  if (array.extents.size() > 1)
+    return {array.extents.back() * array.elementSize, array.elementSize, true};
+  return {bankRowBytes, std::max<int64_t>(access.width(), 4), false};
+}
+
+bool isCuredBy(const SharedRequest &request, int64_t rowBytes, int64_t padBytes) {
+  if (padBytes % request.access->width() != 0)
+    return false;
+  // Rows that lose their alignment also lose their merged accesses.
+  const int64_t width = padBytes % request.width == 0 ? request.width : request.access->width();
+  return llvm::all_of(*request.patterns, [&](WarpPattern pattern) {
+    for (int64_t &address : pattern.lanes)
+      if (address != inactiveLane)
+        address += address / rowBytes * padBytes;
+    return bankCost(pattern.lanes, width, request.isLoad()).excess() == 0;
+  });
+}
+
+/// The fewest elements a row that leave no access to the array with a conflict.
+std::optional<int64_t> findPadding(llvm::ArrayRef<SharedRequest> requests, ObjectId array,
+                                   Rows rows) {
+  for (int64_t padding = 1; padding <= mostPadding && rows.bytes > 0; ++padding)
+    if (llvm::all_of(requests, [&](const SharedRequest &request) {
+          return request.access->object != array ||
+                 isCuredBy(request, rows.bytes, padding * rows.elementSize);
+        }))
+      return padding;
+  return std::nullopt;
+}
+
+void suggestFix(Diagnostic &finding, const Object &array, Rows rows,
+                std::optional<int64_t> padding) {
+  if (!padding)
+    finding.note(array.site, "no padding cures every access to it; have neighbouring lanes use "
+                             "neighbouring elements, or swizzle the index");
+  else if (rows.areDeclared)
+    finding.note(array.site, "with rows of {0} elements, not {1}, no access to it conflicts",
+                 array.extents.back() + *padding, array.extents.back());
+  else
+    finding.note(array.site, "with {0} of padding after every {1}, no access to it conflicts",
+                 counted(*padding * rows.elementSize, "byte"), rows.bytes);
+  if (padding)
+    finding.evidence("padding", *padding);
+}
+
+void report(const Trace &trace, Reporter &reporter, const Conflict &conflict) {
+  const Access &access = *conflict.request.access;
+  const Object &array = trace.objects[access.object];
+  const LaneAddresses &lanes = conflict.pattern.lanes;
+  Diagnostic finding = reporter.report(Severity::Advice, access.site,
+                                       "{0} {1} takes {2} wavefronts a warp where {3} would do",
+                                       access.writes() ? "writing" : "reading",
+                                       reporter.quote(access.site, reporter.nameOf(access.object)),
+                                       conflict.cost.wavefronts, conflict.cost.ideal);
+  finding.callChain(access)
+      .evidence("wavefronts", conflict.cost.wavefronts)
+      .evidence("ideal", conflict.cost.ideal)
+      .evidence("width", conflict.request.width)
+      .evidence("lane_addresses", std::vector(lanes.begin(), lanes.end()));
+  const auto [first, second] =
+      collidingLanes(lanes, conflict.request.width, conflict.request.isLoad());
+  finding.note(
+      access.site, "in warp {0}, lanes {1} and {2} use bytes {3} and {4}, both in bank {5}",
+      conflict.pattern.warp, first, second, lanes[first], lanes[second], bankOf(lanes[first]));
+  for (const Launch &launch : allLaunches(trace)) {
+    if (trace.kernelOf(launch) == conflict.kernel && volumeOf(launch.block).is(Op::Constant)) {
+      finding.note(launch.site, "launched here with blocks of {0}",
+                   describeExtent({}, launch.block));
+      break;
+    }
+  }
+  suggestFix(finding, array, rowsOf(array, access), conflict.padding);
+}
+
+void checkBankConflict(const Trace &trace, Reporter &reporter) {
+  std::map<SiteId, Conflict> worst;
+  for (const Walk &kernel : trace.walks) {
+    if (!kernel.isDevice() || kernel.isRepeat)
+      continue;
+    const std::vector<SharedRequest> requests = sharedRequestsOf(trace, kernel);
+    for (const SharedRequest &request : requests) {
+      for (const WarpPattern &pattern : *request.patterns) {
+        const BankCost cost = bankCost(pattern.lanes, request.width, request.isLoad());
+        if (cost.excess() > 0 && cost.wavefronts > worst[request.access->site].cost.wavefronts)
+          worst[request.access->site] = {&kernel, request, pattern, cost, std::nullopt};
+      }
+    }
+    for (auto &[site, conflict] : worst) {
+      if (conflict.kernel != &kernel)
+        continue;
+      const Access &access = *conflict.request.access;
+      conflict.padding =
+          findPadding(requests, access.object, rowsOf(trace.objects[access.object], access));
+    }
+  }
+  for (const auto &[site, conflict] : worst)
+    report(trace, reporter, conflict);
+}
+
+const RegisterCheck registration({"cuda-bank-conflict", "performance",
+                                  "Lanes of a warp that collide in a shared-memory bank",
+                                  checkBankConflict});
+
+} // namespace
+} // namespace warplint

@@ -1,0 +1,151 @@
+#include "query/Launches.h"
+
+#include "query/Certainty.h"
+#include "symbolic/Polynomial.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace warplint {
+namespace {
+
+std::vector<std::string> usedAxes(const Assignment &witness, const Dim3 &values,
+                                  const Dim3 &extent) {
+  size_t axes = 3;
+  while (axes > 1 && witness[extent[axes - 1]] == 1)
+    --axes;
+  std::vector<std::string> parts;
+  for (const Term value : llvm::ArrayRef(values).take_front(axes))
+    parts.push_back(std::to_string(witness[value]));
+  return parts;
+}
+
+Term withoutCasts(Term term) {
+  while (term.is(Op::Cast))
+    term = term[0];
+  return term;
+}
+
+std::optional<Rounding> asDivision(Term term) {
+  term = withoutCasts(term);
+  if (term.is(Op::Div))
+    return Rounding{toOffset(term[0]), toOffset(term[1])};
+  if (term.is(Op::Shr) && term[1].is(Op::Constant) && Range{1, 30}.contains(term[1]->range))
+    return Rounding{toOffset(term[0]), term.pool().constant(Wide{1} << term[1]->value)};
+  return std::nullopt;
+}
+
+/// `(n + unit - 1) / unit`, also with a small constant folded into `n`.
+std::optional<Rounding> roundedByAdding(const Rounding &division) {
+  const Polynomial dividend(division.items);
+  const Polynomial unit(division.unit);
+  const bool addsUnit =
+      unit.isConstant()
+          ? unit.constantPart() > 1 && dividend.constantPart() * 2 >= unit.constantPart()
+          : dividend.constantPart() == unit.constantPart() - 1 &&
+                llvm::all_of(unit.coefficients(), [&](const auto &entry) {
+                  return entry.first.factors.empty() ||
+                         dividend.coefficients().contains(entry.first);
+                });
+  if (!addsUnit)
+    return std::nullopt;
+  return Rounding{(dividend - unit).toTerm() + 1, division.unit};
+}
+
+/// A quotient that is not rounded up says that the division comes out even.
+Term divisionsAreExact(const Dim3 &grid) {
+  Term exact = grid[0].pool().boolean(true);
+  for (const Term extent : grid)
+    if (const std::optional<Rounding> division = asDivision(extent);
+        division && !roundingOf(extent))
+      if (!isFixed(extent).isTrue())
+        exact = exact && (equal(division->items % division->unit, 0) || isFixed(extent));
+  return exact;
+}
+
+} // namespace
+
+std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace) {
+  std::vector<std::reference_wrapper<const Launch>> launches;
+  for (const Walk &walk : trace.walks)
+    if (!walk.isDevice())
+      llvm::append_range(launches, walk.all<Launch>());
+  return launches;
+}
+
+std::string describeExtent(const Assignment &witness, const Dim3 &extent) {
+  return llvm::join(usedAxes(witness, extent, extent), " x ");
+}
+
+std::string describeIndex(const Assignment &witness, const Dim3 &index, const Dim3 &extent) {
+  const std::vector<std::string> parts = usedAxes(witness, index, extent);
+  return parts.size() == 1 ? parts.front() : "(" + llvm::join(parts, ", ") + ")";
+}
+
+std::optional<Rounding> roundingOf(Term extent) {
+  extent = withoutCasts(extent);
+  if (const std::optional<Rounding> division = asDivision(extent))
+    return roundedByAdding(*division);
+  if (extent.is(Op::Add)) {
+    for (const unsigned side : {0, 1}) {
+      const std::optional<Rounding> division = asDivision(extent[side]);
+      const Range extra = extent[1 - side]->range;
+      if (division && extra.high == 1 && extra.low >= 0) {
+        const bool stepsBack = Polynomial(division->items).constantPart() == -1;
+        return Rounding{Polynomial(division->items + (stepsBack ? 1 : 0)).toTerm(), division->unit};
+      }
+    }
+  }
+  if (extent.is(Op::Select) || extent.is(Op::Min) || extent.is(Op::Max))
+    for (const Term operand : llvm::drop_begin(extent->operands, extent.is(Op::Select) ? 1 : 0))
+      if (operand.exists())
+        if (std::optional<Rounding> rounding = roundingOf(operand))
+          return rounding;
+  return std::nullopt;
+}
+
+BoundLaunch::BoundLaunch(const Trace &trace, const Launch &launch, const Walk &kernel)
+    : launch(launch), kernel(kernel), trace(trace) {
+  TermPool &terms = launch.condition.pool();
+  domain = withoutStatuses(launch.condition) && divisionsAreExact(launch.grid);
+  domain = domain && !less(terms.constant(maxThreadsPerBlock), volumeOf(launch.block));
+  const auto bindAxis = [&](Term index, Term size, Term extent, int64_t limit) {
+    const Range range{0, std::clamp<Wide>(extent->range.high, 1, limit) - 1};
+    const Term own = index.is(Op::Constant)
+                         ? index
+                         : terms.symbol(unsignedType, index->traits, terms.nameOf(index), range);
+    if (!index.is(Op::Constant))
+      bindings.replace(index, own);
+    if (!size.is(Op::Constant))
+      bindings.replace(size, extent);
+    domain = domain && less(own, extent) && less(extent, Wide{limit} + 1);
+    return own;
+  };
+  const ThreadSpace &threads = kernel.threads;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    threadIdx[axis] = bindAxis(threads.threadIdx[axis], threads.blockDim[axis], launch.block[axis],
+                               maxBlockExtent[axis]);
+    blockIdx[axis] = bindAxis(threads.blockIdx[axis], threads.gridDim[axis], launch.grid[axis],
+                              maxGridExtent[axis]);
+  }
+  for (const Binding &binding : launch.bindings) {
+    if (binding.parameter.is(Op::Symbol))
+      bindings.replace(binding.parameter, binding.argument);
+    else if (binding.parameter.is(Op::Pointer) && binding.parameter != binding.argument)
+      bindings.replace(terms.isPresent(static_cast<ObjectId>(binding.parameter->value)),
+                       withoutStatuses(toBool(binding.argument)));
+  }
+}
+
+llvm::SmallVector<Target, 1> BoundLaunch::targetsOf(const Access &access) {
+  for (const Binding &binding : launch.bindings)
+    if (binding.parameter.is(Op::Pointer) && binding.parameter->value == access.object)
+      return warplint::targetsOf(advance(binding.argument, bindings(access.offset)));
+  const Object &object = trace.objects[access.object];
+  const bool isGlobalVariable =
+      object.site != 0 && (object.space == Space::Device || object.space == Space::Managed);
+  if (!isGlobalVariable)
+    return {};
+  return {{launch.condition.pool().boolean(true), access.object, bindings(access.offset)}};
+}
+
+} // namespace warplint

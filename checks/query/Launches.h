@@ -1,0 +1,47 @@
+// A kernel's walk, seen through one launch of it.
+#pragma once
+
+#include "symbolic/Assignment.h"
+#include "symbolic/Pointers.h"
+#include "symbolic/Rewrite.h"
+#include "trace/Trace.h"
+
+namespace warplint {
+
+std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace);
+
+/// "256" or "16 x 16".
+std::string describeExtent(const Assignment &witness, const Dim3 &extent);
+/// "7" or "(3, 1)", with as many axes as the extent uses.
+std::string describeIndex(const Assignment &witness, const Dim3 &index, const Dim3 &extent);
+
+/// A grid extent of the form ceil(items / unit), which admits surplus threads.
+struct Rounding {
+  Term items;
+  Term unit;
+};
+std::optional<Rounding> roundingOf(Term extent);
+
+class BoundLaunch {
+public:
+  BoundLaunch(const Trace &trace, const Launch &launch, const Walk &kernel);
+
+  const Launch &launch;
+  const Walk &kernel;
+  /// The launch's own variables for a thread and its block.
+  Dim3 threadIdx;
+  Dim3 blockIdx;
+  /// The launch happens, is valid, and the thread is one of its own.
+  Term domain;
+
+  /// A term of the kernel in the host's terms.
+  Term operator()(Term term) { return bindings(term); }
+  /// Where in the host's objects an access of the kernel lands.
+  llvm::SmallVector<Target, 1> targetsOf(const Access &access);
+
+private:
+  const Trace &trace;
+  Substitution bindings;
+};
+
+} // namespace warplint

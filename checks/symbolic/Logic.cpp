@@ -1,0 +1,175 @@
+#include "symbolic/Logic.h"
+
+#include "symbolic/TermPool.h"
+
+#include <llvm/ADT/SetVector.h>
+
+namespace warplint {
+namespace {
+
+/// A diagram can grow exponentially; past this, the result is an unknown condition.
+constexpr unsigned stepsPerOperation = 50'000;
+
+Term topAtom(Term condition) { return condition.is(Op::Select) ? condition[0] : condition; }
+
+/// The newest atom is at the root, so extending a path condition takes one step.
+Term newestAtom(std::initializer_list<Term> conditions) {
+  Term newest;
+  for (const Term condition : conditions)
+    if (!condition.is(Op::Constant) && (!newest.exists() || topAtom(condition)->id > newest->id))
+      newest = topAtom(condition);
+  return newest;
+}
+
+Term branch(Term condition, Term atom, bool holds) {
+  if (condition == atom)
+    return condition.pool().boolean(holds);
+  if (condition.is(Op::Select) && condition[0] == atom)
+    return condition[holds ? 1 : 2];
+  return condition;
+}
+
+Term join(Term atom, Term then, Term otherwise) {
+  if (then == otherwise)
+    return then;
+  if (then.isTrue() && otherwise.isFalse())
+    return atom;
+  return atom.pool().make(Op::Select, boolType, boolType.range(), atom, then, otherwise);
+}
+
+Term decideWithin(Term condition, Term then, Term otherwise, unsigned &steps) {
+  if (condition.is(Op::Constant))
+    return condition.isTrue() ? then : otherwise;
+  if (then == otherwise)
+    return then;
+  if (then.isTrue() && otherwise.isFalse())
+    return condition;
+  auto &cache = condition.pool().decisionCache();
+  const TermPool::Triple key{condition, then, otherwise};
+  if (const auto found = cache.find(key); found != cache.end())
+    return found->second;
+  if (++steps > stepsPerOperation)
+    return {};
+  const Term atom = newestAtom({condition, then, otherwise});
+  const auto side = [&](bool holds) {
+    return decideWithin(branch(condition, atom, holds), branch(then, atom, holds),
+                        branch(otherwise, atom, holds), steps);
+  };
+  const Term high = side(true);
+  const Term low = high.exists() ? side(false) : high;
+  if (!low.exists())
+    return {};
+  return cache[key] = join(atom, high, low);
+}
+
+using PairCache = llvm::DenseMap<std::pair<Term, Term>, Term>;
+
+Term restrict(Term condition, Term context, PairCache &cache) {
+  if (condition.is(Op::Constant) || context.is(Op::Constant))
+    return condition;
+  if (condition == context)
+    return condition.pool().boolean(true);
+  if (const auto found = cache.find({condition, context}); found != cache.end())
+    return found->second;
+  const Term atom = newestAtom({condition, context});
+  const Term high = branch(context, atom, true);
+  const Term low = branch(context, atom, false);
+  const auto side = [&](bool holds) {
+    return restrict(branch(condition, atom, holds), holds ? high : low, cache);
+  };
+  Term result;
+  if (high.isFalse() || low.isFalse()) {
+    result = side(low.isFalse());
+  } else if (topAtom(condition) != atom) {
+    result = restrict(condition, high || low, cache);
+  } else {
+    const Term then = side(true);
+    result = decide(atom, then, side(false));
+  }
+  return cache[{condition, context}] = result;
+}
+
+Term quantify(Term condition, AtomFilter chosen, llvm::DenseMap<Term, Term> &cache) {
+  if (condition.is(Op::Constant))
+    return condition;
+  if (const auto found = cache.find(condition); found != cache.end())
+    return found->second;
+  const Term atom = topAtom(condition);
+  const Term high = quantify(branch(condition, atom, true), chosen, cache);
+  const Term low = quantify(branch(condition, atom, false), chosen, cache);
+  const Term result = chosen(atom) ? (high || low) : decide(atom, high, low);
+  return cache[condition] = result;
+}
+
+} // namespace
+
+Term decide(Term condition, Term then, Term otherwise) {
+  unsigned steps = 0;
+  const Term result = decideWithin(condition, then, otherwise, steps);
+  if (result.exists())
+    return result;
+  TermPool &pool = condition.pool();
+  return pool.decisionCache()[{condition, then, otherwise}] =
+             pool.derived(boolType, {condition, then, otherwise}, trait::unknown);
+}
+
+Term operator!(Term condition) {
+  const TermPool &pool = condition.pool();
+  return decide(condition, pool.boolean(false), pool.boolean(true));
+}
+
+Term operator&&(Term left, Term right) { return decide(left, right, left.pool().boolean(false)); }
+
+Term operator||(Term left, Term right) { return decide(left, left.pool().boolean(true), right); }
+
+Term within(Term condition, Term context) {
+  PairCache cache;
+  return restrict(condition, context, cache);
+}
+
+Term forSome(Term condition, AtomFilter chosen) {
+  llvm::DenseMap<Term, Term> cache;
+  return quantify(condition, chosen, cache);
+}
+
+Term forAll(Term condition, AtomFilter chosen) { return !forSome(!condition, chosen); }
+
+std::vector<Term> atomsOf(Term condition) {
+  llvm::SetVector<Term, std::vector<Term>> atoms;
+  llvm::SetVector<Term> nodes;
+  nodes.insert(condition);
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    const Term node = nodes[index];
+    if (node.is(Op::Constant))
+      continue;
+    atoms.insert(topAtom(node));
+    if (node.is(Op::Select)) {
+      nodes.insert(node[1]);
+      nodes.insert(node[2]);
+    }
+  }
+  return atoms.takeVector();
+}
+
+std::vector<Literal> impliedLiterals(Term condition, AtomFilter chosen) {
+  const Term relevant = forSome(condition, [&](Term atom) { return !chosen(atom); });
+  std::vector<Literal> literals;
+  for (const Term atom : atomsOf(relevant))
+    for (const bool holds : {true, false})
+      if (const Literal literal{atom, holds}; implies(relevant, literal.term()))
+        literals.push_back(literal);
+  return literals;
+}
+
+std::vector<Literal> satisfyingLiterals(Term condition) {
+  std::vector<Literal> literals;
+  while (!condition.is(Op::Constant)) {
+    const Term atom = topAtom(condition);
+    const bool holds = !branch(condition, atom, true).isFalse();
+    literals.push_back({atom, holds});
+    condition = branch(condition, atom, holds);
+  }
+  return literals;
+}
+
+} // namespace warplint

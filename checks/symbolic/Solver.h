@@ -1,0 +1,37 @@
+// Finds values that make a condition true: by guessing first, then with Z3 over integers. Every
+// answer is checked by concrete evaluation, so an imprecise encoding can lose a witness but cannot
+// invent one. Effort is counted in Z3's steps, so answers do not depend on the machine.
+#pragma once
+
+#include "symbolic/Assignment.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <memory>
+
+namespace warplint {
+
+class Z3Session;
+
+class Solver {
+public:
+  Solver();
+  ~Solver();
+
+  /// Each of `wishes`, in order, is added to the goal if a witness remains. They make a witness
+  /// easy to read: small sizes, the first bad element.
+  std::optional<Assignment> find(Term goal, llvm::ArrayRef<Term> wishes = {});
+  bool isPossible(Term goal) { return find(goal).has_value(); }
+
+  /// True once the file's questions have used up their budget; later ones go unanswered.
+  bool isExhausted() const { return exhausted; }
+
+private:
+  std::optional<Assignment> solve(Term goal);
+
+  std::unique_ptr<Z3Session> session;
+  llvm::DenseMap<Term, std::optional<Assignment>> answers;
+  bool exhausted = false;
+};
+
+} // namespace warplint

@@ -1,0 +1,146 @@
+// The one kind of value that the evaluator computes with. Terms are interned, so equal terms are
+// the same pointer. Conditions are ordered decision diagrams over comparisons, so a condition that
+// contradicts itself by logic alone is the constant false, without a solver.
+#pragma once
+
+#include "symbolic/Scalar.h"
+
+#include <llvm/ADT/DenseMapInfo.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace warplint {
+
+/// What a term's value depends on.
+using Traits = uint32_t;
+
+namespace trait {
+inline constexpr Traits threadX = 1U << 0; ///< y and z follow.
+inline constexpr Traits blockX = 1U << 3;  ///< y and z follow.
+inline constexpr Traits lane = 1U << 6;    ///< May differ within a warp.
+inline constexpr Traits varying = 1U << 7; ///< May differ within a block.
+inline constexpr Traits iteration = 1U << 8;
+inline constexpr Traits rolled = 1U << 9;     ///< Comes from a loop that a compiler cannot unroll.
+inline constexpr Traits input = 1U << 10;     ///< Chosen by whoever runs or calls the code.
+inline constexpr Traits parameter = 1U << 11; ///< Bound by a launch.
+inline constexpr Traits data = 1U << 12;      ///< Loaded from a buffer.
+inline constexpr Traits unknown = 1U << 13;   ///< Computed by code that is not modelled.
+inline constexpr Traits status = 1U << 14;    ///< Returned by an API call that can fail.
+inline constexpr Traits address = 1U << 15;
+inline constexpr Traits carried = 1U << 16; ///< Stands in for a variable while a loop is studied.
+
+constexpr Traits thread(unsigned axis) { return threadX << axis; }
+constexpr Traits block(unsigned axis) { return blockX << axis; }
+inline constexpr Traits anyThread = thread(0) | thread(1) | thread(2);
+inline constexpr Traits anyBlock = block(0) | block(1) | block(2);
+inline constexpr Traits opaque = data | unknown;
+} // namespace trait
+
+class TermPool;
+struct Node;
+
+class Term {
+public:
+  Term() = default;
+  explicit Term(const Node *node) : node(node) {}
+
+  /// False for the default-constructed term, which stands for no value at all.
+  bool exists() const { return node != nullptr; }
+  const Node *operator->() const { return node; }
+  Term operator[](unsigned index) const;
+  bool operator==(const Term &) const = default;
+
+  bool is(Op op) const;
+  bool has(Traits traits) const;
+  /// As has(), but not counting what only chooses the address of a load.
+  bool hasDirectly(Traits traits) const;
+  bool isBlockUniform() const { return !has(trait::varying); }
+  bool isWarpUniform() const { return !has(trait::lane); }
+  bool isReal() const;
+  /// A pointer, or a choice between pointers.
+  bool isAddress() const;
+  /// A leaf whose value a witness chooses.
+  bool isVariable() const { return is(Op::Symbol) || is(Op::Load) || is(Op::Pointer); }
+
+  std::optional<Wide> constant() const;
+  bool equals(Wide value) const { return constant() == value; }
+  bool isTrue() const { return equals(1); }
+  bool isFalse() const { return equals(0); }
+
+  TermPool &pool() const;
+  /// A constant of this term's type.
+  Term like(Wide value) const;
+
+private:
+  const Node *node = nullptr;
+};
+
+struct Node {
+  Op op = Op::Constant;
+  ScalarType type;
+  Traits traits = 0;
+  Traits directTraits = 0;
+  uint32_t id = 0;
+  uint32_t depth = 0;
+  Wide value = 0;
+  Range range;
+  std::array<Term, 3> operands;
+  TermPool *pool = nullptr;
+};
+
+inline Term Term::operator[](unsigned index) const { return node->operands[index]; }
+inline bool Term::is(Op op) const { return node->op == op; }
+inline bool Term::has(Traits traits) const { return (node->traits & traits) != 0; }
+inline bool Term::hasDirectly(Traits traits) const { return (node->directTraits & traits) != 0; }
+inline bool Term::isReal() const { return node->type.kind == ScalarType::Real; }
+inline bool Term::isAddress() const {
+  return is(Op::Pointer) || (is(Op::Select) && node->type.kind == ScalarType::Pointer);
+}
+inline TermPool &Term::pool() const { return *node->pool; }
+inline std::optional<Wide> Term::constant() const {
+  return is(Op::Constant) ? std::optional(node->value) : std::nullopt;
+}
+
+/// Arithmetic wraps to the type of the left operand.
+Term binary(Op op, Term left, Term right);
+Term cast(Term term, ScalarType type);
+Term select(Term condition, Term then, Term otherwise);
+inline Term toOffset(Term term) { return cast(term, offsetType); }
+inline Term toBool(Term term) { return cast(term, boolType); }
+
+inline Term operator+(Term a, Term b) { return binary(Op::Add, a, b); }
+inline Term operator-(Term a, Term b) { return binary(Op::Sub, a, b); }
+inline Term operator*(Term a, Term b) { return binary(Op::Mul, a, b); }
+inline Term operator/(Term a, Term b) { return binary(Op::Div, a, b); }
+inline Term operator%(Term a, Term b) { return binary(Op::Rem, a, b); }
+inline Term operator+(Term a, Wide b) { return a + a.like(b); }
+inline Term operator-(Term a, Wide b) { return a - a.like(b); }
+inline Term operator*(Term a, Wide b) { return a * a.like(b); }
+inline Term operator/(Term a, Wide b) { return a / a.like(b); }
+inline Term operator%(Term a, Wide b) { return a % a.like(b); }
+
+/// Comparisons are between values, whatever their types.
+Term equal(Term left, Term right);
+Term less(Term left, Term right);
+Term equal(Term left, Wide right);
+Term less(Term left, Wide right);
+
+Term operator!(Term condition);
+Term operator&&(Term left, Term right);
+Term operator||(Term left, Term right);
+inline bool implies(Term premise, Term conclusion) { return (premise && !conclusion).isFalse(); }
+
+std::string toString(Term term);
+
+} // namespace warplint
+
+template <> struct llvm::DenseMapInfo<warplint::Term> {
+  using Pointer = DenseMapInfo<const warplint::Node *>;
+  static warplint::Term getEmptyKey() { return warplint::Term(Pointer::getEmptyKey()); }
+  static warplint::Term getTombstoneKey() { return warplint::Term(Pointer::getTombstoneKey()); }
+  static unsigned getHashValue(warplint::Term term) { return term.exists() ? term->id * 37U : 0; }
+  static bool isEqual(warplint::Term left, warplint::Term right) { return left == right; }
+};

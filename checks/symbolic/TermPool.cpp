@@ -1,0 +1,172 @@
+#include "symbolic/TermPool.h"
+
+#include <llvm/ADT/Hashing.h>
+
+#include <algorithm>
+
+namespace warplint {
+namespace {
+
+/// Hashes and ciphers in unrolled loops build terms that no check can use.
+constexpr uint32_t deepestTerm = 60;
+constexpr Wide lanesPerWarp = 32;
+
+Node leaf(Op op, ScalarType type, Traits traits) {
+  Node node;
+  node.op = op;
+  node.type = type;
+  node.traits = traits;
+  node.directTraits = traits;
+  node.range = type.range();
+  return node;
+}
+
+/// True for `threadIdx.x / 32` and its kin, in a block whose rows are whole warps.
+bool numbersWarps(Op op, Term dividend, Term divisor) {
+  while (dividend.is(Op::Cast))
+    dividend = dividend[0];
+  if (!dividend.is(Op::Symbol) || !dividend.has(trait::threadX) || !divisor.is(Op::Constant) ||
+      (dividend->range.high + 1) % lanesPerWarp != 0)
+    return false;
+  return op == Op::Shr ? divisor->value >= 5 : divisor->value % lanesPerWarp == 0;
+}
+
+} // namespace
+
+TermPool::TermPool() : falseTerm(constant(0, boolType)), trueTerm(constant(1, boolType)) {}
+
+unsigned TermPool::NodeIdentity::getHashValue(const Node *node) {
+  return static_cast<unsigned>(
+      llvm::hash_combine(node->op, node->type.kind, node->type.bits, node->traits,
+                         static_cast<uint64_t>(node->value), node->operands[0].operator->(),
+                         node->operands[1].operator->(), node->operands[2].operator->()));
+}
+
+bool TermPool::NodeIdentity::isEqual(const Node *left, const Node *right) {
+  if (right == getEmptyKey() || right == getTombstoneKey() || left == getEmptyKey() ||
+      left == getTombstoneKey())
+    return left == right;
+  return left->op == right->op && left->type == right->type && left->value == right->value &&
+         left->traits == right->traits && left->directTraits == right->directTraits &&
+         left->operands == right->operands;
+}
+
+Term TermPool::intern(Node node) {
+  if (const auto found = interned.find(&node); found != interned.end())
+    return Term(*found);
+  node.id = nextId();
+  node.pool = this;
+  const Node *stored = &nodes.emplace_back(node);
+  interned.insert(stored);
+  return Term(stored);
+}
+
+Term TermPool::constant(Wide value, ScalarType type) {
+  Node node = leaf(Op::Constant, type, 0);
+  node.value = type.wrap(value);
+  node.range = {node.value, node.value};
+  return intern(node);
+}
+
+Term TermPool::symbol(ScalarType type, Traits traits, std::string name,
+                      std::optional<Range> range) {
+  if (type.kind == ScalarType::Real)
+    return real(type, traits, traits & trait::unknown);
+  if (range && range->low == range->high)
+    return constant(range->low, type);
+  Node node = leaf(Op::Symbol, type, traits);
+  node.value = nextId();
+  node.range = range.value_or(node.range);
+  const Term term = intern(node);
+  if (!name.empty())
+    names[term] = std::move(name);
+  return term;
+}
+
+Term TermPool::derived(ScalarType type, llvm::ArrayRef<Term> sources, Traits extra) {
+  Traits all = extra;
+  Traits direct = extra;
+  for (const Term source : sources) {
+    all |= source->traits;
+    direct |= source->directTraits;
+  }
+  if (type.kind == ScalarType::Real)
+    return real(type, all, direct);
+  // What comes of data alone is data. With an index mixed in, it may well be a guard.
+  constexpr Traits steering =
+      trait::anyThread | trait::anyBlock | trait::iteration | trait::unknown;
+  const bool isData = (direct & trait::data) != 0 && (direct & steering) == 0;
+  constexpr Traits inherited = trait::lane | trait::varying | trait::rolled | trait::carried;
+  return symbol(type, (all & inherited) | (isData ? trait::data : trait::unknown));
+}
+
+Term TermPool::load(ScalarType type, Term contents, Term offset) {
+  const Traits all = contents->traits | offset->traits;
+  if (type.kind == ScalarType::Real)
+    return real(type, all, contents->traits & trait::opaque);
+  Node node = leaf(Op::Load, type, contents->traits);
+  node.traits = all & ~trait::address;
+  node.operands = {contents, offset, Term()};
+  node.depth = offset->depth + 1;
+  return intern(node);
+}
+
+Term TermPool::real(ScalarType type, Traits traits, Traits directTraits) {
+  Node node = leaf(Op::Real, type, (traits | trait::data) & ~(trait::address | trait::status));
+  node.directTraits = (directTraits | trait::data) & node.traits;
+  return intern(node);
+}
+
+Term TermPool::ratio(ScalarType type, Term numerator, Term denominator) {
+  return make(Op::Real, type, type.range(), numerator, denominator);
+}
+
+void TermPool::declareObject(ObjectId object, Term isPresent, Traits traits) {
+  objects.resize(std::max<size_t>(objects.size(), object + 1));
+  objects[object] = {isPresent, traits};
+}
+
+Term TermPool::pointer(ObjectId object, Term offset) {
+  Node node = leaf(Op::Pointer, pointerType, trait::address | objects[object].traits);
+  node.value = object;
+  node.traits |= offset->traits;
+  node.directTraits |= offset->directTraits;
+  node.operands[0] = offset;
+  node.depth = offset->depth;
+  return intern(node);
+}
+
+const std::string &TermPool::nameOf(Term variable) const {
+  static const std::string none;
+  const auto found = names.find(variable);
+  return found == names.end() ? none : found->second;
+}
+
+void TermPool::suggestName(Term variable, const std::string &name) {
+  names.try_emplace(variable, name);
+}
+
+Term TermPool::make(Op op, ScalarType type, Range range, Term first, Term second, Term third) {
+  Node node = leaf(op, type, 0);
+  node.range = range;
+  node.operands = {first, second, third};
+  for (const Term operand : node.operands) {
+    if (!operand.exists())
+      continue;
+    node.traits |= operand->traits;
+    node.directTraits |= operand->directTraits;
+    node.depth = std::max(node.depth, operand->depth);
+  }
+  if ((op == Op::Div || op == Op::Shr) && numbersWarps(op, first, second)) {
+    node.traits &= ~trait::lane;
+    node.directTraits &= ~trait::lane;
+  }
+  const bool mayGrowDeep = type.kind == ScalarType::Bool || type.kind == ScalarType::Pointer;
+  if (!mayGrowDeep && ++node.depth > deepestTerm && (node.traits & trait::status) == 0)
+    return derived(type, {first, second.exists() ? second : first, third.exists() ? third : first});
+  return intern(node);
+}
+
+Term Term::like(Wide value) const { return pool().constant(value, node->type); }
+
+} // namespace warplint

@@ -1,0 +1,78 @@
+// Owns and interns the terms of one file.
+#pragma once
+
+#include "symbolic/Term.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include <deque>
+#include <tuple>
+#include <vector>
+
+namespace warplint {
+
+using ObjectId = uint32_t;
+
+class TermPool {
+public:
+  TermPool();
+  TermPool(const TermPool &) = delete;
+  TermPool &operator=(const TermPool &) = delete;
+
+  Term constant(Wide value, ScalarType type = offsetType);
+  Term boolean(bool value) const { return value ? trueTerm : falseTerm; }
+
+  /// A new variable, unequal to every other term.
+  Term symbol(ScalarType type, Traits traits, std::string name = {},
+              std::optional<Range> range = std::nullopt);
+  /// A new value that was computed from `sources` in a way that is not modelled.
+  Term derived(ScalarType type, llvm::ArrayRef<Term> sources, Traits extra = 0);
+  Term load(ScalarType type, Term contents, Term offset);
+  /// Floating-point data, of which only the dependencies are kept.
+  Term real(ScalarType type, Traits traits = 0, Traits directTraits = 0);
+  Term ratio(ScalarType type, Term numerator, Term denominator);
+
+  /// `isPresent` is false where pointers to the object are null, as after a failed allocation.
+  void declareObject(ObjectId object, Term isPresent, Traits traits);
+  Term isPresent(ObjectId object) const { return objects[object].isPresent; }
+  Term pointer(ObjectId object, Term offset);
+  Term pointer(ObjectId object, int64_t offset = 0) { return pointer(object, constant(offset)); }
+
+  const std::string &nameOf(Term variable) const;
+  /// Names a variable, unless it has a name.
+  void suggestName(Term variable, const std::string &name);
+  /// Terms made from now on have an id of at least this.
+  uint32_t nextId() const { return static_cast<uint32_t>(nodes.size()); }
+
+  /// Interns an operation as it stands. The functions of Term.h simplify first.
+  Term make(Op op, ScalarType type, Range range, Term first, Term second = {}, Term third = {});
+
+  using Triple = std::tuple<Term, Term, Term>;
+  llvm::DenseMap<Triple, Term> &decisionCache() { return decisions; }
+  llvm::DenseMap<std::pair<Term, Term>, Term> &equalityCache() { return equalities; }
+
+private:
+  struct NodeIdentity : llvm::DenseMapInfo<const Node *> {
+    static unsigned getHashValue(const Node *node);
+    static bool isEqual(const Node *left, const Node *right);
+  };
+  struct ObjectFacts {
+    Term isPresent;
+    Traits traits = 0;
+  };
+
+  Term intern(Node node);
+
+  std::deque<Node> nodes;
+  llvm::DenseSet<const Node *, NodeIdentity> interned;
+  llvm::DenseMap<Term, std::string> names;
+  llvm::DenseMap<Triple, Term> decisions;
+  llvm::DenseMap<std::pair<Term, Term>, Term> equalities;
+  std::vector<ObjectFacts> objects;
+  Term falseTerm;
+  Term trueTerm;
+};
+
+} // namespace warplint

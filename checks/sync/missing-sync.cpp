@@ -1,0 +1,161 @@
+#include "Check.h"
+#include "query/Certainty.h"
+#include "query/Launches.h"
+#include "query/Ordering.h"
+
+#include <set>
+
+namespace warplint {
+namespace {
+
+constexpr size_t mostKernelAccesses = 16;
+
+/// Bytes of the host access's object that queued work uses.
+struct Use {
+  Term condition;
+  Term offset;
+  Term size;
+  bool writes = false;
+  SiteId site = 0;
+};
+
+std::vector<Use> usesBy(const Trace &trace, const Copy &copy, ObjectId object) {
+  std::vector<Use> uses;
+  for (const Target &target : targetsOf(copy.destination))
+    if (target.object == object)
+      uses.push_back({target.guard, target.offset, copy.destinationBytes, true});
+  // Pageable memory is staged before the call returns.
+  if (copy.source.exists() && isCudaMemory(trace.objects[object].space))
+    for (const Target &target : targetsOf(copy.source))
+      if (target.object == object)
+        uses.push_back({target.guard, target.offset, copy.sourceBytes, false});
+  return uses;
+}
+
+std::vector<Use> usesBy(const Trace &trace, const Launch &launch, const Access &host) {
+  const Walk *kernel = trace.kernelOf(launch);
+  const Object &object = trace.objects[host.object];
+  if (kernel == nullptr || !isCudaMemory(object.space))
+    return {};
+  std::vector<Use> uses;
+  std::set<std::pair<SiteId, bool>> seen;
+  BoundLaunch bound(trace, launch, *kernel);
+  for (const Access &access : kernel->all<Access>()) {
+    if (!(access.writes() || host.writes()) || !access.size.exists() ||
+        uses.size() >= mostKernelAccesses || !seen.emplace(access.site, access.writes()).second)
+      continue;
+    for (const Target &target : bound.targetsOf(access)) {
+      // Each walk has its own object for a `__managed__` variable.
+      const bool isSameVariable =
+          target.object == access.object && trace.objects[target.object].site == object.site;
+      const Term reached =
+          forSome(access.condition, [](Term atom) { return atom.has(trait::opaque); });
+      if (target.object == host.object || isSameVariable)
+        uses.push_back({bound.domain && bound(reached) && target.guard, target.offset,
+                        bound(access.size), access.writes(), access.site});
+    }
+  }
+  return uses;
+}
+
+Term overlaps(const Use &use, const Access &access) {
+  const Term size = access.size.exists() ? access.size : access.offset.like(1);
+  return use.condition && less(use.offset, access.offset + size) &&
+         less(access.offset, use.offset + use.size) && !less(access.offset, 0);
+}
+
+void reportAccess(const Trace &trace, Reporter &reporter, const Access &access, const Event &work,
+                  const std::string &what, const Use &use, Term unfinished) {
+  const Object &object = trace.objects[access.object];
+  const bool isCertain = isCudaMemory(object.space);
+  // Two unknown places in one buffer may be kept apart by a contract.
+  const bool isPlaced = !use.offset.hasDirectly(trait::opaque) || !access.offset.has(trait::opaque);
+  Severity severity = withoutStatuses(unfinished).isTrue() ? Severity::Error : Severity::Warning;
+  if (!isCertain || !isPlaced)
+    severity = Severity::Advice;
+  Diagnostic finding =
+      reporter.report(severity, access.site, "the host {0} {1} while {2} may still be {3} it",
+                      access.writes() ? "overwrites" : "reads",
+                      reporter.quote(access.site, reporter.nameOf(access.object)), what,
+                      use.writes ? "writing" : "reading");
+  finding.callChain(access).evidence("memory", std::string(nameOf(object.space)));
+  if (isCertain)
+    finding.note(object.site, "it is {0} memory", nameOf(object.space));
+  finding.note(work.site, "the work is queued here, and nothing waits for it").callChain(work);
+  finding.note(use.site, "the kernel {0} it here", use.writes ? "writes" : "reads");
+  if (!isCertain)
+    finding.note(
+        work.site,
+        "a copy to pageable memory is usually done on return, but CUDA does not promise it");
+  finding.note(access.site, "synchronise the stream or the device first");
+}
+
+void checkAccess(const Trace &trace, Reporter &reporter, const Access &access,
+                 llvm::ArrayRef<QueuedWork> queued) {
+  const Space space = trace.objects[access.object].space;
+  // A volatile access is how a program polls a flag that the device sets.
+  if (access.isVolatile || space == Space::Device || space == Space::Pool)
+    return;
+  for (const QueuedWork &work : llvm::reverse(queued)) {
+    const auto *copy = std::get_if<Copy>(work.event);
+    const auto *launch = std::get_if<Launch>(work.event);
+    if (reporter.hasReported(access.site) || (copy == nullptr && launch == nullptr))
+      continue;
+    const Term unfinished = work.isUnfinishedAt(access);
+    if (unfinished.isFalse())
+      continue;
+    const std::vector<Use> uses =
+        copy != nullptr ? usesBy(trace, *copy, access.object) : usesBy(trace, *launch, access);
+    const auto clash = llvm::find_if(uses, [&](const Use &use) {
+      return (use.writes || access.writes()) &&
+             reporter.solver.isPossible(withoutStatuses(unfinished) && overlaps(use, access) &&
+                                        inputsArePositive({use.offset, use.size, access.offset}));
+    });
+    if (clash != uses.end() && copy != nullptr)
+      reportAccess(trace, reporter, access, *copy, "'" + copy->function + "'", *clash, unfinished);
+    else if (clash != uses.end())
+      reportAccess(trace, reporter, access, *launch, "kernel '" + launch->kernel + "'", *clash,
+                   unfinished);
+  }
+}
+
+void checkEventTime(Reporter &reporter, const StreamOp &reading,
+                    llvm::ArrayRef<QueuedWork> queued) {
+  for (const QueuedWork &work : llvm::reverse(queued)) {
+    const auto *record = std::get_if<StreamOp>(work.event);
+    if (record == nullptr || record->event != reading.event || reporter.hasReported(reading.site))
+      continue;
+    const Term unfinished = work.isUnfinishedAt(reading);
+    if (reporter.solver.isPossible(unfinished))
+      reporter
+          .report(withoutStatuses(unfinished).isTrue() ? Severity::Error : Severity::Warning,
+                  reading.site, "the time of an event is read before the event is known to be done")
+          .callChain(reading)
+          .note(record->site, "the event is recorded here, and nothing waits for it")
+          .callChain(*record)
+          .note(reading.site,
+                "call 'cudaEventSynchronize' first, or this fails with 'cudaErrorNotReady'");
+  }
+}
+
+void checkMissingSync(const Trace &trace, Reporter &reporter) {
+  for (const Walk &walk : trace.walks) {
+    if (walk.isDevice())
+      continue;
+    forEachWithQueuedWork(
+        trace, walk, [&](const AnyEvent &event, llvm::ArrayRef<QueuedWork> queued) {
+          const auto *operation = std::get_if<StreamOp>(&event);
+          if (const auto *access = std::get_if<Access>(&event))
+            checkAccess(trace, reporter, *access, queued);
+          else if (operation != nullptr && operation->kind == StreamOp::ReadEventTime)
+            checkEventTime(reporter, *operation, queued);
+        });
+  }
+}
+
+const RegisterCheck registration(
+    {"cuda-missing-sync", "sync",
+     "The host uses memory or an event that queued work is not done with", checkMissingSync});
+
+} // namespace
+} // namespace warplint

@@ -1,0 +1,115 @@
+// Everything that the evaluator learned about one file. Checks read this and nothing else.
+#pragma once
+
+#include "cuda/Architecture.h"
+#include "finding/Finding.h"
+#include "trace/Events.h"
+
+#include <deque>
+#include <map>
+
+namespace warplint {
+
+/// A stretch of source text.
+struct Site {
+  Location location;
+  unsigned offset = 0;
+  unsigned endOffset = 0;
+  /// As spelled, on one line; empty if it is long or comes from a macro's body.
+  std::string text;
+  /// The macro whose body holds it, if any.
+  std::string macro;
+  bool isInLibrary = false;
+};
+
+/// One call in a chain of calls.
+struct Frame {
+  FrameId caller = 0;
+  SiteId callSite = 0;
+  std::string function;
+};
+
+struct Object {
+  Space space = Space::Unknown;
+  std::string name;
+  SiteId site = 0;
+  /// In bytes. No term where it is not known.
+  Term size;
+  /// For a declared array, its dimensions and the size of an element.
+  std::vector<int64_t> extents;
+  int64_t elementSize = 0;
+  /// The pointer to it came out of an opaque value, so it may be another object in disguise.
+  bool isOpaque = false;
+  bool isNonBlockingStream = false;
+};
+
+struct ThreadSpace {
+  Dim3 threadIdx;
+  Dim3 blockIdx;
+  Dim3 blockDim;
+  Dim3 gridDim;
+};
+
+/// The events from one starting point, in program order.
+struct Walk {
+  enum Kind : uint8_t {
+    Main,
+    Function,  ///< Returns to callers that are out of sight.
+    Lifecycle, ///< A constructor, a method and the destructor.
+    Kernel,
+    DeviceFunction,
+  };
+  Kind kind = Function;
+  std::string name;
+  SiteId site = 0;
+  std::vector<AnyEvent> events;
+  /// False if a budget cut the walk short.
+  bool isComplete = true;
+
+  ThreadSpace threads;
+  bool isLaunched = false;
+  /// The kernel as its compiler sees it, with nothing that only a launch supplies.
+  bool isCompilerView = false;
+  /// Walked only to get that view; other walks show how the kernel runs.
+  bool isRepeat = false;
+  std::optional<int64_t> maxThreads;
+  /// The integer variables of device code, to name things in messages.
+  std::vector<std::pair<std::string, Term>> variables;
+
+  bool isDevice() const { return kind == Kernel || kind == DeviceFunction; }
+
+  template <typename Kind> std::vector<std::reference_wrapper<const Kind>> all() const {
+    std::vector<std::reference_wrapper<const Kind>> found;
+    for (const AnyEvent &event : events)
+      if (const auto *wanted = std::get_if<Kind>(&event))
+        found.emplace_back(*wanted);
+    return found;
+  }
+};
+
+struct Trace {
+  TermPool terms;
+  Architecture architecture;
+  /// Stream 0 means each thread's own stream, which does not order itself against others.
+  bool hasPerThreadDefaultStream = false;
+  std::vector<Site> sites{Site{}};
+  std::vector<Frame> frames{Frame{}};
+  std::deque<Object> objects;
+  std::deque<Walk> walks;
+  /// Launch::instance to an index of `walks`. Instances that sampling passed over are absent.
+  std::map<size_t, size_t> instanceWalks;
+  /// Kernels as written in the source, and how many of them were walked to their end.
+  unsigned kernels = 0;
+  unsigned kernelsAnalysed = 0;
+  std::vector<std::string> remarks;
+
+  const Walk *kernelOf(const Launch &launch) const {
+    const auto found = launch.instance ? instanceWalks.find(*launch.instance) : instanceWalks.end();
+    return found == instanceWalks.end() ? nullptr : &walks[found->second];
+  }
+};
+
+/// The trace as text, for `--dump-trace`.
+std::string dump(const Trace &trace);
+
+} // namespace warplint

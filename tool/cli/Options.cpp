@@ -1,0 +1,154 @@
+#include "cli/Options.h"
+
+#include <CLI/CLI.hpp>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Threading.h>
+
+namespace warplint {
+namespace {
+
+using llvm::StringRef;
+
+constexpr const char *examples = R"(Examples:
+  warplint                                   lint the current folder
+  warplint src/scale.cu -- -Iinclude -arch=sm_90
+  warplint --checks='-cuda-unchecked-*' --format=json .
+  warplint explain cuda-bank-conflict
+
+Exit status: 0 clean, 1 findings at or above --fail-on, 2 a wrong call or a file that failed.)";
+
+llvm::Error unknownCheck(StringRef name) {
+  const auto distance = [&](const Check &check) {
+    return std::min(name.edit_distance(check.name),
+                    ("cuda-" + name).str() == check.name ? 0U : ~0U);
+  };
+  const Check &closest = *std::ranges::min_element(allChecks(), {}, distance);
+  constexpr unsigned nearMiss = 5;
+  return llvm::createStringError("unknown check '" + name + "'; " +
+                                 (distance(closest) <= nearMiss
+                                      ? "did you mean '" + std::string(closest.name) + "'?"
+                                      : "'warplint checks' lists them"));
+}
+
+/// Names and globs add checks, and with a leading `-` remove them. A list that begins by removing
+/// starts from all checks.
+llvm::Expected<std::vector<const Check *>> selectChecks(StringRef list) {
+  llvm::SmallVector<StringRef> items;
+  llvm::SplitString(list, items, ", ");
+  std::vector<bool> isOn(allChecks().size(), !items.empty() && items.front().starts_with("-"));
+  for (StringRef item : items) {
+    const bool adds = !item.consume_front("-");
+    const auto pattern = llvm::expectedToOptional(llvm::GlobPattern::create(item));
+    bool matchesAny = false;
+    for (const auto &[index, check] : llvm::enumerate(allChecks())) {
+      if (pattern && pattern->match(check.name)) {
+        matchesAny = true;
+        isOn[index] = adds;
+      }
+    }
+    if (!matchesAny)
+      return unknownCheck(item);
+  }
+  std::vector<const Check *> checks;
+  for (const auto &[index, check] : llvm::enumerate(allChecks()))
+    if (isOn[index])
+      checks.push_back(&check);
+  if (checks.empty())
+    return llvm::createStringError("--checks='" + list + "' leaves no check to run");
+  return checks;
+}
+
+/// The options that need a second look after parsing.
+struct Words {
+  std::string checks = "*";
+  std::string format = "text";
+  std::string failOn = "warning";
+  std::string colour = "auto";
+  unsigned timeout = 0;
+};
+
+void addLintOptions(CLI::App &app, Options &options, Words &words) {
+  app.add_option("PATH", options.paths, "Files or folders; the current folder if there are none");
+  app.add_option("--checks", words.checks,
+                 "Names or globs, separated by commas; a leading - removes")
+      ->type_name("LIST");
+  app.add_option("--format", words.format, "How to print findings")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->capture_default_str();
+  app.add_option("--fail-on", words.failOn, "The least severity that gives exit status 1")
+      ->check(CLI::IsMember({"advice", "warning", "error", "never"}))
+      ->capture_default_str();
+  app.add_option("--color", words.colour, "When to colour the text")
+      ->check(CLI::IsMember({"auto", "always", "never"}))
+      ->capture_default_str();
+  app.add_option("--cuda-path", options.toolkitFolder,
+                 "The CUDA toolkit, if it is not found by itself")
+      ->type_name("DIR");
+  app.add_option("-j,--jobs", options.limits.processes,
+                 "Files to lint at once; one a core by default")
+      ->check(CLI::Range(1, 1024).description(""))
+      ->type_name("N");
+  app.add_option("--timeout", words.timeout, "Give up on a file after this long")
+      ->check(CLI::Range(1, 86400).description(""))
+      ->type_name("SECONDS")
+      ->capture_default_str();
+  app.add_option("--memory-limit", options.limits.memoryMiB, "Give up on a file that needs more")
+      ->check(CLI::Range(16, 1 << 24).description(""))
+      ->type_name("MIB")
+      ->capture_default_str();
+  app.add_flag("--dump-trace", options.dumpsTrace,
+               "Print what the evaluator saw, and run no checks");
+}
+
+} // namespace
+
+ExitStatus fail(const llvm::Twine &message) {
+  llvm::errs() << "warplint: error: " << message << '\n';
+  return ExitStatus::Trouble;
+}
+
+std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
+  Options options;
+  options.limits.processes = llvm::hardware_concurrency().compute_thread_count();
+  Words words;
+  words.timeout = static_cast<unsigned>(options.limits.time.count());
+  char **const end = argv + argc;
+  char **const separator = std::find(argv, end, StringRef("--"));
+  options.compilerFlags.assign(separator == end ? end : separator + 1, end);
+
+  CLI::App app("Finds mistakes in CUDA code. Flags for nvcc or Clang go after '--'.", "warplint");
+  app.set_version_flag("--version", "warplint " WARPLINT_VERSION);
+  app.footer(examples);
+  app.require_subcommand(0, 1);
+  addLintOptions(app, options, words);
+  const CLI::App *list = app.add_subcommand("checks", "List the checks")->footer("");
+  CLI::App *explain =
+      app.add_subcommand("explain", "Show a check's page of the manual")->footer("");
+  explain->add_option("CHECK", words.checks, "The check's name")->required();
+  try {
+    app.parse(static_cast<int>(separator - argv), argv);
+  } catch (const CLI::Success &request) {
+    app.exit(request);
+    return ExitStatus::Clean;
+  } catch (const CLI::ParseError &error) {
+    return fail(llvm::Twine(error.what()) + "\nRun 'warplint --help' for the options.");
+  }
+
+  if (list->parsed())
+    options.command = Options::Command::ListChecks;
+  if (explain->parsed())
+    options.command = Options::Command::Explain;
+  options.format = words.format == "json" ? Options::Format::Json : Options::Format::Text;
+  options.failOn = severityNamed(words.failOn);
+  if (words.colour != "auto")
+    options.useColour = words.colour == "always";
+  options.limits.time = std::chrono::seconds(words.timeout);
+  if (llvm::Error error = selectChecks(words.checks).moveInto(options.checks))
+    return fail(toString(std::move(error)));
+  if (options.dumpsTrace)
+    options.checks.clear();
+  return options;
+}
+
+} // namespace warplint

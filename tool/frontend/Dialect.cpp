@@ -1,0 +1,127 @@
+#include "frontend/Dialect.h"
+
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <vector>
+
+namespace warplint {
+namespace {
+
+using namespace clang;
+
+struct Word {
+  tok::TokenKind kind;
+  size_t offset;
+  StringRef text;
+
+  size_t end() const { return offset + text.size(); }
+};
+
+std::vector<Word> lex(const std::string &text) {
+  LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = 1;
+  language.LineComment = language.RawStringLiterals = language.CUDA = 1;
+  Lexer lexer(SourceLocation(), language, text.data(), text.data(), text.data() + text.size());
+  std::vector<Word> words;
+  for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
+    const size_t end = lexer.getBufferLocation() - text.data();
+    const size_t offset = end - token.getLength();
+    words.push_back({token.getKind(), offset, StringRef(text).slice(offset, end)});
+  }
+  return words;
+}
+
+/// The number of words from `first` on that spell three of `angle`, or zero.
+size_t chevronAt(ArrayRef<Word> words, size_t first, char angle) {
+  size_t angles = 0;
+  size_t next = first;
+  for (; next < words.size() && angles < 3 &&
+         words[next].text.find_first_not_of(angle) == StringRef::npos;
+       ++next)
+    angles += words[next].text.size();
+  return angles == 3 ? next - first : 0;
+}
+
+void closeUp(std::string &text, ArrayRef<Word> pieces) {
+  const char angle = pieces.front().text.front();
+  if (pieces.front().offset + 3 > text.find('\n', pieces.front().offset))
+    return;
+  for (const Word &piece : pieces)
+    text.replace(piece.offset, piece.text.size(), piece.text.size(), ' ');
+  text.replace(pieces.front().offset, 3, 3, angle);
+}
+
+/// Visual Studio formats a launch as `kernel << <grid, block >> > (arguments)`.
+void joinChevrons(std::string &text, ArrayRef<Word> words) {
+  for (size_t open = 1; open < words.size(); ++open) {
+    const size_t opening = chevronAt(words, open, '<');
+    if (opening == 0 || words[open - 1].text == "operator")
+      continue;
+    int depth = 0;
+    for (size_t close = open + opening;
+         close < words.size() && depth >= 0 && words[close].kind != tok::semi; ++close) {
+      depth +=
+          (words[close].kind == tok::l_paren ? 1 : 0) - (words[close].kind == tok::r_paren ? 1 : 0);
+      const size_t closing = depth == 0 ? chevronAt(words, close, '>') : 0;
+      if (closing == 0 ||
+          (close + closing < words.size() && words[close + closing].text.starts_with(">")))
+        continue;
+      closeUp(text, words.slice(open, opening));
+      closeUp(text, words.slice(close, closing));
+      open = close;
+      break;
+    }
+  }
+}
+
+/// nvcc ignores `#pragma unroll` before anything but a loop; Clang drops the statement.
+void dropStrayUnrolls(std::string &text, ArrayRef<Word> words) {
+  for (size_t index = 0; index + 3 < words.size(); ++index) {
+    if (words[index].kind != tok::hash || words[index + 1].text != "pragma" ||
+        words[index + 2].text != "unroll")
+      continue;
+    const size_t lineEnd = std::min(text.find_first_of("\r\n", words[index].offset), text.size());
+    const auto *next =
+        llvm::partition_point(words, [&](const Word &word) { return word.offset < lineEnd; });
+    if (next == words.end() || text[lineEnd - 1] == '\\')
+      continue;
+    // A macro or a conditional may still lead to a loop.
+    const bool mayBeLoop = llvm::is_contained({"for", "while", "do", "#"}, next->text) ||
+                           (next->kind == tok::raw_identifier && next->text.upper() == next->text);
+    if (!mayBeLoop)
+      text.replace(words[index].offset, 2, "//");
+  }
+}
+
+/// nvcc lets inline PTX name a register as `%laneid`; Clang wants `%%laneid`.
+void escapeRegisters(std::string &text, ArrayRef<Word> words) {
+  bool isInTemplate = false;
+  for (const Word &word : words) {
+    if (word.text == "asm" || word.text == "__asm__" || word.text == "__asm")
+      isInTemplate = true;
+    else if (word.kind == tok::colon || word.kind == tok::coloncolon || word.kind == tok::semi)
+      isInTemplate = false;
+    if (!isInTemplate || word.kind != tok::string_literal)
+      continue;
+    for (size_t at = word.offset; at + 2 < word.end(); ++at)
+      if (text[at] == '%' && text[++at] != '%' && llvm::isAlpha(text[at]))
+        text[at - 1] = '_';
+  }
+}
+
+} // namespace
+
+void adaptDialect(std::string &text) {
+  const StringRef view = text;
+  if (!view.contains("<<") && !view.contains("< <") && !view.contains("unroll") && !view.contains("asm"))
+    return;
+  const std::string original = text;
+  const std::vector<Word> words = lex(original);
+  joinChevrons(text, words);
+  dropStrayUnrolls(text, words);
+  escapeRegisters(text, words);
+}
+
+} // namespace warplint

@@ -1,0 +1,15 @@
+// The files as Clang sees them: the embedded headers, over the real files decoded and adapted.
+#pragma once
+
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace warplint {
+
+/// Where the embedded headers appear.
+inline constexpr std::string_view embeddedRoot = "/<warplint>/headers";
+
+/// Files under `untouchedFolders` are passed through as they are, which is faster.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+makeFileSystem(std::vector<std::string> untouchedFolders);
+
+} // namespace warplint

@@ -1,0 +1,95 @@
+// What nvcc gives every file and Clang does not. Included after the runtime's declarations.
+#pragma once
+
+#include <assert.h>
+#include <math.h>
+#include <time.h>
+
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("warplint.managed")))
+
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
+// The toolkit's min and max are for the host too. A template yields to a project's own overloads.
+#define WARPLINT_HOST_EXTREMUM(name)                                                               \
+  template <class A, class B, class... None>                                                       \
+  __host__ __warplint::IfNumbers<A, B, decltype(A() + B())> name(A, B, None...);
+namespace __warplint {
+template <bool, class Result> struct Enable {};
+template <class Result> struct Enable<true, Result> {
+  typedef Result type;
+};
+template <class A, class B, class Result>
+using IfNumbers = typename Enable<!__is_class(A) && !__is_class(B), Result>::type;
+template <class T> struct Same {
+  typedef T type;
+};
+} // namespace __warplint
+WARPLINT_HOST_EXTREMUM(min)
+WARPLINT_HOST_EXTREMUM(max)
+WARPLINT_HOST_EXTREMUM(umin)
+WARPLINT_HOST_EXTREMUM(umax)
+WARPLINT_HOST_EXTREMUM(llmin)
+WARPLINT_HOST_EXTREMUM(llmax)
+WARPLINT_HOST_EXTREMUM(ullmin)
+WARPLINT_HOST_EXTREMUM(ullmax)
+#undef WARPLINT_HOST_EXTREMUM
+
+#define WARPLINT_HINTED_LOAD(name) template <class T> __device__ T name(const T *);
+WARPLINT_HINTED_LOAD(__ldg)
+WARPLINT_HINTED_LOAD(__ldca)
+WARPLINT_HINTED_LOAD(__ldcg)
+WARPLINT_HINTED_LOAD(__ldcs)
+WARPLINT_HINTED_LOAD(__ldcv)
+WARPLINT_HINTED_LOAD(__ldlu)
+#undef WARPLINT_HINTED_LOAD
+
+#define WARPLINT_HINTED_STORE(name)                                                                \
+  template <class T> __device__ void name(T *, typename __warplint::Same<T>::type);
+WARPLINT_HINTED_STORE(__stcg)
+WARPLINT_HINTED_STORE(__stcs)
+WARPLINT_HINTED_STORE(__stwb)
+WARPLINT_HINTED_STORE(__stwt)
+#undef WARPLINT_HINTED_STORE
+
+// Lambdas that nvcc wraps are plain lambdas to Clang.
+#define __nv_is_extended_device_lambda_closure_type(type) __is_class(type)
+#define __nv_is_extended_host_device_lambda_closure_type(type) __is_class(type)
+#define __nv_is_extended_device_lambda_with_preserved_return_type(type) false
+
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define WARPLINT_ATOMIC(name)                                                                      \
+  template <class T, class... More> __device__ T __nv_atomic_##name(T *, More...);
+#define WARPLINT_ATOMIC_UPDATE(name) WARPLINT_ATOMIC(name) WARPLINT_ATOMIC(fetch_##name)
+WARPLINT_ATOMIC_UPDATE(add)
+WARPLINT_ATOMIC_UPDATE(sub)
+WARPLINT_ATOMIC_UPDATE(min)
+WARPLINT_ATOMIC_UPDATE(max)
+WARPLINT_ATOMIC(fetch_and)
+WARPLINT_ATOMIC(fetch_or)
+WARPLINT_ATOMIC(fetch_xor)
+WARPLINT_ATOMIC(load)
+WARPLINT_ATOMIC(load_n)
+WARPLINT_ATOMIC(store)
+WARPLINT_ATOMIC(store_n)
+WARPLINT_ATOMIC(exchange)
+WARPLINT_ATOMIC(exchange_n)
+WARPLINT_ATOMIC(compare_exchange)
+WARPLINT_ATOMIC(compare_exchange_n)
+#undef WARPLINT_ATOMIC_UPDATE
+#undef WARPLINT_ATOMIC
+__device__ void __nv_atomic_thread_fence(int order, int scope = __NV_THREAD_SCOPE_SYSTEM);

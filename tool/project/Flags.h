@@ -1,0 +1,35 @@
+// Translates nvcc's and Clang's command lines into the few flags that change how a file parses.
+// Only flags on that list get through, so none can load a plugin or write a file.
+#pragma once
+
+#include "cuda/Architecture.h"
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+namespace warplint {
+
+struct CompileFlags {
+  /// For Clang, each flag joined to its value.
+  std::vector<std::string> arguments;
+  /// Without repeats, oldest first.
+  std::vector<Architecture> architectures;
+  /// What could not be understood, each as a sentence that names it.
+  std::vector<std::string> problems;
+
+  bool hasPerThreadDefaultStream() const;
+  void addArchitecture(std::string_view name);
+  /// Adds flags that win over these.
+  void append(const CompileFlags &later);
+};
+
+/// Relative paths are taken from `folder`. Words that are no flags, such as the compiler, its
+/// launcher and the input, are passed over.
+CompileFlags translateFlags(std::span<const std::string> words,
+                            const std::filesystem::path &folder);
+
+/// Splits a command as a POSIX shell does.
+std::vector<std::string> splitCommand(std::string_view command);
+
+} // namespace warplint

@@ -1,0 +1,74 @@
+#include "project/Source.h"
+
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace warplint {
+namespace {
+
+using llvm::StringRef;
+
+constexpr size_t sniffedBytes = 4096;
+
+/// The byte order mark that UTF-16 without one should have had: code is ASCII, so every other byte
+/// is zero.
+StringRef missingMark(StringRef bytes) {
+  const StringRef start = bytes.take_front(sniffedBytes);
+  std::array<size_t, 2> zeros{};
+  for (size_t index = 0; index < start.size(); ++index)
+    zeros[index % 2] += start[index] == '\0' ? 1 : 0;
+  if (bytes.size() % 2 != 0 || std::max(zeros[0], zeros[1]) * 4 <= start.size() ||
+      std::min(zeros[0], zeros[1]) * 32 > start.size())
+    return {};
+  return zeros[1] > zeros[0] ? "\xFF\xFE" : "\xFE\xFF";
+}
+
+llvm::Error tooLarge() {
+  return llvm::createStringError("it is larger than the limit of " +
+                                 llvm::Twine(largestSourceBytes >> 20) + " MiB");
+}
+
+} // namespace
+
+llvm::Expected<std::string> decodeSource(StringRef bytes) {
+  if (bytes.size() > largestSourceBytes)
+    return tooLarge();
+  std::string text;
+  const bool isUtf32 = bytes.starts_with(StringRef("\xFF\xFE\0\0", 4)) ||
+                       bytes.starts_with(StringRef("\0\0\xFE\xFF", 4));
+  const bool hasMark = isUtf32 || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  if (const StringRef mark = hasMark ? "" : missingMark(bytes); hasMark || !mark.empty()) {
+    const std::string marked = (mark + bytes).str();
+    const llvm::ArrayRef<char> units(marked.data(), marked.size());
+    const bool isConverted = marked.size() % (isUtf32 ? 4 : 2) == 0 &&
+                             (isUtf32 ? llvm::convertUTF32ToUTF8String(units, text)
+                                      : llvm::convertUTF16ToUTF8String(units, text));
+    if (!isConverted)
+      return llvm::createStringError(isUtf32 ? "it is not valid UTF-32" : "it is not valid UTF-16");
+  } else {
+    bytes.consume_front("\xEF\xBB\xBF");
+    text = bytes;
+  }
+  // DOS editors end a file with Ctrl-Z, and some tools pad it with zeros.
+  text.resize(StringRef(text).rtrim(StringRef("\x1A\0", 2)).size());
+  if (StringRef(text).contains('\0'))
+    return llvm::createStringError("it is a binary file");
+  return text;
+}
+
+llvm::Expected<std::string> readSource(const std::string &path) {
+  llvm::sys::fs::file_status status;
+  if (const std::error_code error = llvm::sys::fs::status(path, status))
+    return llvm::createStringError("it cannot be read: " + error.message());
+  if (!llvm::sys::fs::is_regular_file(status))
+    return llvm::createStringError("it is not a regular file");
+  if (status.getSize() > largestSourceBytes)
+    return tooLarge();
+  const auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file)
+    return llvm::createStringError("it cannot be read: " + file.getError().message());
+  return decodeSource((*file)->getBuffer());
+}
+
+} // namespace warplint
