@@ -28,7 +28,7 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
   std::vector<Finding> findings;
   for (const Check *check : checks) {
     // A solver of its own keeps a check's findings the same whichever other checks run.
-    Solver solver;
+    Solver solver(trace.deadEnds);
     Reporter reporter(trace, solver, check->name);
     check->run(trace, reporter);
     llvm::append_range(findings, reporter.takeFindings());

@@ -19,7 +19,7 @@ const Status *laterCatch(llvm::ArrayRef<std::reference_wrapper<const Status>> la
   if (status.kind != StatusKind::Runtime)
     return nullptr;
   for (const Status &next : later) {
-    if (next.lastError == Status::Ignores || (status.condition && next.condition).isFalse())
+    if (next.lastError == Status::Ignores || excludes(status.condition, next.condition))
       continue;
     if (next.isUsed)
       return &next;

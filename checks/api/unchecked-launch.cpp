@@ -15,11 +15,11 @@ Aftermath aftermathOf(const Walk &walk, const Launch &launch) {
   for (const AnyEvent &event : llvm::drop_begin(walk.events, launch.order + 1)) {
     const auto *unseen = std::get_if<Unseen>(&event);
     if (unseen != nullptr && unseen->isUserCode && after.unseenCode == nullptr &&
-        !(launch.condition && unseen->condition).isFalse())
+        !excludes(launch.condition, unseen->condition))
       after.unseenCode = unseen;
     const auto *status = std::get_if<Status>(&event);
     if (status == nullptr || status->lastError == Status::Ignores ||
-        (launch.condition && status->condition).isFalse())
+        excludes(launch.condition, status->condition))
       continue;
     after.isChecked = status->isUsed;
     if (status->isUsed)

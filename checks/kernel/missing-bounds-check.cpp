@@ -169,7 +169,9 @@ void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
         const Location &at = trace.sites[access->site].location;
         const bool isLineTaken =
             reportedLines.contains({at.file, at.line}) && !reporter.hasReported(access->site);
-        if (isLineTaken || reporter.hasReported(access->site, Severity::Warning))
+        // After advice, only a buffer in sight can make a stronger case.
+        const bool mayBeStronger = llvm::any_of(bound.targetsOf(*access), [&](const Target &target) { return trace.objects[target.object].size.exists(); });
+        if (isLineTaken || reporter.hasReported(access->site, mayBeStronger ? Severity::Warning : Severity::Advice))
           continue;
         if (const std::optional<Surplus> surplus =
                 findSurplus(trace, reporter.solver, bound, *access)) {

@@ -68,7 +68,9 @@ void suggestFix(Diagnostic &finding, const Object &array, Rows rows,
     finding.evidence("padding", *padding);
 }
 
-void report(const Trace &trace, Reporter &reporter, const Conflict &conflict) {
+/// The conflicts are of one degree, on one array, and so have one cure.
+void report(const Trace &trace, Reporter &reporter, llvm::ArrayRef<const Conflict *> conflicts) {
+  const Conflict &conflict = *conflicts.front();
   const Access &access = *conflict.request.access;
   const Object &array = trace.objects[access.object];
   const LaneAddresses &lanes = conflict.pattern.lanes;
@@ -87,6 +89,8 @@ void report(const Trace &trace, Reporter &reporter, const Conflict &conflict) {
   finding.note(
       access.site, "in warp {0}, lanes {1} and {2} use bytes {3} and {4}, both in bank {5}",
       conflict.pattern.warp, first, second, lanes[first], lanes[second], bankOf(lanes[first]));
+  for (const Conflict *other : conflicts.drop_front())
+    finding.note(other->request.access->site, "{0} costs the same", reporter.quote(other->request.access->site, "this access"));
   for (const Launch &launch : allLaunches(trace)) {
     if (trace.kernelOf(launch) == conflict.kernel && volumeOf(launch.block).is(Op::Constant)) {
       finding.note(launch.site, "launched here with blocks of {0}",
@@ -118,8 +122,12 @@ void checkBankConflict(const Trace &trace, Reporter &reporter) {
           findPadding(requests, access.object, rowsOf(trace.objects[access.object], access));
     }
   }
+  std::map<std::tuple<SiteId, SiteId, int, int>, std::vector<const Conflict *>> groups;
   for (const auto &[site, conflict] : worst)
-    report(trace, reporter, conflict);
+    groups[{conflict.kernel->site, trace.objects[conflict.request.access->object].site,
+            conflict.cost.wavefronts, conflict.cost.ideal}].push_back(&conflict);
+  for (const auto &[key, conflicts] : groups)
+    report(trace, reporter, conflicts);
 }
 
 const RegisterCheck registration({"cuda-bank-conflict", "performance",

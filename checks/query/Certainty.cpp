@@ -83,8 +83,10 @@ Term uncovered(Term situation, llvm::ArrayRef<Term> covers, Traits doubtful) {
   for (const Term cover : covers) {
     if (rest.isFalse() || implies(situation, cover))
       return situation.pool().boolean(false);
-    if (!(situation && cover).isFalse())
-      rest = rest && !forSome(cover, [&](Term atom) { return atom.has(doubtful); });
+    // Supposing that a loop runs means supposing that the calls in it succeed.
+    const Traits supposed = doubtful | (cover.has(trait::iteration) ? trait::status : 0);
+    if (!excludes(situation, cover))
+      rest = rest && !forSome(cover, [&](Term atom) { return atom.has(supposed); });
   }
   return rest;
 }

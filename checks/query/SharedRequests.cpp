@@ -10,6 +10,7 @@ namespace warplint {
 namespace {
 
 constexpr int64_t widestAccess = 16;
+constexpr int64_t addressSpan = int64_t{1} << 24;
 constexpr int64_t assumedBlock = 256;
 constexpr Wide iterationsTried = 6;
 constexpr unsigned mostPatternsOfSite = 40;
@@ -69,6 +70,7 @@ bool isActive(const Assignment &values, Term condition) {
 class Lanes {
 public:
   explicit Lanes(const Walk &kernel) : threads(kernel.threads) {
+    bool isGuessed = false;
     Traits used = 0;
     for (const Access &access : kernel.all<Access>())
       used |= access.offset->traits | access.condition->traits;
@@ -105,12 +107,14 @@ public:
         values.set(threads.blockDim[axis], block[axis]);
       }
       for (int64_t warp = 0; warp * warpSize < block[0] * block[1] * block[2]; ++warp) {
-        const std::optional<WarpPattern> pattern = patternOf(values, warp, address, condition);
+        std::optional<WarpPattern> pattern = patternOf(values, warp, address, condition);
         if (!pattern)
           return {};
-        const int64_t highest = std::ranges::max(pattern->lanes);
-        const bool overruns = isGuessed && array.size.exists() && highest >= array.size->range.high;
-        if (highest != inactiveLane && !overruns &&
+        // A lane past the array must have been stopped by a test that could not be decided.
+        for (int64_t &lane : pattern->lanes)
+ if (array.size.exists() && lane >= array.size->range.high && lane < addressSpan / 2)
+ lane = inactiveLane;
+        if (std::ranges::max(pattern->lanes) != inactiveLane &&
             llvm::none_of(found, [&](const auto &known) { return known.lanes == pattern->lanes; }))
           found.push_back(*pattern);
       }
@@ -135,15 +139,14 @@ private:
       if (!value)
         return std::nullopt;
       // Below the array only because an unknown base was left out; any base gives the same banks.
-      constexpr Wide span = Wide{1} << 20;
-      pattern.lanes[lane] = static_cast<int64_t>(((*value % span) + span) % span);
+      
+      pattern.lanes[lane] = static_cast<int64_t>(((*value % addressSpan) + addressSpan) % addressSpan);
     }
     return pattern;
   }
 
   const ThreadSpace &threads;
   std::array<int64_t, 3> block{};
-  bool isGuessed = false;
 };
 
 bool hasKnownLanes(const Split &split) {

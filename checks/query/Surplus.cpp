@@ -75,7 +75,7 @@ private:
       return reached.like(0);
     const Term stride = bound(slope->toTerm());
     const Term within = bound(inBlock.toTerm());
-    return !less(within, 1) && less(within, stride) &&
+    return equal(stride % rounding.unit, 0) && !less(within, 1) && less(within, stride) &&
            !less(within * rounding.unit, rounding.items % rounding.unit * stride);
   }
 
@@ -95,9 +95,10 @@ private:
     const Term goal = reached && fault && inputsArePositive(sizes) &&
                       equal(toOffset(bound.blockIdx[axis]) + 1, launch.grid[axis]) &&
                       !equal(rounding.items % rounding.unit, 0);
-    std::vector<Term> wishes{equal(rounding.items, rounding.unit + 1)};
+    Term areSmall = goal.like(1);
     for (const Term input : variablesOf(sizes, trait::input | trait::opaque))
-      wishes.push_back(less(input, maxThreadsPerBlock * 2));
+      areSmall = areSmall && less(input, Wide{maxThreadsPerBlock} * 2);
+    std::vector<Term> wishes{equal(rounding.items, rounding.unit + 1), areSmall};
     if (size.exists())
       wishes.push_back(less(target.offset, size + access.width()));
     else

@@ -101,6 +101,37 @@ Term quantify(Term condition, AtomFilter chosen, llvm::DenseMap<Term, Term> &cac
   return cache[condition] = result;
 }
 
+using Visited = llvm::SmallDenseSet<std::pair<Term, Term>, 16>;
+
+/// Whether `left` can hold while `right` has the given value. Builds no diagram.
+bool canMeet(Term left, Term right, bool value, Visited &visited) {
+  if (left.isFalse() || right.equals(value ? 0 : 1))
+    return false;
+  if (left.is(Op::Constant) || right.is(Op::Constant) || left == right)
+    return left != right || value;
+  if (!visited.insert({left, right}).second)
+    return false;
+  const Term atom = newestAtom({left, right});
+  return canMeet(branch(left, atom, true), branch(right, atom, true), value, visited) ||
+         canMeet(branch(left, atom, false), branch(right, atom, false), value, visited);
+}
+
+std::vector<Term> nodesOf(Term condition) {
+  llvm::SetVector<Term, std::vector<Term>> nodes;
+  const auto add = [&](Term node) {
+    if (!node.is(Op::Constant))
+      nodes.insert(node);
+  };
+  add(condition);
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    if (const Term node = nodes[index]; node.is(Op::Select)) {
+      add(node[1]);
+      add(node[2]);
+    }
+  }
+  return nodes.takeVector();
+}
+
 } // namespace
 
 Term decide(Term condition, Term then, Term otherwise) {
@@ -109,6 +140,7 @@ Term decide(Term condition, Term then, Term otherwise) {
   if (result.exists())
     return result;
   TermPool &pool = condition.pool();
+  ++pool.abandonedConditions;
   return pool.decisionCache()[{condition, then, otherwise}] =
              pool.derived(boolType, {condition, then, otherwise}, trait::unknown);
 }
@@ -134,31 +166,78 @@ Term forSome(Term condition, AtomFilter chosen) {
 
 Term forAll(Term condition, AtomFilter chosen) { return !forSome(!condition, chosen); }
 
-std::vector<Term> atomsOf(Term condition) {
-  llvm::SetVector<Term, std::vector<Term>> atoms;
-  llvm::SetVector<Term> nodes;
-  nodes.insert(condition);
-  for (size_t index = 0; index < nodes.size(); ++index) {
-    const Term node = nodes[index];
-    if (node.is(Op::Constant))
-      continue;
-    atoms.insert(topAtom(node));
-    if (node.is(Op::Select)) {
-      nodes.insert(node[1]);
-      nodes.insert(node[2]);
+Term withAtoms(Term condition, const llvm::DenseMap<Term, bool> &values,
+               llvm::DenseMap<Term, Term> &cache) {
+  if (condition.is(Op::Constant))
+    return condition;
+  if (const Term found = cache.lookup(condition); found.exists())
+    return found;
+  const Term atom = topAtom(condition);
+  const auto side = [&](bool holds) { return withAtoms(branch(condition, atom, holds), values, cache); };
+  const auto given = values.find(atom);
+  const Term high = side(given == values.end() || given->second);
+  const Term result = given != values.end() ? high : join(atom, high, side(false));
+  return cache[condition] = result;
+}
+
+std::optional<Literal> takeNewestLiteral(Term &condition) {
+  if (condition.is(Op::Constant))
+    return std::nullopt;
+  const Term atom = topAtom(condition);
+  for (const bool holds : {true, false}) {
+    if (branch(condition, atom, !holds).isFalse()) {
+      condition = branch(condition, atom, holds);
+      return Literal{atom, holds};
     }
   }
+  return std::nullopt;
+}
+
+uint32_t newestAtomId(Term condition) {
+  return condition.is(Op::Constant) ? 0 : topAtom(condition)->id;
+}
+
+size_t sizeOf(Term condition) { return nodesOf(condition).size(); }
+
+std::vector<Term> atomsOf(Term condition) {
+  llvm::SetVector<Term, std::vector<Term>> atoms;
+  for (const Term node : nodesOf(condition))
+    atoms.insert(topAtom(node));
   return atoms.takeVector();
 }
 
+/// A literal is implied if no way to true skips its atom, and none takes the other branch.
 std::vector<Literal> impliedLiterals(Term condition, AtomFilter chosen) {
-  const Term relevant = forSome(condition, [&](Term atom) { return !chosen(atom); });
+  std::vector<Term> nodes = nodesOf(condition);
+  std::ranges::sort(nodes, std::greater(), newestAtomId);
   std::vector<Literal> literals;
-  for (const Term atom : atomsOf(relevant))
-    for (const bool holds : {true, false})
-      if (const Literal literal{atom, holds}; implies(relevant, literal.term()))
-        literals.push_back(literal);
+  uint32_t deepestEdge = ~uint32_t{0};
+  for (auto node = nodes.begin(); node != nodes.end();) {
+    const Term atom = topAtom(*node);
+    const bool isSkipped = deepestEdge < atom->id;
+    std::array<bool, 2> isTaken{};
+    for (; node != nodes.end() && topAtom(*node) == atom; ++node) {
+      for (const bool holds : {false, true}) {
+        if (const Term next = branch(*node, atom, holds); !next.isFalse()) {
+          isTaken[holds ? 1 : 0] = true;
+          deepestEdge = std::min(deepestEdge, newestAtomId(next));
+        }
+      }
+    }
+    if (!isSkipped && isTaken[0] != isTaken[1] && chosen(atom))
+      literals.push_back({atom, isTaken[1]});
+  }
   return literals;
+}
+
+bool implies(Term premise, Term conclusion) {
+  Visited visited;
+  return !canMeet(premise, conclusion, false, visited);
+}
+
+bool excludes(Term left, Term right) {
+  Visited visited;
+  return !canMeet(left, right, true, visited);
 }
 
 std::vector<Literal> satisfyingLiterals(Term condition) {

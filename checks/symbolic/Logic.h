@@ -3,6 +3,7 @@
 
 #include "symbolic/Term.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <vector>
@@ -30,6 +31,16 @@ Term forSome(Term condition, AtomFilter chosen);
 /// Holds if `condition` does for all truth values of the chosen atoms.
 Term forAll(Term condition, AtomFilter chosen);
 
+/// The condition with some of its atoms given their truth values.
+Term withAtoms(Term condition, const llvm::DenseMap<Term, bool> &values,
+               llvm::DenseMap<Term, Term> &cache);
+
+/// Splits off the literal on the newest atom, if the condition implies one.
+std::optional<Literal> takeNewestLiteral(Term &condition);
+/// The id of a condition's newest atom; zero for a constant.
+uint32_t newestAtomId(Term condition);
+
+size_t sizeOf(Term condition);
 std::vector<Term> atomsOf(Term condition);
 /// The literals, among the chosen atoms, that hold whenever `condition` does.
 std::vector<Literal> impliedLiterals(Term condition, AtomFilter chosen);

@@ -9,7 +9,10 @@
 namespace warplint {
 namespace {
 
-constexpr uint64_t solverStepsPerFile = 20'000'000;
+constexpr uint64_t solverStepsPerFile = 5'000'000;
+/// Wishes only make a witness easier to read, so a hard question gets none.
+constexpr uint64_t stepsWithWishes = 40'000;
+constexpr unsigned mostAttempts = 8;
 constexpr Traits anyTrait = ~Traits{0};
 
 void narrow(Range &range, const Literal &literal) {
@@ -56,14 +59,18 @@ std::optional<Assignment> guess(Term goal) {
 
 } // namespace
 
-Solver::Solver() = default;
+Solver::Solver(llvm::ArrayRef<Term> ruledOut) : ruledOut(ruledOut) {}
 Solver::~Solver() = default;
 
 std::optional<Assignment> Solver::find(Term goal, llvm::ArrayRef<Term> wishes) {
+  const auto stepsUsed = [&] { return session ? session->stepsUsed() : 0; };
+  const uint64_t lastStep = stepsUsed() + stepsWithWishes;
   std::optional<Assignment> witness = solve(goal);
   if (!witness)
     return std::nullopt;
   for (const Term wish : wishes) {
+    if (stepsUsed() > lastStep)
+      break;
     const Term narrower = goal && wish;
     if (witness->holds(wish)) {
       goal = narrower;
@@ -76,6 +83,19 @@ std::optional<Assignment> Solver::find(Term goal, llvm::ArrayRef<Term> wishes) {
 }
 
 std::optional<Assignment> Solver::solve(Term goal) {
+  for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
+    std::optional<Assignment> witness = solveAlone(goal);
+    if (!witness)
+      break;
+    const auto *broken = std::ranges::find_if(ruledOut, [&](Term one) { return witness->holds(one); });
+    if (broken == ruledOut.end())
+      return witness;
+    goal = goal && !*broken;
+  }
+  return std::nullopt;
+}
+
+std::optional<Assignment> Solver::solveAlone(Term goal) {
   if (goal.isFalse())
     return std::nullopt;
   if (const auto found = answers.find(goal); found != answers.end())
@@ -87,6 +107,7 @@ std::optional<Assignment> Solver::solve(Term goal) {
     exhausted = session->stepsUsed() > solverStepsPerFile;
     if (!exhausted)
       witness = session->solve(goal);
+    if (getenv("WL_Z3")) fprintf(stderr, "Z3 %d %d %lu %s\n", (int)witness.has_value(), witness && witness->holds(goal), session->stepsUsed(), toString(goal).c_str());
     if (witness && !witness->holds(goal))
       witness.reset();
   }

@@ -15,7 +15,8 @@ class Z3Session;
 
 class Solver {
 public:
-  Solver();
+  /// No witness will satisfy one of `ruledOut`.
+  explicit Solver(llvm::ArrayRef<Term> ruledOut = {});
   ~Solver();
 
   /// Each of `wishes`, in order, is added to the goal if a witness remains. They make a witness
@@ -28,6 +29,9 @@ public:
 
 private:
   std::optional<Assignment> solve(Term goal);
+  std::optional<Assignment> solveAlone(Term goal);
+
+  llvm::ArrayRef<Term> ruledOut;
 
   std::unique_ptr<Z3Session> session;
   llvm::DenseMap<Term, std::optional<Assignment>> answers;

@@ -85,6 +85,7 @@ struct Node {
   Traits directTraits = 0;
   uint32_t id = 0;
   uint32_t depth = 0;
+  uint32_t hash = 0;
   Wide value = 0;
   Range range;
   std::array<Term, 3> operands;
@@ -131,7 +132,9 @@ Term less(Term left, Wide right);
 Term operator!(Term condition);
 Term operator&&(Term left, Term right);
 Term operator||(Term left, Term right);
-inline bool implies(Term premise, Term conclusion) { return (premise && !conclusion).isFalse(); }
+/// By logic alone; what the comparisons mean is not looked into.
+bool implies(Term premise, Term conclusion);
+bool excludes(Term left, Term right);
 
 std::string toString(Term term);
 

@@ -8,9 +8,16 @@
 namespace warplint {
 namespace {
 
-constexpr unsigned stepsPerQuestion = 200'000;
+constexpr unsigned stepsPerQuestion = 100'000;
 
 bool isLowMask(Wide value) { return value > 0 && (value & (value + 1)) == 0; }
+
+/// A witness that wraps by accident would fail when it is checked, so none is looked for.
+bool mayWrap(Term term) {
+  const Range whole = term->type.range();
+  return (term.is(Op::Add) || term.is(Op::Sub) || term.is(Op::Mul) || term.is(Op::Shl) || term.is(Op::Cast)) &&
+         (term->range.high == whole.high || (whole.low < 0 && term->range.low == whole.low));
+}
 
 class Encoder {
 public:
@@ -20,6 +27,8 @@ public:
     if (const auto found = encoded.find(term->id); found != encoded.end())
       return found->second;
     const z3::expr result = build(term);
+    if (mayWrap(term))
+      solver.add(result >= number(term->range.low) && result <= number(term->range.high));
     encoded.emplace(term->id, result);
     return result;
   }

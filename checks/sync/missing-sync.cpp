@@ -41,7 +41,7 @@ std::vector<Use> usesBy(const Trace &trace, const Launch &launch, const Access &
   std::set<std::pair<SiteId, bool>> seen;
   BoundLaunch bound(trace, launch, *kernel);
   for (const Access &access : kernel->all<Access>()) {
-    if (!(access.writes() || host.writes()) || !access.size.exists() ||
+    if (!(access.writes() || host.writes()) || !access.size.exists() || access.isSystemWide ||
         uses.size() >= mostKernelAccesses || !seen.emplace(access.site, access.writes()).second)
       continue;
     for (const Target &target : bound.targetsOf(access)) {
@@ -59,6 +59,9 @@ std::vector<Use> usesBy(const Trace &trace, const Launch &launch, const Access &
 }
 
 Term overlaps(const Use &use, const Access &access) {
+  // Two unknown places in one buffer may be kept apart, as the halves of a double buffer are.
+  if (use.offset.hasDirectly(trait::unknown) && access.offset.has(trait::opaque))
+    return use.condition.like(0);
   const Term size = access.size.exists() ? access.size : access.offset.like(1);
   return use.condition && less(use.offset, access.offset + size) &&
          less(access.offset, use.offset + use.size) && !less(access.offset, 0);
@@ -68,10 +71,8 @@ void reportAccess(const Trace &trace, Reporter &reporter, const Access &access, 
                   const std::string &what, const Use &use, Term unfinished) {
   const Object &object = trace.objects[access.object];
   const bool isCertain = isCudaMemory(object.space);
-  // Two unknown places in one buffer may be kept apart by a contract.
-  const bool isPlaced = !use.offset.hasDirectly(trait::opaque) || !access.offset.has(trait::opaque);
   Severity severity = withoutStatuses(unfinished).isTrue() ? Severity::Error : Severity::Warning;
-  if (!isCertain || !isPlaced)
+  if (!isCertain)
     severity = Severity::Advice;
   Diagnostic finding =
       reporter.report(severity, access.site, "the host {0} {1} while {2} may still be {3} it",
@@ -140,7 +141,7 @@ void checkEventTime(Reporter &reporter, const StreamOp &reading,
 
 void checkMissingSync(const Trace &trace, Reporter &reporter) {
   for (const Walk &walk : trace.walks) {
-    if (walk.isDevice())
+    if (walk.isDevice() || !walk.isComplete)
       continue;
     forEachWithQueuedWork(
         trace, walk, [&](const AnyEvent &event, llvm::ArrayRef<QueuedWork> queued) {

@@ -148,6 +148,8 @@ struct Access : Event {
   /// In bytes. No term where the extent is not known.
   Term size;
   bool isVolatile = false;
+  /// An atomic that the host may race with on purpose.
+  bool isSystemWide = false;
   bool isInLoop = false;
   /// Made by a library function, in instructions of its own choice.
   bool isBulk = false;

@@ -98,6 +98,8 @@ struct Trace {
   std::deque<Walk> walks;
   /// Launch::instance to an index of `walks`. Instances that sampling passed over are absent.
   std::map<size_t, size_t> instanceWalks;
+  /// Conditions under which the program stops, and that later events' conditions leave out.
+  std::vector<Term> deadEnds;
   /// Kernels as written in the source, and how many of them were walked to their end.
   unsigned kernels = 0;
   unsigned kernelsAnalysed = 0;

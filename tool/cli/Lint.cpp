@@ -84,10 +84,11 @@ ExitStatus lint(const Options &options) {
   const CompileFlags flags = translateFlags(options.compilerFlags, {});
   if (!flags.problems.empty())
     return fail(flags.problems.front());
-  const std::optional<Toolkit> toolkit =
-      options.toolkitFolder.empty() ? findToolkit() : toolkitAt(options.toolkitFolder);
-  if (!toolkit)
-    return fail("no CUDA toolkit was found; name one with --cuda-path");
+  std::optional<Toolkit> toolkit;
+  if (!options.ignoresToolkit)
+    toolkit = options.toolkitFolder.empty() ? findToolkit() : toolkitAt(options.toolkitFolder);
+  if (!toolkit && !options.toolkitFolder.empty())
+    return fail("there are no CUDA headers under '" + options.toolkitFolder + "'");
   std::vector<std::string> files;
   if (llvm::Error error = collectFiles(options.paths).moveInto(files))
     return fail(toString(std::move(error)));

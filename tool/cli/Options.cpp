@@ -85,6 +85,7 @@ void addLintOptions(CLI::App &app, Options &options, Words &words) {
   app.add_option("--cuda-path", options.toolkitFolder,
                  "The CUDA toolkit, if it is not found by itself")
       ->type_name("DIR");
+  app.add_flag("--no-toolkit", options.ignoresToolkit, "Use the built-in declarations of CUDA")->excludes("--cuda-path");
   app.add_option("-j,--jobs", options.limits.processes,
                  "Files to lint at once; one a core by default")
       ->check(CLI::Range(1, 1024).description(""))

@@ -27,6 +27,7 @@ struct Options {
   std::optional<bool> useColour;
   bool dumpsTrace = false;
   std::string toolkitFolder;
+  bool ignoresToolkit = false;
   WorkerLimits limits;
 };
 

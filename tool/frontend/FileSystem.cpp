@@ -28,6 +28,31 @@ private:
   std::string text;
 };
 
+class StandInFileSystem : public vfs::InMemoryFileSystem {
+public:
+  StandInFileSystem() { addFile(standInRoot + Twine("/.folder"), 0, MemoryBuffer::getMemBuffer("")); }
+
+  ErrorOr<vfs::Status> status(const Twine &path) override {
+    provide(path.str());
+    return InMemoryFileSystem::status(path);
+  }
+
+  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
+    provide(path.str());
+    return InMemoryFileSystem::openFileForRead(path);
+  }
+
+private:
+  void provide(StringRef path) {
+    StringRef name = path;
+    if (!name.consume_front(standInRoot) || !name.consume_front("/") ||
+        !is_contained({"ATen", "c10", "torch", "THC"}, name.split('/').first))
+      return;
+    const bool isHeader = name.contains('.');
+    addFile(path + (isHeader ? "" : "/.folder"), 0, MemoryBuffer::getMemBuffer("#include <warplint_torch.h>\n"));
+  }
+};
+
 class AdaptingFileSystem : public vfs::ProxyFileSystem {
 public:
   explicit AdaptingFileSystem(std::vector<std::string> untouchedFolders)
@@ -76,6 +101,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(std::vector<std::string> unto
                         MemoryBuffer::getMemBuffer(resource.contents, name));
   auto overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
       makeIntrusiveRefCnt<AdaptingFileSystem>(std::move(untouchedFolders)));
+  overlay->pushOverlay(makeIntrusiveRefCnt<StandInFileSystem>());
   overlay->pushOverlay(embedded);
   return overlay;
 }

@@ -40,13 +40,16 @@ std::vector<std::string> commandFor(const ParseJob &job, const Architecture &arc
       "-fno-spell-checking",
       "-isystem" + root + "/dialect", "-isystem" + root + "/clang/cuda_wrappers", "-isystem" + root + "/clang",
       "-idirafter" + root + "/fallback"};
-  command.emplace_back("--include=__clang_cuda_runtime_wrapper.h");
+  command.emplace_back(job.toolkit ? "--include=__clang_cuda_runtime_wrapper.h" : "--include=cuda_runtime.h");
   command.emplace_back("--include=warplint_nvcc.h");
   llvm::append_range(command, job.flags.arguments);
   if (job.toolkit) {
     command.push_back("-isystem" + job.toolkit->includeFolder.string());
     command.push_back("-isystem" + (job.toolkit->includeFolder / "cccl").string());
+  } else {
+    command.push_back("-isystem" + root + "/cuda");
   }
+  command.push_back("-idirafter" + std::string(standInRoot));
   command.insert(command.end(), {"--", job.path});
   return command;
 }

@@ -7,6 +7,11 @@
 namespace warplint {
 namespace {
 
+// Sizes of conditions, in nodes of their diagrams.
+constexpr size_t simpleFact = 3;
+constexpr size_t smallPath = 48;
+constexpr size_t largePath = 256;
+
 constexpr int64_t widestAccess = 16;
 /// A struct that takes more instructions than this to copy is recorded as one bulk access.
 constexpr int64_t mostPieces = 16;
@@ -23,12 +28,15 @@ Walk &Machine::beginWalk(Walk::Kind kind, std::string name, SiteId site) {
   frame = 0;
   allocations.clear();
   exposed.clear();
+  globals.clear();
   hasRunUnseenCode = false;
   return *current;
 }
 
 void Machine::endWalk() {
+  llvm::DenseMap<Term, Term> cache;
   for (AnyEvent &event : current->events) {
+    std::visit([&](Event &base) { base.condition = withAtoms(base.condition, settled, cache); }, event);
     if (auto *status = std::get_if<Status>(&event)) {
       status->isUsed = usedValues.contains(status->value);
       status->droppedAt = droppedStatuses.lookup(status->value);
@@ -37,11 +45,35 @@ void Machine::endWalk() {
   current->events.shrink_to_fit();
 }
 
+void Machine::shedFacts(Term before) {
+  // A status that must have had one value has it for good.
+  for (Term rest = state.path; newestAtomId(rest) > newestAtomId(before); state.path = rest) {
+    const std::optional<Literal> literal = takeNewestLiteral(rest);
+    if (!literal || !literal->atom.has(trait::status))
+      break;
+    settled[literal->atom] = literal->holds;
+  }
+  if (state.path == before || state.isDead() || isDevice())
+    return;
+  const size_t size = sizeOf(state.path);
+  if (size <= smallPath || (size <= largePath && size <= sizeOf(before) + simpleFact))
+    return;
+  if (muted == 0)
+    trace.deadEnds.push_back(forSome(before && !state.path, [](Term atom) { return atom.has(trait::status); }));
+  state.path = before;
+}
+
+Term Machine::withSettledStatuses(Term condition) const {
+  llvm::DenseMap<Term, Term> cache;
+  return condition.has(trait::status) ? withAtoms(condition, settled, cache) : condition;
+}
+
 Term Machine::refined(Term value) const {
   while (value.is(Op::Select) && value->type != boolType && !state.isDead()) {
-    if (implies(state.path, value[0]))
+    const Term guard = withSettledStatuses(value[0]);
+    if (implies(state.path, guard))
       value = value[1];
-    else if (implies(state.path, !value[0]))
+    else if (excludes(state.path, guard))
       value = value[2];
     else
       break;
@@ -86,6 +118,7 @@ void Machine::recordAccess(const Place &place, Access::Kind kind, Term size, boo
     access.offset = target.offset;
     access.size = size;
     access.isVolatile = place.isVolatile;
+    access.isSystemWide = place.isSystemWide;
     access.isInLoop = loopDepth > 0;
     access.isBulk = isBulk;
     record(access, place.site, target.guard);
@@ -94,7 +127,8 @@ void Machine::recordAccess(const Place &place, Access::Kind kind, Term size, boo
 
 Term Machine::peek(Term address, ScalarType type) {
   Term value;
-  for (const Target &target : llvm::reverse(targetsOf(address))) {
+  const auto targets = targetsOf(address);
+  for (const Target &target : llvm::reverse(targets)) {
     Term one = memory.read(state, target.object, target.offset, type);
     if (type == pointerType)
       one = memory.asPointer(one);

@@ -14,6 +14,7 @@ struct Place {
   Term address;
   SiteId site = 0;
   bool isVolatile = false;
+  bool isSystemWide = false;
 };
 
 class Machine {
@@ -49,6 +50,10 @@ public:
 
   void assume(Term condition) { state.path = state.path && condition; }
   void stop() { state.path = terms.boolean(false); }
+  /// Call when control came from `before` and all that did not arrive ended the program. What that
+  /// proves is moved out of the path condition, which would otherwise grow with every check.
+  void shedFacts(Term before);
+  Term withSettledStatuses(Term condition) const;
   /// Drops the alternatives of a value that the path rules out.
   Term refined(Term value) const;
   /// A value that nothing is known about. In device code it may differ between threads.
@@ -82,8 +87,8 @@ public:
   void escape(Term value, SiteId site);
   /// Forgets the contents of what `value` points to, and of all that it reaches.
   void forgetReachable(Term value);
-  /// Other code may change the object whenever it runs.
-  void expose(ObjectId object) { exposed.insert(object); }
+  /// Other code may change the variable whenever it runs.
+  void exposeGlobal(ObjectId object) { globals.push_back(object); }
   void runUnseenCode(SiteId site);
   /// Records which of the allocations from the `first` on can no longer be reached.
   void findLost(size_t first, Lose::Way way, SiteId site, Term guard = {});
@@ -104,14 +109,22 @@ private:
   void copyUnlisted(Term destination, Term source, int64_t size);
   Allocation *allocationOf(ObjectId object);
   void noteOverwrite(const Place &place, Term value);
+  using Objects = llvm::SmallSetVector<ObjectId, 8>;
+  Objects reachableFrom(Objects objects);
+  Objects reachableFrom(Term value);
+  void handOver(const Objects &objects, SiteId site);
+  Term asPossiblePointer(Term value);
+  /// Objects, each with the condition under which it can be reached.
   using Reach = llvm::MapVector<ObjectId, Term>;
   void addTargets(Reach &reach, Term value, Term guard);
   void extendReach(Reach &reach);
 
   Walk *current = nullptr;
+  llvm::DenseMap<Term, bool> settled;
   llvm::DenseSet<Term> usedValues;
   llvm::DenseMap<Term, SiteId> droppedStatuses;
-  llvm::SetVector<ObjectId> exposed;
+  llvm::DenseSet<ObjectId> exposed;
+  std::vector<ObjectId> globals;
 };
 
 /// Raises a counter for a scope.

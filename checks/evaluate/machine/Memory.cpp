@@ -85,8 +85,19 @@ Term Memory::pointerFor(Term opaque) {
 }
 
 void Memory::hide(ObjectId container, Term value) {
-  for (const ObjectId held : objectsIn(value))
-    regions[container].hidden.insert(held);
+  for (const ObjectId held : objectsIn(value)) {
+    // A static object is never lost, so only what it may stand for matters.
+    if (regions[held].lifetime == Lifetime::Static)
+      regions[container].hidden.insert_range(aliasesOf(held));
+    else
+      regions[container].hidden.insert(held);
+  }
+}
+
+bool Memory::mayHidePointer(Term load) const {
+  const auto owner = bytesOwner.find(load[0]);
+  return load->type.bits == pointerType.bits && owner != bytesOwner.end() &&
+         !regions[owner->second].hidden.empty();
 }
 
 llvm::SmallVector<ObjectId> Memory::aliasesOf(ObjectId object) const {
@@ -302,6 +313,7 @@ void Memory::merge(State &into, State &from) {
         join(object, incoming != nullptr ? incoming->second.get() : initial,
              old != nullptr ? old->second.get() : initial);
     }
+    objectsVisited += entries.size() / 8;
     into.setEntries(std::move(entries));
     into.path = either;
   }

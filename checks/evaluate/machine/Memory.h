@@ -56,8 +56,12 @@ public:
   const Contents *contentsOf(const State &state, ObjectId object) const;
   /// Notes that `container` holds the pointers in `value`, somewhere.
   void hide(ObjectId container, Term value);
+  bool mayHidePointer(Term load) const;
   /// The objects that an opaque one may really be.
   llvm::SmallVector<ObjectId> aliasesOf(ObjectId object) const;
+
+/// A measure of the work that grows with the number of objects.
+  uint64_t objectsVisited = 0;
 
 private:
   Term readAt(const Contents *contents, ObjectId object, int64_t offset, ScalarType type);

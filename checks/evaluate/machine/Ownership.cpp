@@ -38,16 +38,18 @@ void Machine::noteOverwrite(const Place &place, Term value) {
   }
 }
 
+/// A number read from an unknown place may be a pointer hidden there, as a CUdeviceptr is.
+Term Machine::asPossiblePointer(Term value) {
+  return value.is(Op::Load) && memory.mayHidePointer(value) ? memory.asPointer(value) : value;
+}
+
 void Machine::addTargets(Reach &reach, Term value, Term guard) {
   const auto add = [&](ObjectId object, Term condition) {
     const auto [entry, isNew] = reach.try_emplace(object, condition);
     if (!isNew)
       entry->second = entry->second || condition;
   };
-  // A value that was merely read out of an object may be any pointer hidden there.
-  if (value.is(Op::Load) && value->type.bits == pointerType.bits && !value.isReal() &&
-      value.has(trait::opaque))
-    value = memory.asPointer(value);
+  value = asPossiblePointer(value);
   if (value.isAddress()) {
     for (const Target &target : targetsOf(value))
       add(target.object, guard && target.guard);
@@ -78,18 +80,35 @@ void Machine::extendReach(Reach &reach) {
   }
 }
 
-void Machine::escape(Term value, SiteId site) {
-  Reach reach;
-  addTargets(reach, value, terms.boolean(true));
-  extendReach(reach);
-  for (const auto &[object, guard] : reach) {
-    expose(object);
+Machine::Objects Machine::reachableFrom(Objects objects) {
+  for (size_t index = 0; index < objects.size(); ++index) {
+    const ObjectId object = objects[index];
+    if (const Contents *contents = memory.contentsOf(state, object))
+      for (const Cell &cell : contents->cells)
+        if (!cell.isFill)
+          objects.insert_range(objectsIn(asPossiblePointer(cell.value)));
+    objects.insert_range(memory.region(object).hidden);
+    objects.insert_range(memory.aliasesOf(object));
+  }
+  memory.objectsVisited += objects.size();
+  return objects;
+}
+
+Machine::Objects Machine::reachableFrom(Term value) {
+  Objects start;
+  start.insert_range(objectsIn(asPossiblePointer(value)));
+  return reachableFrom(std::move(start));
+}
+
+void Machine::handOver(const Objects &objects, SiteId site) {
+  for (const ObjectId object : objects) {
+    exposed.insert(object);
     const Allocation *allocation = allocationOf(object);
-    if (allocation != nullptr && !allocation->isHeld.isFalse()) {
+    if (allocation != nullptr && !excludes(allocation->isHeld, state.path)) {
       Escape event;
       event.object = object;
-      record(event, site, guard);
-      noteRelease(object, guard);
+      record(event, site);
+      noteRelease(object, terms.boolean(true));
     }
     if (const Contents *contents = state.find(object))
       for (const Cell &cell : contents->cells)
@@ -97,24 +116,25 @@ void Machine::escape(Term value, SiteId site) {
   }
 }
 
+void Machine::escape(Term value, SiteId site) { handOver(reachableFrom(value), site); }
+
 void Machine::forgetReachable(Term value) {
-  Reach reach;
-  addTargets(reach, value, terms.boolean(true));
-  extendReach(reach);
-  for (const auto &[object, guard] : reach)
+  for (const ObjectId object : reachableFrom(value))
     if (trace.objects[object].space < Space::Stream)
       forget(terms.pointer(object, beforeAnyObject));
 }
 
 void Machine::runUnseenCode(SiteId site) {
-  for (const ObjectId object : llvm::to_vector(exposed)) {
-    const bool isGone =
-        memory.region(object).lifetime != Lifetime::Static && state.find(object) == nullptr;
-    if (isGone || trace.objects[object].space >= Space::Stream)
-      continue;
-    escape(terms.pointer(object), site);
-    memory.forget(state, object);
+  Objects changed;
+  changed.insert_range(globals);
+  for (const auto &[object, contents] : state.entries()) {
+    const bool isForgotten = contents->cells.size() == 1 && contents->cells.front().isFill && contents->cells.front().value.has(trait::unknown);
+    if (!isForgotten && exposed.contains(object))
+      changed.insert(object);
   }
+  handOver(reachableFrom(changed), site);
+  for (const ObjectId object : changed)
+    memory.forget(state, object);
   hasRunUnseenCode = true;
   Unseen event;
   event.isUserCode = true;
@@ -127,7 +147,7 @@ void Machine::findLost(size_t first, Lose::Way way, SiteId site, Term guard) {
   const Term here = guard.exists() ? (state.path && guard) : state.path;
   const auto candidates = llvm::MutableArrayRef(allocations).drop_front(first);
   if (llvm::all_of(candidates,
-                   [&](const Allocation &one) { return (one.isHeld && here).isFalse(); }))
+                   [&](const Allocation &one) { return excludes(one.isHeld, here); }))
     return;
   Reach reach;
   for (const State::Entry &entry : state.entries()) {
@@ -140,10 +160,11 @@ void Machine::findLost(size_t first, Lose::Way way, SiteId site, Term guard) {
     for (const Term address : borrowed)
       addTargets(reach, address, terms.boolean(true));
   extendReach(reach);
+  memory.objectsVisited += reach.size();
   for (Allocation &allocation : candidates) {
     const Term kept = reach.lookup(allocation.object);
     const Term lost = kept.exists() ? (here && !kept) : here;
-    if ((lost && allocation.isHeld).isFalse())
+    if (excludes(lost, allocation.isHeld))
       continue;
     Lose event;
     event.object = allocation.object;

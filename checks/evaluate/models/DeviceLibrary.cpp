@@ -103,7 +103,7 @@ Term memoryFunction(Machine &machine, const Call &call) {
   const llvm::StringRef name = call.name;
   if (call.self || call.arguments.empty() || call.arguments[0].pointee == nullptr)
     return {};
-  const Place place{call.arguments[0].value, call.site};
+  const Place place{call.arguments[0].value, call.site, false, name.ends_with("_system")};
   if (loads.contains(name)) {
     if (call.resultType->scalar)
       return machine.load(place, *call.resultType->scalar);

@@ -214,7 +214,8 @@ bool Walker::shouldEnter(const FunctionDecl &definition) {
   if (program.isLibrary(definition))
     return depth < deepestCall && (entersLibraryFunction(definition) ||
                                    (active->librarySite != 0 && definition.isConstexpr()));
-  return depth < deepestCall && !(isHurried() && entered.contains(&definition));
+  const bool isRepeat = entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
+  return depth < deepestCall && !(isHurried() && isRepeat && !program.isSmall(definition));
 }
 
 Term Walker::callModel(const FunctionDecl *callee, Call &call) {
@@ -277,8 +278,7 @@ Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> a
                    SiteId site) {
   const bool isLibrary = program.isLibrary(function);
   const uint64_t stepsBefore = steps;
-  if (machine.muted == 0)
-    entered.insert(&function);
+  (machine.muted == 0 ? entered : studied).insert(&function);
   const TypeInfo &resultType = layout.of(function.getReturnType());
   Activation activation;
   activation.function = &function;

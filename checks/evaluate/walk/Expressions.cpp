@@ -98,7 +98,7 @@ Place Walker::placeOf(const Expr &expression, Term address) {
 Term Walker::condition(const Expr &expression) {
   const Term value = evaluate(expression);
   machine.use(value);
-  return toBool(value);
+  return machine.withSettledStatuses(toBool(value));
 }
 
 void Walker::discard(const Expr &expression) {

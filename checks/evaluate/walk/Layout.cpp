@@ -109,8 +109,10 @@ int64_t Layout::strideOf(QualType pointer) {
 }
 
 int64_t Layout::offsetOf(const FieldDecl &field) const {
+  // The members of a class that did not parse must at least not overlap.
+  constexpr int64_t roomForAnyMember = int64_t{1} << 20;
   if (!hasLayout(field.getParent()) || field.isInvalidDecl())
-    return 0;
+    return (field.getFieldIndex() + 1) * roomForAnyMember;
   return static_cast<int64_t>(context.getFieldOffset(&field) / context.getCharWidth());
 }
 

@@ -216,8 +216,8 @@ private:
     Traits traits =
         (sources & variation) | (isRolled || (sources & runTime) != 0 ? trait::rolled : 0);
     // A loop that only follows its input, as one over argv does, computes more input.
-    const bool isInput =
-        !machine.isDevice() && one.next.has(trait::input) && !one.next.has(trait::data);
+    const bool isInput = !machine.isDevice() && !one.next.has(trait::data) &&
+        llvm::any_of(variablesOf(one.next, trait::input), [&](Term input) { return input->id >= firstNewTerm; });
     traits |= isInput ? trait::input : trait::unknown;
     if (one.initial.isReal())
       return terms.real(one.initial->type, traits,

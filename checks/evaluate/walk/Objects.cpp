@@ -254,7 +254,8 @@ void Walker::destroy(Term address, QualType type, SiteId site) {
 void Walker::destroyMembers(const CXXRecordDecl &record, Term address, SiteId site) {
   if (record.isUnion())
     return;
-  for (const FieldDecl *field : llvm::reverse(llvm::to_vector(record.fields())))
+  const auto fields = llvm::to_vector(record.fields());
+  for (const FieldDecl *field : llvm::reverse(fields))
     destroy(advance(address, layout.offsetOf(*field)), field->getType(), site);
   for (const CXXBaseSpecifier &base : llvm::reverse(record.bases()))
     destroy(advance(address, layout.offsetOfBase(record, base)), base.getType(), site);

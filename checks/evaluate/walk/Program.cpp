@@ -11,6 +11,9 @@ using namespace clang;
 
 namespace {
 
+/// In nodes of the syntax tree, with those of its callees.
+constexpr unsigned heavyFunction = 150;
+
 /// The variable that an lvalue is, or is a member or element of.
 const DeclRefExpr *baseVariable(const Expr *expression) {
   expression = expression->IgnoreParens();
@@ -162,6 +165,22 @@ bool Program::touchesCuda(const FunctionDecl &function) {
   });
   return cudaUsers[definition] = touches;
 }
+
+unsigned Program::weightOf(const FunctionDecl &definition) {
+  const auto [entry, isNew] = weights.try_emplace(&definition, heavyFunction);
+  if (!isNew)
+    return entry->second;
+  unsigned weight = 0;
+  forEachPartOf(definition, [&](const Stmt &part) {
+    weight += isa<ForStmt, WhileStmt, CXXForRangeStmt, CUDAKernelCallExpr>(part) ? heavyFunction : 1;
+    const FunctionDecl *callee = functionNamedBy(part);
+    if (weight < heavyFunction && callee != nullptr && !isLibrary(*callee) && callee->hasBody(callee))
+      weight += weightOf(*callee);
+  });
+  return weights[&definition] = std::min(weight, heavyFunction);
+}
+
+bool Program::isSmall(const FunctionDecl &definition) { return weightOf(definition) < heavyFunction; }
 
 bool Program::hasErrorIn(SourceRange range) const {
   if (errors.empty() || range.isInvalid())

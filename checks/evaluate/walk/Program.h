@@ -24,6 +24,8 @@ public:
   bool isEverModified(const clang::VarDecl &variable) const;
   /// Whether it, or anything that it calls, launches a kernel or calls CUDA.
   bool touchesCuda(const clang::FunctionDecl &function);
+  /// An error check or an accessor: no loop, and only calls to its like.
+  bool isSmall(const clang::FunctionDecl &definition);
   bool hasErrorIn(clang::SourceRange range) const;
 
   bool isLibrary(const clang::Decl &declaration) const;
@@ -35,11 +37,14 @@ public:
 private:
   class Indexer;
 
+  unsigned weightOf(const clang::FunctionDecl &definition);
+
   const clang::SourceManager &sources;
   std::vector<clang::SourceLocation> errors;
   llvm::DenseSet<const clang::Decl *> referenced;
   llvm::DenseSet<const clang::Decl *> modified;
   llvm::DenseMap<const clang::Decl *, bool> cudaUsers;
+  llvm::DenseMap<const clang::Decl *, unsigned> weights;
   std::map<const clang::Stmt *, std::vector<const clang::VarDecl *>> assignments;
 };
 

@@ -51,6 +51,16 @@ void Walker::runBrokenCode(SiteId site) {
   machine.runUnseenCode(site);
 }
 
+SmallVector<Term, 8> Walker::parkedPaths() const {
+  SmallVector<Term, 8> paths;
+  for (const JumpTarget *target : {&active->returned, active->breakTarget, active->continueTarget, handler})
+    if (target != nullptr)
+      paths.push_back(target->parked.path);
+  for (const auto &[label, state] : active->gotos)
+    paths.push_back(state.path);
+  return paths;
+}
+
 Term Walker::executeBlock(const CompoundStmt &block, bool yieldsValue, Term slot) {
   const size_t depth = cleanups.size();
   Term value = terms.constant(0);
@@ -67,11 +77,15 @@ Term Walker::executeBlock(const CompoundStmt &block, bool yieldsValue, Term slot
   };
   for (const Stmt *statement : block.body()) {
     passOverGap(statement->getBeginLoc());
+    const Term before = machine.state.path;
+    const auto parked = parkedPaths();
     const auto *result = dyn_cast<Expr>(statement);
     if (yieldsValue && statement == block.body_back() && result != nullptr)
       value = evaluate(*result, slot);
     else
       execute(statement);
+    if (machine.state.path != before && !before.isFalse() && parked == parkedPaths())
+      machine.shedFacts(before);
     const bool mayHideGap = isa<DeclStmt, NullStmt>(statement);
     previous = mayHideGap ? statement->getBeginLoc() : statement->getEndLoc();
   }

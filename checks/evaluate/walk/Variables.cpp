@@ -121,7 +121,9 @@ Term Walker::staticAddress(const VarDecl &declared) {
   if (const Term index = declared.getIdentifier() != nullptr ? builtinIndex(declared) : Term();
       index.exists())
     return statics[key] = index;
-  const VarDecl *definition = declared.getInitializingDeclaration();
+  const VarDecl *definition = nullptr;
+  if (declared.getAnyInitializer(definition) == nullptr)
+    definition = declared.getDefinition();
   const VarDecl &variable = definition != nullptr ? *definition : declared;
   const Space space = spaceOf(variable, machine.isDevice());
   const bool isDynamicShared = space == Space::Shared && variable.hasExternalStorage();
@@ -153,7 +155,7 @@ Term Walker::staticAddress(const VarDecl &declared) {
   region.isWatched = space == Space::Managed;
   region.isReadOnly = isConstant && !isInitializedOnFirstUse(variable);
   if (mayChange && variable.isFileVarDecl() && space == Space::Host)
-    machine.expose(id);
+    machine.exposeGlobal(id);
   return address;
 }
 

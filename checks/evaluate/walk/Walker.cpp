@@ -28,7 +28,10 @@ Walk &Walker::run(Walk::Kind kind, const clang::NamedDecl &subject,
   dynamicShared = {};
   Activation outermost;
   active = &outermost;
+  const unsigned abandonedBefore = terms.abandonedConditions;
   body();
+  if (terms.abandonedConditions != abandonedBefore && !walk.isDevice())
+    walk.isComplete = false;
   active = nullptr;
   cleanups.clear();
   machine.endWalk();
@@ -36,7 +39,10 @@ Walk &Walker::run(Walk::Kind kind, const clang::NamedDecl &subject,
 }
 
 void Walker::step() {
-  if (++steps > stopAt) {
+  // Large conditions and states make a step slow, so the work inside it counts too.
+  const uint64_t work = (terms.nextId() + machine.memory.objectsVisited) / 2;
+  steps += 1 + work - std::exchange(workCounted, work);
+  if (steps > stopAt) {
     machine.walk().isComplete = false;
     machine.stop();
   }
@@ -49,15 +55,14 @@ SiteId Walker::siteOf(clang::SourceRange range) {
 void Walker::branch(Term condition, llvm::function_ref<void()> then,
                     llvm::function_ref<void()> otherwise) {
   const Term before = machine.state.path;
-  const Term taken = before && condition;
-  if (taken.isFalse() || taken == before) {
+  if (const bool isSure = implies(before, condition); isSure || excludes(before, condition)) {
     if (!before.isFalse())
-      (taken.isFalse() ? otherwise : then)();
+      (isSure ? then : otherwise)();
     return;
   }
   State other = machine.state;
   other.path = before && !condition;
-  machine.state.path = taken;
+  machine.assume(condition);
   then();
   std::swap(machine.state, other);
   otherwise();

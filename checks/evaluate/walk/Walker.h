@@ -79,7 +79,7 @@ public:
   /// Counts a step, and ends the walk if that was one too many.
   void step();
   uint64_t steps = 0;
-  /// Past the first budget, a walk unrolls nothing and enters each function only once.
+  /// Past the first budget, a walk unrolls nothing and enters each large function only once.
   bool isHurried() const { return steps > hurryAt; }
   SiteId siteOf(clang::SourceRange range);
   SiteId siteOf(const clang::Stmt &code) { return siteOf(code.getSourceRange()); }
@@ -181,6 +181,8 @@ private:
   bool shouldEnter(const clang::FunctionDecl &definition);
   Term callModel(const clang::FunctionDecl *callee, Call &call);
   Term callThroughPointer(const clang::CallExpr &call, Term slot);
+  /// These change whenever a jump leaves the current statement.
+  llvm::SmallVector<Term, 8> parkedPaths() const;
   void executeIf(const clang::IfStmt &statement);
   void executeSwitch(const clang::SwitchStmt &statement);
   void executeReturn(const clang::ReturnStmt &statement);
@@ -189,6 +191,7 @@ private:
   void executeTry(const clang::CXXTryStmt &statement);
   void executeAsm(const clang::GCCAsmStmt &statement);
 
+  uint64_t workCounted = 0;
   uint64_t hurryAt = 0;
   uint64_t stopAt = 0;
   llvm::DenseMap<const clang::Decl *, Term> statics;
@@ -198,6 +201,8 @@ private:
   llvm::DenseMap<Term, const clang::CXXRecordDecl *> dynamicTypes;
   llvm::DenseMap<const clang::Expr *, Term> constants;
   llvm::DenseSet<const clang::FunctionDecl *> costlyFunctions;
+  /// Entered while muted, which leaves no events.
+  llvm::DenseSet<const clang::FunctionDecl *> studied;
   /// The object that a default member initialiser's `this` means, inside an initialiser list.
   Term listTarget;
 };
