@@ -20,6 +20,9 @@ inline constexpr std::string_view managedAnnotation = "warplint.managed";
 void evaluate(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors,
               Trace &trace);
 
+/// Adds a place in the source to the trace.
+SiteId addSite(const clang::ASTContext &context, clang::SourceRange range, Trace &trace);
+
 /// Whether the walk enters this library function. The bodies of the others need not be parsed.
 bool entersLibraryFunction(const clang::FunctionDecl &function);
 

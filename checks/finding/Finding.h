@@ -58,6 +58,8 @@ struct FileSummary {
   std::vector<std::string> reasons;
   /// What else a reader should know about how the file was analysed.
   std::vector<std::string> remarks;
+  /// The headers of the project that it includes.
+  std::vector<std::string> includes;
   std::string arch;
   unsigned kernels = 0;
   unsigned kernelsAnalysed = 0;

@@ -60,15 +60,11 @@ Finding readFinding(const Json &json) {
 }
 
 Json write(const FileSummary &file) {
-  return {{"path", file.path},
-          {"status", nameOf(file.status)},
-          {"reasons", file.reasons},
-          {"remarks", file.remarks},
-          {"arch", file.arch},
-          {"kernels", file.kernels},
-          {"kernels_analysed", file.kernelsAnalysed},
-          {"accesses", file.accesses},
-          {"accesses_decided", file.accessesDecided}};
+  return {{"path", file.path},         {"status", nameOf(file.status)},
+          {"reasons", file.reasons},   {"remarks", file.remarks},
+          {"includes", file.includes}, {"arch", file.arch},
+          {"kernels", file.kernels},   {"kernels_analysed", file.kernelsAnalysed},
+          {"accesses", file.accesses}, {"accesses_decided", file.accessesDecided}};
 }
 
 FileSummary readFile(const Json &json) {
@@ -80,6 +76,7 @@ FileSummary readFile(const Json &json) {
       file.status = status;
   json.at("reasons").get_to(file.reasons);
   json.at("remarks").get_to(file.remarks);
+  json.at("includes").get_to(file.includes);
   file.arch = json.at("arch");
   file.kernels = json.at("kernels");
   file.kernelsAnalysed = json.at("kernels_analysed");

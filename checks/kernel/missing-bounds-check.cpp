@@ -157,10 +157,8 @@ void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
   for (const Walk &kernel : trace.walks) {
     if (kernel.kind != Walk::Kernel || kernel.isRepeat)
       continue;
-    if (!kernel.isLaunched) {
+    if (!kernel.isLaunched && !trace.assumed.grid)
       adviseUnlaunched(trace, reporter, kernel);
-      continue;
-    }
     const std::vector<const Access *> suspects = suspectsOf(trace, kernel);
     for (const Launch *launch :
          suspects.empty() ? std::vector<const Launch *>() : launches[&kernel]) {
@@ -170,8 +168,12 @@ void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
         const bool isLineTaken =
             reportedLines.contains({at.file, at.line}) && !reporter.hasReported(access->site);
         // After advice, only a buffer in sight can make a stronger case.
-        const bool mayBeStronger = llvm::any_of(bound.targetsOf(*access), [&](const Target &target) { return trace.objects[target.object].size.exists(); });
-        if (isLineTaken || reporter.hasReported(access->site, mayBeStronger ? Severity::Warning : Severity::Advice))
+        const bool mayBeStronger =
+            llvm::any_of(bound.targetsOf(*access), [&](const Target &target) {
+              return trace.objects[target.object].size.exists();
+            });
+        if (isLineTaken || reporter.hasReported(access->site, mayBeStronger ? Severity::Warning
+                                                                            : Severity::Advice))
           continue;
         if (const std::optional<Surplus> surplus =
                 findSurplus(trace, reporter.solver, bound, *access)) {

@@ -17,7 +17,8 @@ Term wastesLanes(const Launch &launch) {
 /// One arm of a dispatch on a size that comes from elsewhere, where the choice was made.
 bool isDispatchedOn(const Launch &launch, int64_t threads) {
   const auto namesSize = [&](Term atom) { return atom.is(Op::Equal) && atom[1].equals(threads); };
-  return threads < warpSize && llvm::any_of(impliedLiterals(launch.condition, namesSize), std::mem_fn(&Literal::holds));
+  return threads < warpSize &&
+         llvm::any_of(impliedLiterals(launch.condition, namesSize), std::mem_fn(&Literal::holds));
 }
 
 void checkPartialWarp(const Trace &trace, Reporter &reporter) {

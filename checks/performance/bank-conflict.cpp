@@ -90,7 +90,8 @@ void report(const Trace &trace, Reporter &reporter, llvm::ArrayRef<const Conflic
       access.site, "in warp {0}, lanes {1} and {2} use bytes {3} and {4}, both in bank {5}",
       conflict.pattern.warp, first, second, lanes[first], lanes[second], bankOf(lanes[first]));
   for (const Conflict *other : conflicts.drop_front())
-    finding.note(other->request.access->site, "{0} costs the same", reporter.quote(other->request.access->site, "this access"));
+    finding.note(other->request.access->site, "{0} costs the same",
+                 reporter.quote(other->request.access->site, "this access"));
   for (const Launch &launch : allLaunches(trace)) {
     if (trace.kernelOf(launch) == conflict.kernel && volumeOf(launch.block).is(Op::Constant)) {
       finding.note(launch.site, "launched here with blocks of {0}",
@@ -125,7 +126,8 @@ void checkBankConflict(const Trace &trace, Reporter &reporter) {
   std::map<std::tuple<SiteId, SiteId, int, int>, std::vector<const Conflict *>> groups;
   for (const auto &[site, conflict] : worst)
     groups[{conflict.kernel->site, trace.objects[conflict.request.access->object].site,
-            conflict.cost.wavefronts, conflict.cost.ideal}].push_back(&conflict);
+            conflict.cost.wavefronts, conflict.cost.ideal}]
+        .push_back(&conflict);
   for (const auto &[key, conflicts] : groups)
     report(trace, reporter, conflicts);
 }

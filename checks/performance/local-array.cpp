@@ -1,4 +1,5 @@
 #include "Check.h"
+#include "symbolic/Polynomial.h"
 
 #include <set>
 
@@ -7,6 +8,9 @@ namespace {
 
 /// Up to this many elements, a stack frame costs too little to mention.
 constexpr int64_t fewElements = 4;
+/// A loop that reads an array this short in order cannot run longer, so it is unrolled.
+constexpr int64_t shortSweep = 8;
+constexpr int64_t mostSelects = 64;
 /// A thread has 255 registers.
 constexpr int64_t tooManyElements = 256;
 /// What a compiler cannot know, however much it inlines and unrolls.
@@ -32,13 +36,30 @@ int64_t elementsInUse(const Object &array, const Usage &usage) {
   return static_cast<int64_t>(elements.size());
 }
 
-/// One dynamic read of 4-byte elements becomes a chain of selects; anything more needs an address.
-const Access *dynamicSubscript(const Object &array, const Usage &usage) {
-  const bool selectsSuffice = array.elementSize != 1 && array.elementSize != 8;
-  const auto found = llvm::find_if(usage.accesses, [&](const Access *access) {
-    return access->offset.has(runTime) && (access->isInLoop || !selectsSuffice);
-  });
-  return found == usage.accesses.end() ? nullptr : *found;
+/// ptxas turns a few dynamic subscripts of 4-byte elements into chains of selects, and gives an
+/// array an address only when it would need many of them, or a new one in each turn of a loop.
+const Access *dynamicSubscript(const Object &array, const Usage &usage, int64_t elements) {
+  const bool canSelect = array.elementSize == 4 || array.elementSize > 8;
+  llvm::DenseSet<Term> subscripts;
+  unsigned filledAtDepth = 0;
+  for (const Access *access : usage.accesses) {
+    const Term offset = access->offset;
+    if (!offset.has(runTime)) {
+      filledAtDepth = access->writes() ? access->loopDepth : filledAtDepth;
+      continue;
+    }
+    subscripts.insert(
+        Polynomial(offset).filter([](const auto &part) { return !part.factors.empty(); }).toTerm());
+    const bool isShortSweep = elements <= shortSweep && !offset.has(runTime & ~trait::rolled) &&
+                              !offset.has(trait::unknown);
+    const bool isNewEachTurn =
+        offset.has(trait::rolled) && access->loopDepth > 0 &&
+        (access->writes() || (access->loopDepth > filledAtDepth && !isShortSweep));
+    const auto selects = static_cast<int64_t>(subscripts.size());
+    if (!canSelect || isNewEachTurn || (selects > 2 && selects * elements > mostSelects))
+      return access;
+  }
+  return nullptr;
 }
 
 void checkArray(const Trace &trace, Reporter &reporter, ObjectId id, const Usage &usage) {
@@ -49,7 +70,7 @@ void checkArray(const Trace &trace, Reporter &reporter, ObjectId id, const Usage
   const auto bytes = static_cast<int64_t>(array.size->value);
   const bool isRead =
       llvm::any_of(usage.accesses, [](const Access *one) { return !one->writes(); });
-  const Access *dynamic = dynamicSubscript(array, usage);
+  const Access *dynamic = dynamicSubscript(array, usage, bytes / array.elementSize);
   const bool isTooLarge = elementsInUse(array, usage) >= tooManyElements;
   if (bytes / array.elementSize <= fewElements || !isRead ||
       (dynamic == nullptr && usage.outOfLine == nullptr && !isTooLarge))

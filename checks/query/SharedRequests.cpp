@@ -112,8 +112,8 @@ public:
           return {};
         // A lane past the array must have been stopped by a test that could not be decided.
         for (int64_t &lane : pattern->lanes)
- if (array.size.exists() && lane >= array.size->range.high && lane < addressSpan / 2)
- lane = inactiveLane;
+          if (array.size.exists() && lane >= array.size->range.high && lane < addressSpan / 2)
+            lane = inactiveLane;
         if (std::ranges::max(pattern->lanes) != inactiveLane &&
             llvm::none_of(found, [&](const auto &known) { return known.lanes == pattern->lanes; }))
           found.push_back(*pattern);
@@ -139,8 +139,9 @@ private:
       if (!value)
         return std::nullopt;
       // Below the array only because an unknown base was left out; any base gives the same banks.
-      
-      pattern.lanes[lane] = static_cast<int64_t>(((*value % addressSpan) + addressSpan) % addressSpan);
+
+      pattern.lanes[lane] =
+          static_cast<int64_t>(((*value % addressSpan) + addressSpan) % addressSpan);
     }
     return pattern;
   }

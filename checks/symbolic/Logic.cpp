@@ -173,7 +173,9 @@ Term withAtoms(Term condition, const llvm::DenseMap<Term, bool> &values,
   if (const Term found = cache.lookup(condition); found.exists())
     return found;
   const Term atom = topAtom(condition);
-  const auto side = [&](bool holds) { return withAtoms(branch(condition, atom, holds), values, cache); };
+  const auto side = [&](bool holds) {
+    return withAtoms(branch(condition, atom, holds), values, cache);
+  };
   const auto given = values.find(atom);
   const Term high = side(given == values.end() || given->second);
   const Term result = given != values.end() ? high : join(atom, high, side(false));

@@ -87,7 +87,8 @@ std::optional<Assignment> Solver::solve(Term goal) {
     std::optional<Assignment> witness = solveAlone(goal);
     if (!witness)
       break;
-    const auto *broken = std::ranges::find_if(ruledOut, [&](Term one) { return witness->holds(one); });
+    const auto *broken =
+        std::ranges::find_if(ruledOut, [&](Term one) { return witness->holds(one); });
     if (broken == ruledOut.end())
       return witness;
     goal = goal && !*broken;
@@ -107,7 +108,9 @@ std::optional<Assignment> Solver::solveAlone(Term goal) {
     exhausted = session->stepsUsed() > solverStepsPerFile;
     if (!exhausted)
       witness = session->solve(goal);
-    if (getenv("WL_Z3")) fprintf(stderr, "Z3 %d %d %lu %s\n", (int)witness.has_value(), witness && witness->holds(goal), session->stepsUsed(), toString(goal).c_str());
+    if (getenv("WL_Z3"))
+      fprintf(stderr, "Z3 %d %d %lu %s\n", (int)witness.has_value(),
+              witness && witness->holds(goal), session->stepsUsed(), toString(goal).c_str());
     if (witness && !witness->holds(goal))
       witness.reset();
   }

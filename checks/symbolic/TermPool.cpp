@@ -35,23 +35,25 @@ bool numbersWarps(Op op, Term dividend, Term divisor) {
 
 TermPool::TermPool() : falseTerm(constant(0, boolType)), trueTerm(constant(1, boolType)) {}
 
-unsigned TermPool::NodeIdentity::getHashValue(const Node *node) {
-  return node->hash;
-}
+unsigned TermPool::NodeIdentity::getHashValue(const Node *node) { return node->hash; }
 
 bool TermPool::NodeIdentity::isEqual(const Node *left, const Node *right) {
   if (right == getEmptyKey() || right == getTombstoneKey() || left == getEmptyKey() ||
       left == getTombstoneKey())
     return left == right;
-  return left->hash == right->hash && left->op == right->op && left->type == right->type && left->value == right->value &&
-         left->traits == right->traits && left->directTraits == right->directTraits &&
-         left->operands == right->operands;
+  return left->hash == right->hash && left->op == right->op && left->type == right->type &&
+         left->value == right->value && left->traits == right->traits &&
+         left->directTraits == right->directTraits && left->operands == right->operands;
 }
 
 Term TermPool::intern(Node node) {
   const auto idOf = llvm::DenseMapInfo<Term>::getHashValue;
-  const std::array<uint32_t, 6> parts{(static_cast<uint32_t>(node.op) << 8) + node.type.bits, node.traits,
-      static_cast<uint32_t>(node.value), idOf(node.operands[0]), idOf(node.operands[1]), idOf(node.operands[2])};
+  const std::array<uint32_t, 6> parts{(static_cast<uint32_t>(node.op) << 8) + node.type.bits,
+                                      node.traits,
+                                      static_cast<uint32_t>(node.value),
+                                      idOf(node.operands[0]),
+                                      idOf(node.operands[1]),
+                                      idOf(node.operands[2])};
   node.hash = static_cast<uint32_t>(llvm::hash_combine_range(parts));
   if (const auto found = interned.find(&node); found != interned.end())
     return Term(*found);

@@ -15,7 +15,8 @@ bool isLowMask(Wide value) { return value > 0 && (value & (value + 1)) == 0; }
 /// A witness that wraps by accident would fail when it is checked, so none is looked for.
 bool mayWrap(Term term) {
   const Range whole = term->type.range();
-  return (term.is(Op::Add) || term.is(Op::Sub) || term.is(Op::Mul) || term.is(Op::Shl) || term.is(Op::Cast)) &&
+  return (term.is(Op::Add) || term.is(Op::Sub) || term.is(Op::Mul) || term.is(Op::Shl) ||
+          term.is(Op::Cast)) &&
          (term->range.high == whole.high || (whole.low < 0 && term->range.low == whole.low));
 }
 

@@ -150,7 +150,8 @@ struct Access : Event {
   bool isVolatile = false;
   /// An atomic that the host may race with on purpose.
   bool isSystemWide = false;
-  bool isInLoop = false;
+  /// How many loops that a compiler cannot unroll are around it.
+  unsigned loopDepth = 0;
   /// Made by a library function, in instructions of its own choice.
   bool isBulk = false;
 

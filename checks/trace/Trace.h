@@ -87,11 +87,29 @@ struct Walk {
   }
 };
 
+using Extent = std::array<int64_t, 3>;
+
+/// What the user says of kernels that have no launch in sight.
+struct AssumedLaunch {
+  std::optional<Extent> block;
+  std::optional<Extent> grid;
+};
+
+/// A breach of the rules on where a function may run, which nvcc rejects too.
+struct Misuse {
+  enum Kind : uint8_t { HostCallFromDevice, KernelReturnsValue, KernelCalledPlainly };
+  Kind kind = HostCallFromDevice;
+  SiteId site = 0;
+  SiteId declaration = 0;
+};
+
 struct Trace {
   TermPool terms;
   Architecture architecture;
   /// Stream 0 means each thread's own stream, which does not order itself against others.
   bool hasPerThreadDefaultStream = false;
+  AssumedLaunch assumed;
+  std::vector<Misuse> misuses;
   std::vector<Site> sites{Site{}};
   std::vector<Frame> frames{Frame{}};
   std::deque<Object> objects;

@@ -1,59 +1,12 @@
-#include "cli/Lint.h"
-
-#include "Analysis.h"
+#include "cli/Commands.h"
+#include "cli/Run.h"
 #include "finding/Json.h"
-#include "frontend/Parse.h"
-#include "project/Files.h"
-#include "project/Source.h"
 #include "report/Text.h"
 
 #include <llvm/Support/Process.h>
 
 namespace warplint {
 namespace {
-
-/// What a worker sends back: a report as JSON, then, after a null character, the trace's dump.
-std::string lintFile(const ParseJob &job, const Options &options) {
-  Report report;
-  FileSummary &summary = report.files.emplace_back();
-  summary.path = job.path;
-  std::string dumped;
-  if (llvm::Error error = readSource(job.path).takeError()) {
-    summary.markFailed(toString(std::move(error)));
-  } else {
-    Trace trace;
-    if (!job.flags.architectures.empty())
-      trace.architecture = job.flags.architectures.back();
-    trace.hasPerThreadDefaultStream = job.flags.hasPerThreadDefaultStream();
-    summary.arch = trace.architecture.name();
-    parseAndEvaluate(job, trace, summary);
-    report.findings = runChecks(trace, options.checks, summary);
-    if (options.dumpsTrace)
-      dumped = dump(trace);
-  }
-  return toJson(report) + '\0' + dumped;
-}
-
-Report lintAll(const std::vector<ParseJob> &jobs, const Options &options) {
-  const std::vector<WorkerResult> results = runInWorkers(
-      jobs.size(), options.limits, [&](size_t index) { return lintFile(jobs[index], options); });
-  Report all;
-  for (const auto &[job, result] : llvm::zip(jobs, results)) {
-    const auto [json, dumped] = llvm::StringRef(result.output).split('\0');
-    std::optional<Report> report = result.failure.empty() ? reportFromJson(json) : std::nullopt;
-    if (report) {
-      llvm::outs() << dumped;
-      llvm::append_range(all.files, report->files);
-      llvm::append_range(all.findings, report->findings);
-    } else {
-      all.files.emplace_back().path = job.path;
-      all.files.back().markFailed(result.failure.empty() ? "its worker gave no result"
-                                                         : result.failure);
-    }
-  }
-  mergeFindings(all.findings);
-  return all;
-}
 
 void print(const Report &report, const Options &options) {
   llvm::raw_fd_ostream &out = llvm::outs();
@@ -80,22 +33,13 @@ ExitStatus statusOf(const Report &report, std::optional<Severity> failOn) {
 
 } // namespace
 
-ExitStatus lint(const Options &options) {
-  const CompileFlags flags = translateFlags(options.compilerFlags, {});
-  if (!flags.problems.empty())
-    return fail(flags.problems.front());
-  std::optional<Toolkit> toolkit;
-  if (!options.ignoresToolkit)
-    toolkit = options.toolkitFolder.empty() ? findToolkit() : toolkitAt(options.toolkitFolder);
-  if (!toolkit && !options.toolkitFolder.empty())
-    return fail("there are no CUDA headers under '" + options.toolkitFolder + "'");
-  std::vector<std::string> files;
-  if (llvm::Error error = collectFiles(options.paths).moveInto(files))
-    return fail(toString(std::move(error)));
-  std::vector<ParseJob> jobs;
-  for (const std::string &file : files)
-    jobs.push_back({file, flags, toolkit});
-  const Report report = lintAll(jobs, options);
+ExitStatus lint(const Project &project, const Options &options) {
+  if (project.thirdPartyFiles > 0)
+    llvm::errs() << "passed over " << counted(project.thirdPartyFiles, "file")
+                 << " in third-party folders; name such a folder to lint it\n";
+  if (project.units.empty())
+    llvm::errs() << "no CUDA code was found\n";
+  const Report report = lintProject(project, options);
   print(report, options);
   return statusOf(report, options.failOn);
 }

@@ -1,5 +1,5 @@
 #include "Resources.h"
-#include "cli/Lint.h"
+#include "cli/Commands.h"
 
 namespace warplint {
 namespace {
@@ -22,14 +22,15 @@ ExitStatus explain(const Options &options) {
 }
 
 ExitStatus run(const Options &options) {
-  switch (options.command) {
-  case Options::Command::ListChecks:
+  if (options.command == Options::Command::ListChecks)
     return listChecks(options);
-  case Options::Command::Explain:
+  if (options.command == Options::Command::Explain)
     return explain(options);
-  default:
-    return lint(options);
-  }
+  Project project;
+  if (llvm::Error error = project.load(options.project))
+    return fail(toString(std::move(error)));
+  return options.command == Options::Command::Doctor ? doctor(project, options)
+                                                     : lint(project, options);
 }
 
 ExitStatus runCommandLine(int argc, char **argv) {

@@ -18,6 +18,8 @@ constexpr const char *examples = R"(Examples:
 
 Exit status: 0 clean, 1 findings at or above --fail-on, 2 a wrong call or a file that failed.)";
 
+constexpr const char *pathHelp = "Files or folders; the current folder if there are none";
+
 llvm::Error unknownCheck(StringRef name) {
   const auto distance = [&](const Check &check) {
     return std::min(name.edit_distance(check.name),
@@ -59,17 +61,36 @@ llvm::Expected<std::vector<const Check *>> selectChecks(StringRef list) {
   return checks;
 }
 
+llvm::Expected<std::optional<Extent>> readExtent(StringRef option, StringRef text,
+                                                 const Extent &limits, int64_t mostInAll) {
+  if (text.empty())
+    return std::nullopt;
+  llvm::SmallVector<StringRef> parts;
+  llvm::SplitString(text, parts, ",x");
+  Extent extent{1, 1, 1};
+  bool isValid = !parts.empty() && parts.size() <= extent.size();
+  for (size_t axis = 0; isValid && axis < parts.size(); ++axis)
+    isValid = !parts[axis].getAsInteger(10, extent[axis]) && extent[axis] >= 1 &&
+              extent[axis] <= limits[axis];
+  if (!isValid || extent[0] * extent[1] * extent[2] > mostInAll)
+    return llvm::createStringError(option + ": '" + text +
+                                   "' is not one to three sizes that CUDA accepts, such as 16,16");
+  return extent;
+}
+
 /// The options that need a second look after parsing.
 struct Words {
   std::string checks = "*";
   std::string format = "text";
   std::string failOn = "warning";
   std::string colour = "auto";
+  std::string block;
+  std::string grid;
   unsigned timeout = 0;
 };
 
 void addLintOptions(CLI::App &app, Options &options, Words &words) {
-  app.add_option("PATH", options.paths, "Files or folders; the current folder if there are none");
+  app.add_option("PATH", options.project.paths, pathHelp);
   app.add_option("--checks", words.checks,
                  "Names or globs, separated by commas; a leading - removes")
       ->type_name("LIST");
@@ -82,10 +103,23 @@ void addLintOptions(CLI::App &app, Options &options, Words &words) {
   app.add_option("--color", words.colour, "When to colour the text")
       ->check(CLI::IsMember({"auto", "always", "never"}))
       ->capture_default_str();
-  app.add_option("--cuda-path", options.toolkitFolder,
+  app.add_option("-p", options.project.databasePath,
+                 "compile_commands.json or its folder, if it is not found by itself")
+      ->type_name("DIR");
+  app.add_option("--arch", options.project.architectures,
+                 "Analyse for each of these, such as sm_80,sm_90")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+  app.add_option("--block", words.block, "The block of kernels that have no launch in sight")
+      ->type_name("X[,Y[,Z]]");
+  app.add_option("--grid", words.grid, "The grid of those kernels")->type_name("X[,Y[,Z]]");
+  app.add_option("--cuda-path", options.project.toolkitFolder,
                  "The CUDA toolkit, if it is not found by itself")
       ->type_name("DIR");
-  app.add_flag("--no-toolkit", options.ignoresToolkit, "Use the built-in declarations of CUDA")->excludes("--cuda-path");
+  app.add_flag("--no-toolkit", options.project.ignoresToolkit,
+               "Use the built-in declarations of CUDA")
+      ->excludes("--cuda-path");
   app.add_option("-j,--jobs", options.limits.processes,
                  "Files to lint at once; one a core by default")
       ->check(CLI::Range(1, 1024).description(""))
@@ -116,7 +150,7 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
   words.timeout = static_cast<unsigned>(options.limits.time.count());
   char **const end = argv + argc;
   char **const separator = std::find(argv, end, StringRef("--"));
-  options.compilerFlags.assign(separator == end ? end : separator + 1, end);
+  options.project.compilerFlags.assign(separator == end ? end : separator + 1, end);
 
   CLI::App app("Finds mistakes in CUDA code. Flags for nvcc or Clang go after '--'.", "warplint");
   app.set_version_flag("--version", "warplint " WARPLINT_VERSION);
@@ -126,6 +160,11 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
   const CLI::App *list = app.add_subcommand("checks", "List the checks")->footer("");
   CLI::App *explain =
       app.add_subcommand("explain", "Show a check's page of the manual")->footer("");
+  CLI::App *doctor = app.add_subcommand(
+      "doctor", "Show the toolkit, database, flags and GPU, and why a file is partial");
+  doctor->footer("It takes the options of the main command too.")
+      ->fallthrough()
+      ->add_option("PATH", options.project.paths, pathHelp);
   explain->add_option("CHECK", words.checks, "The check's name")->required();
   try {
     app.parse(static_cast<int>(separator - argv), argv);
@@ -140,12 +179,20 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
     options.command = Options::Command::ListChecks;
   if (explain->parsed())
     options.command = Options::Command::Explain;
+  if (doctor->parsed())
+    options.command = Options::Command::Doctor;
   options.format = words.format == "json" ? Options::Format::Json : Options::Format::Text;
   options.failOn = severityNamed(words.failOn);
   if (words.colour != "auto")
     options.useColour = words.colour == "always";
   options.limits.time = std::chrono::seconds(words.timeout);
   if (llvm::Error error = selectChecks(words.checks).moveInto(options.checks))
+    return fail(toString(std::move(error)));
+  if (llvm::Error error = readExtent("--block", words.block, maxBlockExtent, maxThreadsPerBlock)
+                              .moveInto(options.assumed.block))
+    return fail(toString(std::move(error)));
+  if (llvm::Error error =
+          readExtent("--grid", words.grid, maxGridExtent, INT64_MAX).moveInto(options.assumed.grid))
     return fail(toString(std::move(error)));
   if (options.dumpsTrace)
     options.checks.clear();

@@ -3,6 +3,7 @@
 
 #include "Check.h"
 #include "cli/Workers.h"
+#include "project/Project.h"
 
 #include <llvm/Support/Error.h>
 
@@ -11,13 +12,12 @@ namespace warplint {
 enum class ExitStatus : uint8_t { Clean, Findings, Trouble };
 
 struct Options {
-  enum class Command : uint8_t { Lint, ListChecks, Explain };
+  enum class Command : uint8_t { Lint, ListChecks, Explain, Doctor };
   enum class Format : uint8_t { Text, Json };
 
   Command command = Command::Lint;
-  std::vector<std::string> paths;
-  /// What follows `--`.
-  std::vector<std::string> compilerFlags;
+  ProjectOptions project;
+  AssumedLaunch assumed;
   /// For `explain`, the one to explain.
   std::vector<const Check *> checks;
   Format format = Format::Text;
@@ -26,8 +26,7 @@ struct Options {
   /// Nothing to decide by the terminal.
   std::optional<bool> useColour;
   bool dumpsTrace = false;
-  std::string toolkitFolder;
-  bool ignoresToolkit = false;
+
   WorkerLimits limits;
 };
 

@@ -15,6 +15,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <utility>
 
 namespace warplint {
 namespace {
@@ -24,6 +25,10 @@ using Clock = std::chrono::steady_clock;
 /// Clang and the evaluator both recurse as deep as the code nests.
 constexpr unsigned stackBytes = 256U << 20;
 constexpr int outOfMemory = 3;
+constexpr int abandoned = 4;
+
+/// In a worker, where its result goes.
+int resultPipe = -1;
 
 struct Worker {
   size_t task = 0;
@@ -40,6 +45,7 @@ void limit(int resource, rlim_t most) {
 
 [[noreturn]] void work(int pipe, pid_t parent, const WorkerLimits &limits,
                        llvm::function_ref<std::string()> task) {
+  resultPipe = pipe;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)
     _exit(1);
@@ -120,13 +126,21 @@ private:
     close(worker.pipe);
     int status = 0;
     waitpid(worker.process, &status, 0);
-    results[worker.task].failure = failureOf(worker, status, limits);
+    WorkerResult &result = results[worker.task];
+    const bool gaveReason = WIFEXITED(status) && WEXITSTATUS(status) == abandoned;
+    result.failure =
+        gaveReason ? std::exchange(result.output, {}) : failureOf(worker, status, limits);
   }
 
   const WorkerLimits &limits;
 };
 
 } // namespace
+
+void abandonTask(const std::string &reason) {
+  llvm::raw_fd_ostream(resultPipe, true) << reason;
+  _exit(abandoned);
+}
 
 std::vector<WorkerResult> runInWorkers(size_t tasks, const WorkerLimits &limits,
                                        llvm::function_ref<std::string(size_t)> task) {

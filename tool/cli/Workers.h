@@ -22,6 +22,9 @@ struct WorkerResult {
   std::string failure;
 };
 
+/// Ends the calling worker at once. The reason becomes its task's failure.
+[[noreturn]] void abandonTask(const std::string &reason);
+
 /// Gives the results in the order of the tasks. Workers die with their parent.
 std::vector<WorkerResult> runInWorkers(size_t tasks, const WorkerLimits &limits,
                                        llvm::function_ref<std::string(size_t)> task);

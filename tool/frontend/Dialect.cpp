@@ -95,19 +95,28 @@ void dropStrayUnrolls(std::string &text, ArrayRef<Word> words) {
   }
 }
 
-/// nvcc lets inline PTX name a register as `%laneid`; Clang wants `%%laneid`.
-void escapeRegisters(std::string &text, ArrayRef<Word> words) {
-  bool isInTemplate = false;
-  for (const Word &word : words) {
-    if (word.text == "asm" || word.text == "__asm__" || word.text == "__asm")
-      isInTemplate = true;
-    else if (word.kind == tok::colon || word.kind == tok::coloncolon || word.kind == tok::semi)
-      isInTemplate = false;
-    if (!isInTemplate || word.kind != tok::string_literal)
+/// nvcc lets inline PTX name a register as `%laneid`, where Clang wants `%%laneid`, and does not
+/// insist on commas between operands.
+void tightenAssembly(std::string &text, ArrayRef<Word> words) {
+  enum class Part : uint8_t { None, Template, Operands };
+  Part part = Part::None;
+  for (const auto &[previous, word] : llvm::zip(words, words.drop_front(words.empty() ? 0 : 1))) {
+    if (previous.text == "asm" || previous.text == "__asm__" || previous.text == "__asm")
+      part = Part::Template;
+    else if (word.kind == tok::semi)
+      part = Part::None;
+    else if (part == Part::Template && (word.kind == tok::colon || word.kind == tok::coloncolon))
+      part = Part::Operands;
+    if (word.kind != tok::string_literal)
       continue;
-    for (size_t at = word.offset; at + 2 < word.end(); ++at)
-      if (text[at] == '%' && text[++at] != '%' && llvm::isAlpha(text[at]))
+    if (part == Part::Operands && previous.kind == tok::r_paren && text[word.offset - 1] == ' ')
+      text[word.offset - 1] = ',';
+    for (size_t at = word.offset; part == Part::Template && at + 2 < word.end(); ++at) {
+      if (text[at] != '%')
+        continue;
+      if (llvm::isAlpha(text[++at]) && !llvm::isDigit(text[at + 1]))
         text[at - 1] = '_';
+    }
   }
 }
 
@@ -115,13 +124,14 @@ void escapeRegisters(std::string &text, ArrayRef<Word> words) {
 
 void adaptDialect(std::string &text) {
   const StringRef view = text;
-  if (!view.contains("<<") && !view.contains("< <") && !view.contains("unroll") && !view.contains("asm"))
+  if (!view.contains("<<") && !view.contains("< <") && !view.contains("unroll") &&
+      !view.contains("asm"))
     return;
   const std::string original = text;
   const std::vector<Word> words = lex(original);
   joinChevrons(text, words);
   dropStrayUnrolls(text, words);
-  escapeRegisters(text, words);
+  tightenAssembly(text, words);
 }
 
 } // namespace warplint

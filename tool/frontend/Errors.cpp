@@ -1,9 +1,12 @@
 #include "frontend/Errors.h"
 
+#include <clang/Basic/Cuda.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
 
 namespace warplint {
 namespace {
@@ -11,11 +14,13 @@ namespace {
 using namespace clang;
 
 constexpr size_t mostMessages = 3;
+constexpr size_t mostErrors = 20'000;
 
 /// nvcc accepts these, and Clang keeps the code in its tree all the same.
 bool isHarmless(unsigned id) {
   switch (id) {
   case diag::err_ref_bad_target:
+  case diag::err_ref_bad_target_global_initializer:
   case diag::err_shared_var_init:
   case diag::err_dynamic_var_init:
   case diag::err_cuda_extern_shared:
@@ -28,36 +33,102 @@ bool isHarmless(unsigned id) {
   }
 }
 
-} // namespace
+std::optional<Misuse::Kind> misuseOf(unsigned id) {
+  if (id == diag::err_kern_type_not_void_return)
+    return Misuse::KernelReturnsValue;
+  return id == diag::err_global_call_not_config ? std::optional(Misuse::KernelCalledPlainly)
+                                                : std::nullopt;
+}
 
-void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &info) {
-  if (level < DiagnosticsEngine::Error || isHarmless(info.getID()))
-    return;
-  std::string where;
+bool isTarget(const Diagnostic &info, unsigned argument, CUDAFunctionTarget target) {
+  const bool isSigned = info.getArgKind(argument) == DiagnosticsEngine::ak_sint;
+  return std::cmp_equal(isSigned ? info.getArgSInt(argument)
+                                 : static_cast<int64_t>(info.getArgUInt(argument)),
+                        static_cast<int>(target));
+}
+
+/// nvcc has device versions of much of the C library, which Clang or our declarations may lack. So
+/// of the system's functions, only those from headers with nothing for a device count.
+bool isSurelyHostOnly(const SourceManager &sources, SourceLocation declaration) {
+  const SourceLocation place = sources.getExpansionLoc(declaration);
+  if (!sources.isInSystemHeader(place))
+    return true;
+  const StringRef header = llvm::sys::path::filename(sources.getFilename(place));
+  const StringRef name(sources.getCharacterData(sources.getSpellingLoc(declaration)));
+  const bool isFromC =
+      llvm::any_of(std::array{"rand ", "srand ", "exit ", "fprintf ", "fopen ", "sprintf ",
+                              "snprintf ", "time ", "atoi ", "qsort ", "strlen ", "strcmp "},
+                   [&](StringRef known) { return name.starts_with(known); });
+  return isFromC ||
+         llvm::is_contained(
+             {"stl_vector.h", "basic_string.h", "ostream", "stl_map.h", "stl_algo.h"}, header);
+}
+
+std::string describe(const Diagnostic &info) {
+  SmallString<128> text;
   if (info.hasSourceManager() && info.getLocation().isValid()) {
     const SourceManager &sources = info.getSourceManager();
-    const SourceLocation place = sources.getExpansionLoc(info.getLocation());
-    if (sources.isInSystemHeader(place) && getenv("WL_SYS") == nullptr)
-      return;
-    const PresumedLoc presumed = sources.getPresumedLoc(place, false);
-    if (presumed.isValid())
-      where = llvm::formatv("{0}:{1}:{2}: ", presumed.getFilename(), presumed.getLine(),
-                            presumed.getColumn());
+    if (const PresumedLoc place =
+            sources.getPresumedLoc(sources.getExpansionLoc(info.getLocation()), false);
+        place.isValid())
+      text = llvm::formatv("{0}:{1}:{2}: ", place.getFilename(), place.getLine(), place.getColumn())
+                 .str();
   }
-  places.push_back(info.getLocation());
-  if (messages.size() < mostMessages) {
-    SmallString<128> text;
-    info.FormatDiagnostic(text);
-    messages.push_back(where + text.str().str());
+  info.FormatDiagnostic(text);
+  constexpr size_t longestMessage = 300;
+  return text.substr(0, longestMessage).str();
+}
+
+} // namespace
+
+void ErrorCollector::addNote(const Diagnostic &note) {
+  if (!notesAreForLastError || note.getID() != diag::note_ovl_candidate_bad_target)
+    return;
+  const unsigned caller = note.getNumArgs() - 1;
+  const bool isFromDevice = isTarget(note, caller, CUDAFunctionTarget::Device) ||
+                            isTarget(note, caller, CUDAFunctionTarget::Global);
+  if (isFromDevice && isTarget(note, caller - 1, CUDAFunctionTarget::Host) &&
+      isSurelyHostOnly(note.getSourceManager(), note.getLocation())) {
+    errors.back().misuse = Misuse::HostCallFromDevice;
+    errors.back().declaration = note.getLocation();
   }
 }
 
+void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &info) {
+  if (level == DiagnosticsEngine::Note)
+    return addNote(info);
+  notesAreForLastError = false;
+  if (level < DiagnosticsEngine::Error || isHarmless(info.getID()))
+    return;
+  if (level == DiagnosticsEngine::Fatal || info.getID() == diag::err_pp_include_too_deep)
+    refuse(describe(info));
+  if (info.hasSourceManager() && info.getLocation().isValid()) {
+    const SourceManager &sources = info.getSourceManager();
+    if (sources.isInSystemHeader(sources.getExpansionLoc(info.getLocation())))
+      return;
+  }
+  errors.push_back({info.getLocation(), describe(info), misuseOf(info.getID()), {}});
+  notesAreForLastError = true;
+  if (errors.size() > mostErrors)
+    refuse(llvm::formatv("it has more than {0} errors; the first is {1}", mostErrors,
+                         errors.front().message));
+}
+
+std::vector<SourceLocation> ErrorCollector::places() const {
+  std::vector<SourceLocation> all;
+  all.reserve(errors.size());
+  for (const Error &error : errors)
+    all.push_back(error.place);
+  return all;
+}
+
 void ErrorCollector::summarize(FileSummary &summary) const {
-  for (const std::string &message : messages)
-    summary.markPartial(message);
-  if (places.size() > messages.size())
-    summary.markPartial(
-        llvm::formatv("{0} more places did not parse", places.size() - messages.size()));
+  size_t count = 0;
+  for (const Error &error : errors)
+    if (!error.misuse && ++count <= mostMessages)
+      summary.markPartial(error.message);
+  if (count > mostMessages)
+    summary.markPartial(llvm::formatv("and {0} more errors", count - mostMessages));
 }
 
 } // namespace warplint

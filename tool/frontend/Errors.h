@@ -1,7 +1,8 @@
-// Sorts Clang's errors into those that cost the analysis something and those that do not.
+// Sorts Clang's errors: those that cost the analysis nothing, those that nvcc raises too and that
+// are findings, those that leave a hole in the tree, and those that end the parse.
 #pragma once
 
-#include "finding/Finding.h"
+#include "frontend/Parse.h"
 
 #include <clang/Basic/Diagnostic.h>
 
@@ -9,15 +10,29 @@ namespace warplint {
 
 class ErrorCollector : public clang::DiagnosticConsumer {
 public:
+  explicit ErrorCollector(const Refuse &refuse) : refuse(refuse) {}
+
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &info) override;
 
-  /// Where the program's own code did not parse.
-  std::vector<clang::SourceLocation> places;
+  struct Error {
+    clang::SourceLocation place;
+    std::string message;
+    std::optional<Misuse::Kind> misuse;
+    /// For a misuse, the function that it is about.
+    clang::SourceLocation declaration;
+  };
+  /// In the program's own code.
+  std::vector<Error> errors;
+
+  std::vector<clang::SourceLocation> places() const;
   void summarize(FileSummary &summary) const;
 
 private:
-  std::vector<std::string> messages;
+  void addNote(const clang::Diagnostic &note);
+
+  const Refuse &refuse;
+  bool notesAreForLastError = false;
 };
 
 } // namespace warplint

@@ -30,7 +30,9 @@ private:
 
 class StandInFileSystem : public vfs::InMemoryFileSystem {
 public:
-  StandInFileSystem() { addFile(standInRoot + Twine("/.folder"), 0, MemoryBuffer::getMemBuffer("")); }
+  StandInFileSystem() {
+    addFile(standInRoot + Twine("/.folder"), 0, MemoryBuffer::getMemBuffer(""));
+  }
 
   ErrorOr<vfs::Status> status(const Twine &path) override {
     provide(path.str());
@@ -49,7 +51,8 @@ private:
         !is_contained({"ATen", "c10", "torch", "THC"}, name.split('/').first))
       return;
     const bool isHeader = name.contains('.');
-    addFile(path + (isHeader ? "" : "/.folder"), 0, MemoryBuffer::getMemBuffer("#include <warplint_torch.h>\n"));
+    addFile(path + (isHeader ? "" : "/.folder"), 0,
+            MemoryBuffer::getMemBuffer("#include <warplint_torch.h>\n"));
   }
 };
 

@@ -3,186 +3,185 @@
 #include "evaluate/Evaluate.h"
 #include "frontend/Errors.h"
 #include "frontend/FileSystem.h"
+#include "frontend/MemberTargets.h"
+#include "frontend/Preprocessing.h"
+#include "frontend/Templates.h"
 
-#include <clang/AST/ASTConsumer.h>
-#include <clang/AST/ASTContext.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaConsumer.h>
+#include <clang/Sema/TemplateInstCallback.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace warplint {
 namespace {
 
 using namespace clang;
 
-std::vector<std::string> commandFor(const ParseJob &job, const Architecture &architecture) {
+// Each is over ten times what the heaviest real files need.
+constexpr uint64_t mostTokens = 30'000'000;
+constexpr uint64_t mostInstantiations = 300'000;
+
+std::vector<std::string> commandFor(const Unit &unit, const Architecture &architecture) {
   const std::string root(embeddedRoot);
-  std::vector<std::string> command{
-      // The driver finds the C++ library's headers from its own path. It is not run.
-      "/usr/bin/clang++",
-      "--no-default-config",
-      "-fsyntax-only",
-      "-nobuiltininc",
-      "-xcuda",
-      "--cuda-device-only",
-      "--cuda-gpu-arch=" + architecture.name(),
-      "-fgpu-rdc",
-      "--cuda-path=" + root,
-      "-nocudainc",
-      "-nocudalib",
-      "--cuda-feature=+ptx88",
-      "-Xclang",
-      "-target-sdk-version=12.9",
-      "-std=gnu++17",
-      "-Wno-everything",
-      "-ferror-limit=0",
-      "-fno-spell-checking",
-      "-isystem" + root + "/dialect", "-isystem" + root + "/clang/cuda_wrappers", "-isystem" + root + "/clang",
-      "-idirafter" + root + "/fallback"};
-  command.emplace_back(job.toolkit ? "--include=__clang_cuda_runtime_wrapper.h" : "--include=cuda_runtime.h");
-  command.emplace_back("--include=warplint_nvcc.h");
-  llvm::append_range(command, job.flags.arguments);
-  if (job.toolkit) {
-    command.push_back("-isystem" + job.toolkit->includeFolder.string());
-    command.push_back("-isystem" + (job.toolkit->includeFolder / "cccl").string());
+  // The driver finds the C++ library's headers from its own path. It is not run.
+  std::vector<std::string> command =
+      splitCommand("/usr/bin/clang++ --no-default-config -fsyntax-only -nobuiltininc -std=gnu++17 "
+                   "-Wno-everything -ferror-limit=0 -fno-spell-checking");
+  command.push_back("-isystem" + root + "/dialect");
+  if (unit.isPlainCxx) {
+    command.emplace_back("-xc++");
+  } else {
+    llvm::append_range(
+        command,
+        splitCommand(
+            "-xcuda --cuda-device-only -fgpu-rdc -nocudainc -nocudalib --cuda-feature=+ptx88 "
+            "-Xclang -target-sdk-version=12.9"));
+    command.insert(command.end(), {"--cuda-path=" + root, "--cuda-gpu-arch=" + architecture.name(),
+                                   "-isystem" + root + "/clang/cuda_wrappers",
+                                   unit.toolkit ? "--include=__clang_cuda_runtime_wrapper.h"
+                                                : "--include=cuda_runtime.h",
+                                   "--include=warplint_nvcc.h"});
+  }
+  command.push_back("-isystem" + root + "/clang");
+  llvm::append_range(command, unit.flags.arguments);
+  if (unit.toolkit) {
+    command.push_back("-isystem" + unit.toolkit->includeFolder.string());
+    command.push_back("-isystem" + (unit.toolkit->includeFolder / "cccl").string());
   } else {
     command.push_back("-isystem" + root + "/cuda");
   }
-  command.push_back("-idirafter" + std::string(standInRoot));
-  command.insert(command.end(), {"--", job.path});
+  command.insert(command.end(), {"-idirafter" + root + "/fallback",
+                                 "-idirafter" + std::string(standInRoot), "--", unit.path});
   return command;
 }
 
-/// Survives missing headers, and tells the program's own files that the compiler is nvcc. The
-/// toolkit's headers must not hear that: they would use nvcc's built-ins.
-class Includes : public PPCallbacks {
+struct Session {
+  const Unit &unit;
+  Trace &trace;
+  FileSummary &summary;
+  const Refuse &refuse;
+  ErrorCollector collector{refuse};
+  bool isDone = false;
+};
+
+class InstantiationLimit : public TemplateInstantiationCallback {
 public:
-  Includes(Preprocessor &preprocessor, const ParseJob &job, FileSummary &summary)
-      : preprocessor(preprocessor), summary(summary) {
-    const Toolkit toolkit = job.toolkit.value_or(Toolkit{{}, 13000});
-    define("__NVCC__", 1);
-    define("__CUDACC_VER_MAJOR__", toolkit.major());
-    define("__CUDACC_VER_MINOR__", toolkit.minor());
-    define("__CUDACC_VER_BUILD__", 0);
-  }
+  explicit InstantiationLimit(const Refuse &refuse) : refuse(refuse) {}
 
-  bool FileNotFound(StringRef name) override {
-    summary.markPartial(("the header '" + name + "' was not found").str());
-    return true;
-  }
-
-  void LexedFileChanged(FileID /*file*/, LexedFileChangeReason /*reason*/,
-                        SrcMgr::CharacteristicKind kind, FileID /*previous*/,
-                        SourceLocation place) override {
-    const bool isOwnCode = kind == SrcMgr::C_User;
-    if (isOwnCode == areDefined || place.isInvalid())
-      return;
-    areDefined = isOwnCode;
-    for (const auto &[name, macro] : macros) {
-      if (isOwnCode)
-        preprocessor.appendDefMacroDirective(name, macro, place);
-      else
-        preprocessor.appendMacroDirective(name, new (preprocessor.getPreprocessorAllocator())
-                                                    UndefMacroDirective(place));
-    }
+  void initialize(const Sema & /*sema*/) override {}
+  void finalize(const Sema & /*sema*/) override {}
+  void atTemplateEnd(const Sema & /*sema*/, const Sema::CodeSynthesisContext & /*what*/) override {}
+  void atTemplateBegin(const Sema & /*sema*/, const Sema::CodeSynthesisContext &what) override {
+    if (what.Kind == Sema::CodeSynthesisContext::TemplateInstantiation &&
+        ++count > mostInstantiations)
+      refuse(llvm::formatv("it instantiates more than {0:N} templates", mostInstantiations));
   }
 
 private:
-  void define(StringRef name, int value) {
-    Token number;
-    number.startToken();
-    number.setKind(tok::numeric_constant);
-    preprocessor.CreateString(std::to_string(value), number);
-    MacroInfo *macro = preprocessor.AllocateMacroInfo(number.getLocation());
-    macro->setTokens(number, preprocessor.getPreprocessorAllocator());
-    macro->setDefinitionEndLoc(number.getLocation());
-    macros.emplace_back(preprocessor.getIdentifierInfo(name), macro);
-  }
-
-  Preprocessor &preprocessor;
-  FileSummary &summary;
-  std::vector<std::pair<IdentifierInfo *, MacroInfo *>> macros;
-  bool areDefined = false;
+  const Refuse &refuse;
+  uint64_t count = 0;
 };
 
-class Evaluator : public ASTConsumer {
+class Evaluator : public SemaConsumer {
 public:
-  Evaluator(const ErrorCollector &errors, Trace &trace, bool &isDone)
-      : errors(errors), trace(trace), isDone(isDone) {}
+  explicit Evaluator(Session &session) : session(session) {}
+
+  void InitializeSema(Sema &semantics) override {
+    sema = &semantics;
+    sema->TemplateInstCallbacks.push_back(std::make_unique<InstantiationLimit>(session.refuse));
+    sema->getPreprocessor().setTokenWatcher([this](const Token &token) {
+      if (++tokens > mostTokens)
+        session.refuse(llvm::formatv("it expands to more than {0:N} tokens", mostTokens));
+      members.watch(token, *sema);
+    });
+  }
+
+  void HandleTagDeclDefinition(TagDecl *tag) override {
+    if (const auto *record = dyn_cast<CXXRecordDecl>(tag);
+        record != nullptr && !isInSystemHeader(*tag))
+      members.noteClass(*record);
+  }
 
   bool shouldSkipFunctionBody(Decl *declaration) override {
-    const SourceManager &sources = declaration->getASTContext().getSourceManager();
     const FunctionDecl *function = declaration->getAsFunction();
-    return function != nullptr &&
-           sources.isInSystemHeader(sources.getExpansionLoc(declaration->getLocation())) &&
+    return function != nullptr && isInSystemHeader(*declaration) &&
            !entersLibraryFunction(*function);
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
-    evaluate(context, errors.places, trace);
-    isDone = true;
+    Trace &trace = session.trace;
+    for (const std::string &instance : instantiateUnusedTemplates(*sema, session.collector))
+      trace.remarks.push_back("'" + instance + "' was analysed with guessed template arguments");
+    for (const ErrorCollector::Error &error : session.collector.errors) {
+      const bool isOwn = error.declaration.isValid() &&
+                         !sema->getSourceManager().isInSystemHeader(error.declaration);
+      if (error.misuse)
+        trace.misuses.push_back({*error.misuse, addSite(context, error.place, trace),
+                                 isOwn ? addSite(context, error.declaration, trace) : 0});
+    }
+    evaluate(context, session.collector.places(), trace);
+    session.isDone = true;
   }
 
 private:
-  const ErrorCollector &errors;
-  Trace &trace;
-  bool &isDone;
+  bool isInSystemHeader(const Decl &declaration) const {
+    const SourceManager &sources = sema->getSourceManager();
+    return sources.isInSystemHeader(sources.getExpansionLoc(declaration.getLocation()));
+  }
+
+  Session &session;
+  Sema *sema = nullptr;
+  MemberTargets members;
+  uint64_t tokens = 0;
 };
 
 class Action : public ASTFrontendAction {
 public:
-  Action(const ParseJob &job, const ErrorCollector &errors, Trace &trace, FileSummary &summary)
-      : job(job), errors(errors), trace(trace), summary(summary) {}
-
-  bool isDone = false;
+  explicit Action(Session &session) : session(session) {}
 
 protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef /*file*/) override {
-    Preprocessor &preprocessor = compiler.getPreprocessor();
-    preprocessor.addPPCallbacks(std::make_unique<Includes>(preprocessor, job, summary));
-    return std::make_unique<Evaluator>(errors, trace, isDone);
+    preparePreprocessor(compiler, session.unit, session.summary, session.refuse);
+    return std::make_unique<Evaluator>(session);
   }
 
 private:
-  const ParseJob &job;
-  const ErrorCollector &errors;
-  Trace &trace;
-  FileSummary &summary;
+  Session &session;
 };
 
 } // namespace
 
-void parseAndEvaluate(const ParseJob &job, Trace &trace, FileSummary &summary) {
+void parseAndEvaluate(const Unit &unit, Trace &trace, FileSummary &summary, const Refuse &refuse) {
   std::vector<std::string> untouched{"/usr/include/", "/usr/bin/", "/usr/lib/"};
-  if (job.toolkit)
-    untouched.push_back(job.toolkit->includeFolder.string());
+  if (unit.toolkit)
+    untouched.push_back(unit.toolkit->includeFolder.string());
   const auto files = makeFileSystem(untouched);
-  const std::vector<std::string> command = commandFor(job, trace.architecture);
-  std::vector<const char *> arguments;
-  arguments.reserve(command.size());
-  for (const std::string &word : command)
-    arguments.push_back(word.c_str());
+  const std::vector<std::string> command = commandFor(unit, trace.architecture);
+  const auto arguments =
+      llvm::to_vector(llvm::map_range(command, std::mem_fn(&std::string::c_str)));
 
-  ErrorCollector errors;
+  Session session{unit, trace, summary, refuse};
   DiagnosticOptions options;
   CreateInvocationOptions driver;
   driver.VFS = files;
-  driver.Diags = CompilerInstance::createDiagnostics(*files, options, &errors, false);
-  const std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, driver);
-  Action action(job, errors, trace, summary);
-  if (invocation != nullptr) {
+  driver.Diags = CompilerInstance::createDiagnostics(*files, options, &session.collector, false);
+  if (const std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, driver)) {
     invocation->getFrontendOpts().SkipFunctionBodies = true;
     invocation->getFrontendOpts().DisableFree = true;
     invocation->getDiagnosticOpts().ShowCarets = false;
     CompilerInstance compiler(invocation);
     compiler.setVirtualFileSystem(files);
-    compiler.createDiagnostics(&errors, false);
+    compiler.createDiagnostics(&session.collector, false);
+    Action action(session);
     compiler.ExecuteAction(action);
   }
-  errors.summarize(summary);
-  if (!action.isDone)
+  session.collector.summarize(summary);
+  if (!session.isDone)
     summary.markFailed("Clang could not parse it");
 }
 

@@ -2,19 +2,17 @@
 // __CUDA_ARCH__.
 #pragma once
 
-#include "project/Flags.h"
-#include "project/Toolkit.h"
+#include "project/Project.h"
 #include "trace/Trace.h"
+
+#include <functional>
 
 namespace warplint {
 
-struct ParseJob {
-  std::string path;
-  CompileFlags flags;
-  std::optional<Toolkit> toolkit;
-};
+/// Gives up on the file, for a reason, and does not return: Clang cannot be stopped midway.
+using Refuse = std::function<void(const std::string &reason)>;
 
 /// Parses for the trace's architecture and evaluates. What went wrong on the way goes to `summary`.
-void parseAndEvaluate(const ParseJob &job, Trace &trace, FileSummary &summary);
+void parseAndEvaluate(const Unit &unit, Trace &trace, FileSummary &summary, const Refuse &refuse);
 
 } // namespace warplint

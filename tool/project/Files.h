@@ -1,14 +1,43 @@
-// Turns the paths of the command line into the files to lint.
+// What is in a project's folders, and which of it is CUDA.
 #pragma once
 
-#include <llvm/Support/Error.h>
+#include <llvm/ADT/StringRef.h>
 
-#include <string>
+#include <filesystem>
 #include <vector>
 
 namespace warplint {
 
-/// Sorted, each file once. No paths means the current folder.
-llvm::Expected<std::vector<std::string>> collectFiles(std::vector<std::string> paths);
+enum class FileKind : uint8_t { Other, Cuda, Cxx, Header };
+
+FileKind kindOf(const std::filesystem::path &path);
+
+enum class CudaUse : uint8_t { None, HostApi, DeviceCode };
+
+/// Judged by the words of the text alone, at a tiny part of the cost of parsing it.
+CudaUse cudaUseIn(llvm::StringRef text);
+
+/// The absolute path with symbolic links resolved, as far as it exists.
+std::filesystem::path realPath(const std::filesystem::path &path);
+bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder);
+/// How many leading names two paths share.
+size_t sharedDepth(const std::filesystem::path &left, const std::filesystem::path &right);
+
+/// The repository that a real path is in; failing that, the current folder or the path's own.
+std::filesystem::path projectRootOf(const std::filesystem::path &path);
+
+/// Whether a real path lies in a folder below `root` that holds other people's code: a submodule,
+/// or one called `third_party` or the like.
+bool isThirdParty(const std::filesystem::path &path, const std::filesystem::path &root);
+
+struct Listing {
+  /// Sorted, and spelled from the folder as it was given.
+  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> unreadableFolders;
+};
+
+/// The sources and headers under a folder, less what Git ignores and what builds leave behind.
+/// It looks at no more than `mostEntries` names.
+Listing listSources(const std::filesystem::path &folder, size_t mostEntries = SIZE_MAX);
 
 } // namespace warplint

@@ -29,6 +29,7 @@ enum class Meaning : uint8_t {
   HostOptions,
   OptionsFiles,
   DefaultStream,
+  Language,
   Ignored, ///< Takes a value that may itself look like a flag.
 };
 
@@ -55,6 +56,7 @@ const std::vector<Option> &optionsWithValues() {
       {{"-Xcompiler", "--compiler-options"}, Meaning::HostOptions, ""},
       {{"-optf", "--options-file"}, Meaning::OptionsFiles, ""},
       {{"-default-stream", "--default-stream", "-fgpu-default-stream"}, Meaning::DefaultStream, ""},
+      {{"-x", "--x", "--language"}, Meaning::Language, "-x"},
       {{"-Xptxas",
         "--ptxas-options",
         "-Xlinker",
@@ -235,6 +237,10 @@ private:
       return setStandard(value);
     if (option.meaning == Meaning::Architectures || option.meaning == Meaning::GenerateCode)
       return addCodeTargets(value);
+    if (option.meaning == Meaning::Language) {
+      flags.forcesCuda = value == "cu" || value == "cuda";
+      return;
+    }
     if (option.meaning == Meaning::DefaultStream && value == "per-thread")
       flags.arguments.emplace_back(perThreadMacro);
     if (option.meaning == Meaning::DefaultStream || option.meaning == Meaning::Ignored ||
@@ -292,6 +298,7 @@ void CompileFlags::addArchitecture(std::string_view name) {
 void CompileFlags::append(const CompileFlags &later) {
   llvm::append_range(arguments, later.arguments);
   llvm::append_range(problems, later.problems);
+  forcesCuda = forcesCuda || later.forcesCuda;
   if (!later.architectures.empty())
     architectures = later.architectures;
 }

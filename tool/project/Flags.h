@@ -18,6 +18,9 @@ struct CompileFlags {
   /// What could not be understood, each as a sentence that names it.
   std::vector<std::string> problems;
 
+  /// The command compiles its input as CUDA, whatever the file is called.
+  bool forcesCuda = false;
+
   bool hasPerThreadDefaultStream() const;
   void addArchitecture(std::string_view name);
   /// Adds flags that win over these.

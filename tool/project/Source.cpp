@@ -1,8 +1,13 @@
 #include "project/Source.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
+
+#include <bit>
+#include <iconv.h>
 
 namespace warplint {
 namespace {
@@ -22,6 +27,49 @@ StringRef missingMark(StringRef bytes) {
       std::min(zeros[0], zeros[1]) * 32 > start.size())
     return {};
   return zeros[1] > zeros[0] ? "\xFF\xFE" : "\xFE\xFF";
+}
+
+/// Chinese text has runs of high bytes; in Western text they stand alone between letters.
+bool looksLikeGbk(StringRef bytes) {
+  size_t high = 0;
+  size_t paired = 0;
+  for (size_t index = 0; index + 1 < bytes.size(); ++index) {
+    if (llvm::isASCII(bytes[index]))
+      continue;
+    ++high;
+    paired += llvm::isASCII(bytes[++index]) ? 0 : 1;
+  }
+  return paired * 2 > high;
+}
+
+std::optional<std::string> fromGbk(std::string bytes) {
+  iconv_t converter = iconv_open("UTF-8", "GB18030");
+  if (std::bit_cast<intptr_t>(converter) == -1)
+    return std::nullopt;
+  std::string text(bytes.size() * 2, '\0');
+  char *in = bytes.data();
+  char *out = text.data();
+  size_t inLeft = bytes.size();
+  size_t outLeft = text.size();
+  iconv(converter, &in, &inLeft, &out, &outLeft);
+  iconv_close(converter);
+  text.resize(text.size() - outLeft);
+  return inLeft == 0 ? std::optional(text) : std::nullopt;
+}
+
+/// In GBK the second byte of a character can be a backslash, which would continue a comment.
+std::string fromLegacyEncoding(StringRef bytes) {
+  if (looksLikeGbk(bytes))
+    if (std::optional<std::string> text = fromGbk(bytes.str()))
+      return *text;
+  std::string text;
+  for (const unsigned char latin : bytes.bytes()) {
+    std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> encoded{};
+    char *end = encoded.data();
+    llvm::ConvertCodePointToUTF8(latin, end);
+    text.append(encoded.data(), end);
+  }
+  return text;
 }
 
 llvm::Error tooLarge() {
@@ -48,7 +96,7 @@ llvm::Expected<std::string> decodeSource(StringRef bytes) {
       return llvm::createStringError(isUtf32 ? "it is not valid UTF-32" : "it is not valid UTF-16");
   } else {
     bytes.consume_front("\xEF\xBB\xBF");
-    text = bytes;
+    text = llvm::json::isUTF8(bytes) ? bytes.str() : fromLegacyEncoding(bytes);
   }
   // DOS editors end a file with Ctrl-Z, and some tools pad it with zeros.
   text.resize(StringRef(text).rtrim(StringRef("\x1A\0", 2)).size());

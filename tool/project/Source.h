@@ -10,8 +10,8 @@ namespace warplint {
 /// Well above generated tables and amalgamations.
 inline constexpr uint64_t largestSourceBytes = uint64_t{32} << 20;
 
-/// The text without a byte order mark, UTF-16 and UTF-32 turned into UTF-8. Other encodings pass
-/// unchanged. Fails, with the cause, for what is too large or is not text.
+/// The text as UTF-8 with no byte order mark, from UTF-8, UTF-16, UTF-32, GBK or Latin-1. Fails,
+/// with the cause, for what is too large or is not text.
 llvm::Expected<std::string> decodeSource(llvm::StringRef bytes);
 llvm::Expected<std::string> readSource(const std::string &path);
 

@@ -14,6 +14,7 @@ using llvm::raw_ostream;
 using llvm::StringRef;
 
 constexpr size_t tabWidth = 8;
+constexpr int64_t mostRemarks = 8;
 constexpr size_t longestShownLine = 400;
 
 /// Text made safe for a terminal, and how many columns it takes.
@@ -116,6 +117,7 @@ void printFindings(raw_ostream &out, const std::vector<Finding> &findings) {
 void printSummary(raw_ostream &out, const Report &report) {
   int64_t kernels = 0;
   int64_t analysed = 0;
+  int64_t remarks = 0;
   std::array<int64_t, 3> files{};
   for (const FileSummary &file : report.files) {
     kernels += file.kernels;
@@ -124,9 +126,14 @@ void printSummary(raw_ostream &out, const Report &report) {
     const char *state = file.status == FileStatus::Failed ? "not analysed" : "partly analysed";
     for (const std::string &reason : file.reasons)
       out << show(file.path).text << ": " << state << ": " << show(reason).text << '\n';
-    for (const std::string &remark : file.remarks)
-      out << show(file.path).text << ": " << show(remark).text << '\n';
+    remarks += std::ssize(file.remarks);
   }
+  if (remarks > mostRemarks)
+    out << "'warplint doctor' has " << remarks << " notes on how the files were analysed\n";
+  else
+    for (const FileSummary &file : report.files)
+      for (const std::string &remark : file.remarks)
+        out << show(file.path).text << ": " << show(remark).text << '\n';
   const auto findings = [&](Severity severity, std::string_view noun) {
     return counted(std::ranges::count(report.findings, severity, &Finding::severity), noun);
   };

@@ -36,7 +36,8 @@ Walk &Machine::beginWalk(Walk::Kind kind, std::string name, SiteId site) {
 void Machine::endWalk() {
   llvm::DenseMap<Term, Term> cache;
   for (AnyEvent &event : current->events) {
-    std::visit([&](Event &base) { base.condition = withAtoms(base.condition, settled, cache); }, event);
+    std::visit([&](Event &base) { base.condition = withAtoms(base.condition, settled, cache); },
+               event);
     if (auto *status = std::get_if<Status>(&event)) {
       status->isUsed = usedValues.contains(status->value);
       status->droppedAt = droppedStatuses.lookup(status->value);
@@ -59,7 +60,8 @@ void Machine::shedFacts(Term before) {
   if (size <= smallPath || (size <= largePath && size <= sizeOf(before) + simpleFact))
     return;
   if (muted == 0)
-    trace.deadEnds.push_back(forSome(before && !state.path, [](Term atom) { return atom.has(trait::status); }));
+    trace.deadEnds.push_back(
+        forSome(before && !state.path, [](Term atom) { return atom.has(trait::status); }));
   state.path = before;
 }
 
@@ -119,7 +121,7 @@ void Machine::recordAccess(const Place &place, Access::Kind kind, Term size, boo
     access.size = size;
     access.isVolatile = place.isVolatile;
     access.isSystemWide = place.isSystemWide;
-    access.isInLoop = loopDepth > 0;
+    access.loopDepth = loopDepth;
     access.isBulk = isBulk;
     record(access, place.site, target.guard);
   }

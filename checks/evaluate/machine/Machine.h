@@ -26,6 +26,7 @@ public:
   Memory memory;
   State state;
   FrameId frame = 0;
+  /// Counts only loops that a compiler cannot unroll.
   unsigned loopDepth = 0;
   unsigned destructorDepth = 0;
   /// While above zero, nothing is recorded: a loop or an initialiser is only being studied.

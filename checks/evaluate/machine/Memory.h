@@ -60,7 +60,7 @@ public:
   /// The objects that an opaque one may really be.
   llvm::SmallVector<ObjectId> aliasesOf(ObjectId object) const;
 
-/// A measure of the work that grows with the number of objects.
+  /// A measure of the work that grows with the number of objects.
   uint64_t objectsVisited = 0;
 
 private:

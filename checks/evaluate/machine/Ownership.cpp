@@ -128,7 +128,8 @@ void Machine::runUnseenCode(SiteId site) {
   Objects changed;
   changed.insert_range(globals);
   for (const auto &[object, contents] : state.entries()) {
-    const bool isForgotten = contents->cells.size() == 1 && contents->cells.front().isFill && contents->cells.front().value.has(trait::unknown);
+    const bool isForgotten = contents->cells.size() == 1 && contents->cells.front().isFill &&
+                             contents->cells.front().value.has(trait::unknown);
     if (!isForgotten && exposed.contains(object))
       changed.insert(object);
   }
@@ -146,8 +147,7 @@ void Machine::findLost(size_t first, Lose::Way way, SiteId site, Term guard) {
     return;
   const Term here = guard.exists() ? (state.path && guard) : state.path;
   const auto candidates = llvm::MutableArrayRef(allocations).drop_front(first);
-  if (llvm::all_of(candidates,
-                   [&](const Allocation &one) { return excludes(one.isHeld, here); }))
+  if (llvm::all_of(candidates, [&](const Allocation &one) { return excludes(one.isHeld, here); }))
     return;
   Reach reach;
   for (const State::Entry &entry : state.entries()) {

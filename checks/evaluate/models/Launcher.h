@@ -25,6 +25,8 @@ struct KernelInfo {
 struct KernelInstance {
   ObjectId kernel = 0;
   std::array<std::optional<int64_t>, 3> block;
+  /// Known only where the user states it; a launch binds it later.
+  std::optional<Extent> grid;
   /// A value for each leaf of each parameter, in order.
   std::vector<Term> values;
   /// A launch fixed something that the kernel's compiler does not know.

@@ -214,7 +214,8 @@ bool Walker::shouldEnter(const FunctionDecl &definition) {
   if (program.isLibrary(definition))
     return depth < deepestCall && (entersLibraryFunction(definition) ||
                                    (active->librarySite != 0 && definition.isConstexpr()));
-  const bool isRepeat = entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
+  const bool isRepeat =
+      entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
   return depth < deepestCall && !(isHurried() && isRepeat && !program.isSmall(definition));
 }
 

@@ -27,10 +27,11 @@ ThreadSpace threadSpaceOf(TermPool &terms, const KernelInstance &instance,
         terms.symbol(unsignedType, trait::parameter, "blockDim" + suffix, extent);
     space.threadIdx[axis] = terms.symbol(unsignedType, trait::thread(axis) | trait::varying | lane,
                                          "threadIdx" + suffix, Range{0, extent.high - 1});
-    space.gridDim[axis] = terms.symbol(unsignedType, trait::parameter, "gridDim" + suffix,
-                                       Range{1, maxGridExtent[axis]});
+    const Range blocks = instance.grid ? Range{(*instance.grid)[axis], (*instance.grid)[axis]}
+                                       : Range{1, maxGridExtent[axis]};
+    space.gridDim[axis] = terms.symbol(unsignedType, trait::parameter, "gridDim" + suffix, blocks);
     space.blockIdx[axis] = terms.symbol(unsignedType, trait::block(axis), "blockIdx" + suffix,
-                                        Range{0, maxGridExtent[axis] - 1});
+                                        Range{0, blocks.high - 1});
   }
   return space;
 }
@@ -68,11 +69,7 @@ public:
       for (const size_t index : sample(*written, instances)) {
         const KernelInstance &instance = walker.launcher.instances()[index];
         trace.instanceWalks[index] = trace.walks.size();
-        Walk &walk = walkKernel(instance);
-        walk.isLaunched = true;
-        if (instance.isSpecialised && usesLocalArray(walk) &&
-            generic.insert(instance.kernel).second)
-          walkKernel(walker.launcher.genericInstance(instance.kernel)).isRepeat = true;
+        walkWithCompilerView(instance).isLaunched = true;
       }
     }
   }
@@ -84,8 +81,7 @@ public:
         byKernel[&asWritten(*function)].push_back(function);
     for (const auto &[written, instantiations] : byKernel)
       for (const FunctionDecl *kernel : sample(*written, instantiations))
-        walkKernel(walker.launcher.genericInstance(
-            static_cast<ObjectId>(walker.functionPointer(*kernel)->value)));
+        walkAsAssumed(static_cast<ObjectId>(walker.functionPointer(*kernel)->value));
   }
 
   void walkUncalledFunctions() {
@@ -134,6 +130,22 @@ private:
       const Object &object = trace.objects[access.object];
       return object.space == Space::Local && !object.extents.empty();
     });
+  }
+
+  void walkAsAssumed(ObjectId kernel) {
+    KernelInstance instance = walker.launcher.genericInstance(kernel);
+    if (trace.assumed.block)
+      std::ranges::copy(*trace.assumed.block, instance.block.begin());
+    instance.grid = trace.assumed.grid;
+    instance.isSpecialised = trace.assumed.block || trace.assumed.grid;
+    walkWithCompilerView(instance);
+  }
+
+  Walk &walkWithCompilerView(const KernelInstance &instance) {
+    Walk &walk = walkKernel(instance);
+    if (instance.isSpecialised && usesLocalArray(walk) && generic.insert(instance.kernel).second)
+      walkKernel(walker.launcher.genericInstance(instance.kernel)).isRepeat = true;
+    return walk;
   }
 
   Walk &walkKernel(const KernelInstance &instance) {

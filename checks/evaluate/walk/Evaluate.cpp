@@ -12,4 +12,8 @@ void evaluate(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> 
   walkDeviceCode(walker);
 }
 
+SiteId addSite(const clang::ASTContext &context, clang::SourceRange range, Trace &trace) {
+  return Sites(context, trace).of(range);
+}
+
 } // namespace warplint

@@ -151,7 +151,7 @@ void Walker::executeLoop(const Stmt &statement, std::optional<int64_t> unrollLim
   Loop loop(*this, statement, unrollLimit);
   const Term fixedTest = isa<DoStmt>(statement) ? constantOf(*loop.test) : Term();
   const bool isMacroWrapper = fixedTest.exists() && fixedTest.isFalse();
-  const Nesting inLoop(machine.loopDepth, !isMacroWrapper);
+
   if (isa<DoStmt>(statement))
     loop.runBody();
   if (isMacroWrapper || machine.state.isDead())

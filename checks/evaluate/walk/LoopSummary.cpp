@@ -14,6 +14,8 @@ namespace warplint {
 namespace {
 
 constexpr unsigned mostStudies = 4;
+/// A compiler unrolls a loop that cannot be longer than this, with an exit after each copy.
+constexpr Wide shortLoop = 64;
 constexpr Traits variation = trait::lane | trait::varying;
 /// What a compiler cannot know.
 constexpr Traits runTime = trait::anyThread | trait::anyBlock | trait::parameter | trait::input |
@@ -217,7 +219,8 @@ private:
         (sources & variation) | (isRolled || (sources & runTime) != 0 ? trait::rolled : 0);
     // A loop that only follows its input, as one over argv does, computes more input.
     const bool isInput = !machine.isDevice() && !one.next.has(trait::data) &&
-        llvm::any_of(variablesOf(one.next, trait::input), [&](Term input) { return input->id >= firstNewTerm; });
+                         llvm::any_of(variablesOf(one.next, trait::input),
+                                      [&](Term input) { return input->id >= firstNewTerm; });
     traits |= isInput ? trait::input : trait::unknown;
     if (one.initial.isReal())
       return terms.real(one.initial->type, traits,
@@ -242,8 +245,10 @@ private:
     const auto isKnownToCompiler = [](Term atom) {
       return atom.has(trait::iteration) && !atom.has(runTime | trait::carried);
     };
-    isRolled = test.has(trait::data) || impliedLiterals(test, isKnownToCompiler).empty() ||
-               (loop.unrollLimit && *loop.unrollLimit <= last);
+    const bool hasKnownLimit = bound.lastIteration.value_or(shortLoop) < shortLoop ||
+                               !impliedLiterals(test, isKnownToCompiler).empty();
+    isRolled =
+        test.has(trait::data) || !hasKnownLimit || (loop.unrollLimit && *loop.unrollLimit <= last);
     // `if (i == n) break;` says nothing against the iterations after n.
     const auto stopsAtOneValue = [](Term atom) {
       return atom.is(Op::Equal) && atom.hasDirectly(trait::iteration) && !atom.has(trait::opaque);
@@ -251,9 +256,11 @@ private:
     if (!goesOn.isFalse())
       leavesByEquality =
           !impliedLiterals(atTrial(within(goesOn, entered)), stopsAtOneValue).empty();
-    iteration =
-        terms.symbol(offsetType, trait::iteration | (isRolled ? trait::rolled : 0),
-                     "k" + std::to_string(machine.loopDepth), Range{0, std::max<Wide>(last, 1)});
+    iteration = terms.symbol(
+        offsetType, trait::iteration | (isRolled ? trait::rolled : 0),
+        "k" + std::to_string(
+                  machine.trace.sites[walker.siteOf(loop.statement.getBeginLoc())].location.line),
+        Range{0, std::max<Wide>(last, 1)});
   }
 
   Term isReached() {
@@ -287,6 +294,7 @@ private:
         set(one, select(equal(iteration, 0), one.initial, restored(one, one.earlier)));
       }
     }
+    const Nesting inLoop(machine.loopDepth, isRolled);
     loop.enter(isReached());
     loop.runBody();
     if (!machine.state.isDead() && !walker.isInSecondIteration && !walker.isHurried() &&

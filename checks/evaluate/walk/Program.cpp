@@ -102,12 +102,22 @@ public:
   }
 
 private:
+  /// Written in the linted file, or compiled there and nowhere else.
+  bool belongsToFile(const FunctionDecl &function) const {
+    const SourceManager &sources = program.sources;
+    if (sources.isWrittenInMainFile(sources.getExpansionLoc(function.getBody()->getBeginLoc())))
+      return true;
+    if (function.isTemplateInstantiation())
+      return function.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition;
+    return !function.isDependentContext() && !function.isInlined() &&
+           function.isExternallyVisible();
+  }
+
   void add(const FunctionDecl &function) {
     if (!function.doesThisDeclarationHaveABody() || function.isImplicit() ||
         function.getBody() == nullptr)
       return;
-    const SourceManager &sources = program.sources;
-    if (!sources.isWrittenInMainFile(sources.getExpansionLoc(function.getBody()->getBeginLoc())))
+    if (!belongsToFile(function))
       return;
     if (isKernel(function))
       program.writtenKernels.insert(&asWritten(function));
@@ -172,15 +182,19 @@ unsigned Program::weightOf(const FunctionDecl &definition) {
     return entry->second;
   unsigned weight = 0;
   forEachPartOf(definition, [&](const Stmt &part) {
-    weight += isa<ForStmt, WhileStmt, CXXForRangeStmt, CUDAKernelCallExpr>(part) ? heavyFunction : 1;
+    weight +=
+        isa<ForStmt, WhileStmt, CXXForRangeStmt, CUDAKernelCallExpr>(part) ? heavyFunction : 1;
     const FunctionDecl *callee = functionNamedBy(part);
-    if (weight < heavyFunction && callee != nullptr && !isLibrary(*callee) && callee->hasBody(callee))
+    if (weight < heavyFunction && callee != nullptr && !isLibrary(*callee) &&
+        callee->hasBody(callee))
       weight += weightOf(*callee);
   });
   return weights[&definition] = std::min(weight, heavyFunction);
 }
 
-bool Program::isSmall(const FunctionDecl &definition) { return weightOf(definition) < heavyFunction; }
+bool Program::isSmall(const FunctionDecl &definition) {
+  return weightOf(definition) < heavyFunction;
+}
 
 bool Program::hasErrorIn(SourceRange range) const {
   if (errors.empty() || range.isInvalid())

@@ -13,7 +13,8 @@ class Program {
 public:
   Program(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors);
 
-  /// The definitions in the linted file, templates as instantiated, in the order of the source.
+  /// The definitions that belong to the linted file, templates as instantiated, in the order of the
+  /// source.
   llvm::SetVector<const clang::FunctionDecl *> functions;
   /// The kernels of the linted file as they are written, so templates uninstantiated.
   llvm::SetVector<const clang::FunctionDecl *> writtenKernels;

@@ -2,7 +2,6 @@
 
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 namespace warplint {
 namespace {
@@ -37,9 +36,7 @@ Site Sites::describe(SourceRange range) const {
     site.macro = Lexer::getSourceText(CharSourceRange::getTokenRange(begin), sources, language);
   const SourceLocation end = spelled.getEnd().isValid() ? spelled.getEnd() : begin;
 
-  SmallString<128> path(sources.getFilename(begin));
-  llvm::sys::path::remove_dots(path);
-  site.location = {path.str().str(), sources.getSpellingLineNumber(begin),
+  site.location = {sources.getFilename(begin).str(), sources.getSpellingLineNumber(begin),
                    sources.getSpellingColumnNumber(begin), sources.getSpellingLineNumber(end),
                    sources.getSpellingColumnNumber(end)};
   site.offset = sources.getFileOffset(begin);

@@ -53,7 +53,8 @@ void Walker::runBrokenCode(SiteId site) {
 
 SmallVector<Term, 8> Walker::parkedPaths() const {
   SmallVector<Term, 8> paths;
-  for (const JumpTarget *target : {&active->returned, active->breakTarget, active->continueTarget, handler})
+  for (const JumpTarget *target :
+       {&active->returned, active->breakTarget, active->continueTarget, handler})
     if (target != nullptr)
       paths.push_back(target->parked.path);
   for (const auto &[label, state] : active->gotos)

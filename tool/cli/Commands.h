@@ -1,0 +1,14 @@
+// The commands that work on a project.
+#pragma once
+
+#include "cli/Options.h"
+
+namespace warplint {
+
+/// Lints, and prints the findings.
+ExitStatus lint(const Project &project, const Options &options);
+
+/// Says what was found of the toolkit, the build and the GPU, and how well each file parses.
+ExitStatus doctor(const Project &project, const Options &options);
+
+} // namespace warplint

@@ -1,0 +1,17 @@
+// What happens around includes and macros.
+#pragma once
+
+#include "frontend/Parse.h"
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace warplint {
+
+/// Adds the include folders that the project implies, survives missing headers, lists the ones
+/// that were read, defines nvcc's macros and stops a macro explosion.
+void preparePreprocessor(clang::CompilerInstance &compiler, const Unit &unit, FileSummary &summary,
+                         const Refuse &refuse);
+
+} // namespace warplint

@@ -1,0 +1,157 @@
+#include "project/Project.h"
+
+#include "project/Files.h"
+#include "project/Source.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
+
+#include <set>
+
+namespace warplint {
+namespace {
+
+namespace fs = std::filesystem;
+using llvm::StringRef;
+
+/// Nothing if the file cannot be read, which its worker will report.
+std::optional<CudaUse> cudaUseOf(const fs::path &file) {
+  if (kindOf(file) == FileKind::Cuda)
+    return CudaUse::DeviceCode;
+  const std::optional<std::string> text = llvm::expectedToOptional(readSource(file));
+  return text ? std::optional(cudaUseIn(*text)) : std::nullopt;
+}
+
+std::optional<Toolkit> toolkitOf(const CompileCommand &command) {
+  for (StringRef word : command.words) {
+    if (word.ends_with("/bin/nvcc") && !word.starts_with("-"))
+      return toolkitAt((command.folder / word.str()).parent_path().parent_path());
+    if (word.consume_front("--cuda-path="))
+      return toolkitAt(command.folder / word.str());
+  }
+  return std::nullopt;
+}
+
+/// The headers of one toolkit, or ours, must not be mixed with those of another.
+bool namesToolkitFolder(StringRef flag) {
+  if (!flag.consume_front("-I") && !flag.consume_front("-isystem"))
+    return false;
+  flag.consume_back("/cccl");
+  std::error_code error;
+  return fs::exists(fs::path(flag.str()) / "crt/host_config.h", error);
+}
+
+} // namespace
+
+llvm::Error Project::readOptions(const ProjectOptions &given) {
+  options = given;
+  givenFlags = translateFlags(options.compilerFlags, {});
+  CompileFlags targets;
+  for (const std::string &name : options.architectures)
+    targets.addArchitecture(name);
+  givenArchitectures = targets.architectures;
+  for (const CompileFlags *flags : {&givenFlags, &targets})
+    if (!flags->problems.empty())
+      return llvm::createStringError(flags->problems.front());
+  if (!options.ignoresToolkit)
+    toolkit = options.toolkitFolder.empty() ? findToolkit() : toolkitAt(options.toolkitFolder);
+  if (!toolkit && !options.toolkitFolder.empty())
+    return llvm::createStringError("there are no CUDA headers under '" + options.toolkitFolder +
+                                   "'");
+  return llvm::Error::success();
+}
+
+llvm::Expected<const Database *> Project::databaseFor(const fs::path &real, const fs::path &root) {
+  const std::optional<fs::path> path =
+      options.databasePath.empty() ? Database::find(real, root) : fs::path(options.databasePath);
+  if (!path)
+    return nullptr;
+  if (!databases.contains(*path))
+    if (llvm::Error error = Database::load(*path).moveInto(databases[*path]))
+      return error;
+  return &databases[*path];
+}
+
+void Project::configure(Unit &unit, const Database *database) const {
+  unit.toolkit = toolkit;
+  if (const CompileCommand *command =
+          database != nullptr ? database->commandFor(unit.realPath) : nullptr) {
+    const bool isOwn = command->file == unit.realPath;
+    unit.flags = translateFlags(command->words, command->folder);
+    unit.flags.forcesCuda = unit.flags.forcesCuda && isOwn;
+    unit.flagsOrigin =
+        database->path.string() + (isOwn ? "" : ", as for " + command->file.string());
+    if (const std::optional<Toolkit> own = toolkitOf(*command);
+        own && !options.ignoresToolkit && options.toolkitFolder.empty())
+      unit.toolkit = own;
+  }
+  unit.flags.append(givenFlags);
+  std::erase_if(unit.flags.arguments, namesToolkitFolder);
+  unit.isPlainCxx = unit.isPlainCxx && !unit.flags.forcesCuda;
+
+  const std::vector<Architecture> &built = unit.flags.architectures;
+  unit.architectures = givenArchitectures;
+  if (givenArchitectures.empty()) {
+    unit.architectures = {built.empty() ? Architecture() : built.back()};
+    if (built.size() > 1)
+      unit.remarks.push_back("parsed for " + built.back().name() + ", the newest of its " +
+                             std::to_string(built.size()) +
+                             " architectures; --arch chooses others");
+  }
+}
+
+llvm::Error Project::addPath(const fs::path &path) {
+  std::error_code status;
+  if (!fs::exists(path, status))
+    return llvm::createStringError(
+        "'" + path.string() + "' " +
+        (status ? "cannot be read: " + status.message() : "does not exist"));
+  const fs::path real = realPath(path);
+  const fs::path root = projectRootOf(real);
+  const bool isFolder = fs::is_directory(path, status);
+  const Listing listing = isFolder ? listSources(path) : Listing{{path}, {}};
+  if (!listing.unreadableFolders.empty())
+    return llvm::createStringError("the folder '" + listing.unreadableFolders.front().string() +
+                                   "' cannot be read");
+  const Database *database = nullptr;
+  if (llvm::Error error =
+          databaseFor(isFolder ? real : real.parent_path(), root).moveInto(database))
+    return error;
+  HeaderIndex &headers = indices.try_emplace(root, root).first->second;
+  if (isFolder)
+    headers.build();
+
+  for (const fs::path &file : listing.files) {
+    Unit unit;
+    unit.path = llvm::sys::path::remove_leading_dotslash(file.native());
+    unit.realPath = realPath(file);
+    unit.headers = &headers;
+    const std::optional<CudaUse> use = cudaUseOf(file);
+    unit.hasNoCuda = use == CudaUse::None;
+    unit.isPlainCxx = kindOf(file) == FileKind::Cxx && use == CudaUse::HostApi;
+    unit.isFoundHeader = isFolder && kindOf(file) == FileKind::Header;
+    if (isFolder && unit.hasNoCuda)
+      continue;
+    if (isFolder && isInside(unit.realPath, real) && isThirdParty(unit.realPath, real)) {
+      thirdPartyFiles += unit.isFoundHeader ? 0 : 1;
+      continue;
+    }
+    configure(unit, database);
+    units.push_back(std::move(unit));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Project::load(const ProjectOptions &given) {
+  if (llvm::Error error = readOptions(given))
+    return error;
+  for (const std::string &path : given.paths.empty() ? std::vector<std::string>{"."} : given.paths)
+    if (llvm::Error error = addPath(path))
+      return error;
+  std::ranges::stable_sort(units, {}, &Unit::isFoundHeader);
+  std::set<fs::path> seen;
+  std::erase_if(units, [&](const Unit &unit) { return !seen.insert(unit.realPath).second; });
+  return llvm::Error::success();
+}
+
+} // namespace warplint
