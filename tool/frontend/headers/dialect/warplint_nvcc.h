@@ -57,7 +57,7 @@ WARPLINT_HINTED_STORE(__stwt)
 #define __nv_is_extended_host_device_lambda_closure_type(type) __is_class(type)
 #define __nv_is_extended_device_lambda_with_preserved_return_type(type) false
 
-enum {
+enum __nv_atomic_order {
   __NV_ATOMIC_RELAXED,
   __NV_ATOMIC_CONSUME,
   __NV_ATOMIC_ACQUIRE,
@@ -65,7 +65,7 @@ enum {
   __NV_ATOMIC_ACQ_REL,
   __NV_ATOMIC_SEQ_CST
 };
-enum {
+enum __nv_thread_scope {
   __NV_THREAD_SCOPE_THREAD,
   __NV_THREAD_SCOPE_BLOCK,
   __NV_THREAD_SCOPE_CLUSTER,

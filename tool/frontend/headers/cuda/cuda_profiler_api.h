@@ -1,0 +1,3 @@
+#pragma once
+
+extern "C" cudaError_t cudaProfilerStart(), cudaProfilerStop();
