@@ -23,6 +23,7 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(tool)
-if(WARPLINT_TESTS AND EXISTS ${PROJECT_SOURCE_DIR}/test/CMakeLists.txt)
+if(WARPLINT_TESTS)
+  enable_testing()
   add_subdirectory(test)
 endif()

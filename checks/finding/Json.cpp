@@ -85,22 +85,30 @@ FileSummary readFile(const Json &json) {
   return file;
 }
 
-} // namespace
-
-std::string toJson(const Report &report) {
+Json write(const Report &report) {
   Json json{{"version", formatVersion}, {"files", Json::array()}, {"findings", Json::array()}};
   for (const FileSummary &file : report.files)
     json["files"].push_back(write(file));
   for (const Finding &finding : report.findings)
     json["findings"].push_back(write(finding));
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json;
 }
 
-std::optional<Report> reportFromJson(std::string_view text) {
+} // namespace
+
+std::string toJson(const Report &report) {
+  return write(report).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string pack(const Report &report) {
+  std::string bytes;
+  Json::to_msgpack(write(report), bytes);
+  return bytes;
+}
+
+std::optional<Report> unpack(std::string_view bytes) {
   try {
-    const Json json = Json::parse(text);
-    if (json.at("version") != formatVersion)
-      return std::nullopt;
+    const Json json = Json::from_msgpack(bytes);
     Report report;
     for (const Json &file : json.at("files"))
       report.files.push_back(readFile(file));

@@ -7,7 +7,9 @@ namespace warplint {
 
 std::string toJson(const Report &report);
 
-/// Nothing if the text is not a report.
-std::optional<Report> reportFromJson(std::string_view text);
+/// The same in binary, which keeps file names that are not UTF-8.
+std::string pack(const Report &report);
+/// Nothing if the bytes are not a report.
+std::optional<Report> unpack(std::string_view bytes);
 
 } // namespace warplint

@@ -74,10 +74,10 @@ void checkInvalidLaunch(const Trace &trace, Reporter &reporter) {
   for (const Launch &launch : allLaunches(trace)) {
     for (const Limit &limit : limitsOf(launch)) {
       const Term violated = isViolated(limit);
-      if (violated.isFalse() || reporter.hasReported(launch.site, Severity::Error))
+      // Many launches share a shape, and asking about that alone is cheap.
+      if (reporter.hasReported(launch.site, Severity::Error) || !reporter.solver.isPossible(violated))
         continue;
-      const Term goal =
-          withoutStatuses(launch.condition) && violated && inputsArePositive(limit.value);
+      const Term goal = happens(launch) && violated && inputsArePositive(limit.value);
       if (const std::optional<Assignment> witness = reporter.solver.find(goal)) {
         report(reporter, launch, limit, *witness);
         break;

@@ -24,10 +24,9 @@ bool isDispatchedOn(const Launch &launch, int64_t threads) {
 void checkPartialWarp(const Trace &trace, Reporter &reporter) {
   for (const Launch &launch : allLaunches(trace)) {
     const Term wastes = wastesLanes(launch);
-    if (wastes.isFalse() || reporter.hasReported(launch.site))
+    if (reporter.hasReported(launch.site) || !reporter.solver.isPossible(wastes))
       continue;
-    const std::optional<Assignment> witness =
-        reporter.solver.find(withoutStatuses(launch.condition) && wastes);
+    const std::optional<Assignment> witness = reporter.solver.find(happens(launch) && wastes);
     if (!witness)
       continue;
     const int64_t threads = (*witness)[volumeOf(launch.block)];

@@ -82,6 +82,17 @@ void report(const Trace &trace, Reporter &reporter, const Walk &walk, const Hist
                made.api->releasedBy);
 }
 
+std::optional<Assignment> findLeak(Solver &solver, const History &history, Term isLost) {
+  const auto find = [&](Term situation) {
+    return solver.find(uncovered(situation, history.covers, trait::opaque | trait::iteration));
+  };
+  // A release of whatever the pointer holds in the end is no excuse for what it held before.
+  for (const Overwrite *overwrite : history.overwrites)
+    if (std::optional<Assignment> witness = find(isLost && overwrite->condition))
+      return witness;
+  return find(isLost);
+}
+
 void checkMemoryLeak(const Trace &trace, Reporter &reporter) {
   for (const Walk &walk : trace.walks) {
     for (const auto &[object, history] : historiesOf(trace, walk)) {
@@ -93,9 +104,8 @@ void checkMemoryLeak(const Trace &trace, Reporter &reporter) {
         if (reporter.hasReported(history.made->site) ||
             (loss->way == Lose::ProgramExit && !history.covers.empty()))
           continue;
-        const Term leaks =
-            uncovered(exists && loss->condition, history.covers, trait::opaque | trait::iteration);
-        if (const std::optional<Assignment> witness = reporter.solver.find(leaks))
+        if (const std::optional<Assignment> witness =
+                findLeak(reporter.solver, history, exists && loss->condition))
           report(trace, reporter, walk, history, *loss, *witness);
       }
     }

@@ -64,8 +64,7 @@ const Access *dynamicSubscript(const Object &array, const Usage &usage, int64_t 
 
 void checkArray(const Trace &trace, Reporter &reporter, ObjectId id, const Usage &usage) {
   const Object &array = trace.objects[id];
-  if (array.space != Space::Local || array.extents.empty() || array.elementSize == 0 ||
-      reporter.hasReported(array.site))
+  if (reporter.hasReported(array.site))
     return;
   const auto bytes = static_cast<int64_t>(array.size->value);
   const bool isRead =
@@ -99,17 +98,23 @@ void checkArray(const Trace &trace, Reporter &reporter, ObjectId id, const Usage
 }
 
 void checkLocalArray(const Trace &trace, Reporter &reporter) {
+  std::map<ObjectId, Usage> usages;
   for (const Walk &walk : trace.walks) {
     if (!walk.isCompilerView)
       continue;
-    std::map<ObjectId, Usage> usages;
     for (const Access &access : walk.all<Access>())
-      usages[access.object].accesses.push_back(&access);
+      if (const Object &object = trace.objects[access.object];
+          object.space == Space::Local && object.elementSize > 0)
+        usages[access.object].accesses.push_back(&access);
     for (const OutOfLineUse &use : walk.all<OutOfLineUse>())
-      usages[use.object].outOfLine = &use;
-    for (const auto &[array, usage] : usages)
-      checkArray(trace, reporter, array, usage);
+      if (const auto usage = usages.find(use.object); usage != usages.end())
+        usage->second.outOfLine = &use;
   }
+  // Of a template's instantiations, the largest is the surest to be in local memory.
+  auto arrays = llvm::to_vector_of<ObjectId>(llvm::make_first_range(usages));
+  std::ranges::stable_sort(arrays, std::greater(), [&](ObjectId id) { return trace.objects[id].size->value; });
+  for (const ObjectId array : arrays)
+    checkArray(trace, reporter, array, usages[array]);
 }
 
 const RegisterCheck registration({"cuda-local-array", "performance",

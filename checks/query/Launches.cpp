@@ -72,6 +72,13 @@ std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace
   return launches;
 }
 
+Term happens(const Launch &launch) {
+  const Term condition = withoutStatuses(launch.condition);
+  if (!volumeOf(launch.block).has(trait::iteration) && !volumeOf(launch.grid).has(trait::iteration))
+    return condition;
+  return forAll(condition, [](Term atom) { return atom.has(trait::unknown); });
+}
+
 std::string describeExtent(const Assignment &witness, const Dim3 &extent) {
   return llvm::join(usedAxes(witness, extent, extent), " x ");
 }
@@ -106,7 +113,7 @@ std::optional<Rounding> roundingOf(Term extent) {
 BoundLaunch::BoundLaunch(const Trace &trace, const Launch &launch, const Walk &kernel)
     : launch(launch), kernel(kernel), trace(trace) {
   TermPool &terms = launch.condition.pool();
-  domain = withoutStatuses(launch.condition) && divisionsAreExact(launch.grid);
+  domain = happens(launch) && divisionsAreExact(launch.grid);
   domain = domain && !less(terms.constant(maxThreadsPerBlock), volumeOf(launch.block));
   const auto bindAxis = [&](Term index, Term size, Term extent, int64_t limit) {
     const Range range{0, std::clamp<Wide>(extent->range.high, 1, limit) - 1};

@@ -10,6 +10,10 @@ namespace warplint {
 
 std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace);
 
+/// When a launch happens. Which iterations of a loop run may hang on unknown conditions, so these
+/// are not trusted if the launch's shape changes with the iteration.
+Term happens(const Launch &launch);
+
 /// "256" or "16 x 16".
 std::string describeExtent(const Assignment &witness, const Dim3 &extent);
 /// "7" or "(3, 1)", with as many axes as the extent uses.

@@ -64,6 +64,15 @@ private:
     return values;
   }
 
+  /// A block steps over rows of some width only if its threads step over the same rows.
+  bool sharesStrides(const Polynomial &perBlock, const Polynomial &inBlock) const {
+    const std::vector<Term> known = variablesOf(inBlock.toTerm(), trait::parameter);
+    return llvm::all_of(variablesOf(perBlock.toTerm(), trait::parameter), [&](Term factor) {
+      return llvm::is_contained(known, factor) ||
+             llvm::is_contained(bound.kernel.threads.blockDim, factor);
+    });
+  }
+
   /// With no buffer in sight: the thread's item, counted in the grid's own units, is past the last.
   Term passesLastItem(unsigned axis, const Rounding &rounding) {
     const ThreadSpace &threads = bound.kernel.threads;
@@ -71,7 +80,8 @@ private:
     const std::optional<Polynomial> slope = address.slope(threads.blockIdx[axis]);
     const Polynomial inBlock =
         address.filter([](const auto &part) { return part.has(trait::anyThread); });
-    if (!slope || slope->toTerm().has(trait::anyThread) || inBlock.toTerm().has(trait::anyBlock))
+    if (!slope || slope->toTerm().has(trait::anyThread) || inBlock.toTerm().has(trait::anyBlock) ||
+        !sharesStrides(*slope, inBlock))
       return reached.like(0);
     const Term stride = bound(slope->toTerm());
     const Term within = bound(inBlock.toTerm());

@@ -7,8 +7,9 @@
 namespace warplint {
 namespace {
 
-/// A diagram can grow exponentially; past this, the result is an unknown condition.
-constexpr unsigned stepsPerOperation = 50'000;
+/// A diagram can grow exponentially. Past this, the result is packed into one atom, which only a
+/// solver can see into.
+constexpr unsigned stepsPerOperation = 2'000;
 
 Term topAtom(Term condition) { return condition.is(Op::Select) ? condition[0] : condition; }
 
@@ -140,9 +141,15 @@ Term decide(Term condition, Term then, Term otherwise) {
   if (result.exists())
     return result;
   TermPool &pool = condition.pool();
-  ++pool.abandonedConditions;
+  const auto asNumber = [&](Term test, Term one, Term other) {
+    return pool.make(Op::Select, intType, boolType.range(), test, one, other);
+  };
+  const Term one = pool.constant(1, intType);
+  const Term zero = pool.constant(0, intType);
+  const Term first = asNumber(then, one, zero);
+  const Term value = asNumber(condition, first, asNumber(otherwise, one, zero));
   return pool.decisionCache()[{condition, then, otherwise}] =
-             pool.derived(boolType, {condition, then, otherwise}, trait::unknown);
+             pool.make(Op::Equal, boolType, boolType.range(), value, one);
 }
 
 Term operator!(Term condition) {

@@ -108,9 +108,7 @@ std::optional<Assignment> Solver::solveAlone(Term goal) {
     exhausted = session->stepsUsed() > solverStepsPerFile;
     if (!exhausted)
       witness = session->solve(goal);
-    if (getenv("WL_Z3"))
-      fprintf(stderr, "Z3 %d %d %lu %s\n", (int)witness.has_value(),
-              witness && witness->holds(goal), session->stepsUsed(), toString(goal).c_str());
+
     if (witness && !witness->holds(goal))
       witness.reset();
   }

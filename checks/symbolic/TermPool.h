@@ -49,9 +49,6 @@ public:
   /// Interns an operation as it stands. The functions of Term.h simplify first.
   Term make(Op op, ScalarType type, Range range, Term first, Term second = {}, Term third = {});
 
-  /// How often a condition grew too large, and an unknown one took its place.
-  unsigned abandonedConditions = 0;
-
   using Triple = std::tuple<Term, Term, Term>;
   llvm::DenseMap<Triple, Term> &decisionCache() { return decisions; }
   llvm::DenseMap<std::pair<Term, Term>, Term> &equalityCache() { return equalities; }

@@ -31,7 +31,7 @@ void combine(FileSummary &all, const FileSummary &one) {
     all.*count = std::max(all.*count, one.*count);
 }
 
-/// What a worker sends back: a report as JSON, then, after a null character, the trace's dump.
+/// What a worker sends back: the trace's dump, a null character and a packed report.
 std::string lintUnit(const Unit &unit, const Options &options) {
   Report report;
   FileSummary &file = report.files.emplace_back();
@@ -42,7 +42,7 @@ std::string lintUnit(const Unit &unit, const Options &options) {
     abandonTask(toString(std::move(error)));
   if (unit.hasNoCuda) {
     file.remarks = {"passed over, as there is no CUDA in it"};
-    return toJson(report);
+    return '\0' + pack(report);
   }
   std::string dumped;
   for (const Architecture &architecture : unit.architectures) {
@@ -58,7 +58,7 @@ std::string lintUnit(const Unit &unit, const Options &options) {
     if (options.dumpsTrace)
       dumped += dump(trace);
   }
-  return toJson(report) + '\0' + dumped;
+  return dumped + '\0' + pack(report);
 }
 
 class Run {
@@ -77,8 +77,8 @@ public:
         runInWorkers(units.size(), options.limits,
                      [&](size_t index) { return lintUnit(*units[index], options); });
     for (const auto &[unit, result] : llvm::zip(units, results)) {
-      const auto [json, dumped] = llvm::StringRef(result.output).split('\0');
-      std::optional<Report> part = result.failure.empty() ? reportFromJson(json) : std::nullopt;
+      const auto [dumped, packed] = llvm::StringRef(result.output).split('\0');
+      std::optional<Report> part = result.failure.empty() ? unpack(packed) : std::nullopt;
       if (!part) {
         part.emplace().files.emplace_back().markFailed(
             result.failure.empty() ? "its worker gave no result" : result.failure);

@@ -1,5 +1,6 @@
 #include "frontend/Errors.h"
 
+#include <clang/AST/Decl.h>
 #include <clang/Basic/Cuda.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
@@ -19,10 +20,9 @@ constexpr size_t mostErrors = 20'000;
 /// nvcc accepts these, and Clang keeps the code in its tree all the same.
 bool isHarmless(unsigned id) {
   switch (id) {
-  case diag::err_ref_bad_target:
+
   case diag::err_ref_bad_target_global_initializer:
-  case diag::err_shared_var_init:
-  case diag::err_dynamic_var_init:
+
   case diag::err_cuda_extern_shared:
   case diag::err_requires_positive_value:
   case diag::err_pragma_loop_invalid_argument_type:
@@ -64,6 +64,15 @@ bool isSurelyHostOnly(const SourceManager &sources, SourceLocation declaration) 
              {"stl_vector.h", "basic_string.h", "ostream", "stl_map.h", "stl_algo.h"}, header);
 }
 
+/// A `__host__ __device__` caller gets only a warning from nvcc.
+bool callsHostFromDevice(const Diagnostic &info, unsigned caller, unsigned callee,
+                         SourceLocation declaration) {
+  return (isTarget(info, caller, CUDAFunctionTarget::Device) ||
+          isTarget(info, caller, CUDAFunctionTarget::Global)) &&
+         isTarget(info, callee, CUDAFunctionTarget::Host) &&
+         isSurelyHostOnly(info.getSourceManager(), declaration);
+}
+
 std::string describe(const Diagnostic &info) {
   SmallString<128> text;
   if (info.hasSourceManager() && info.getLocation().isValid()) {
@@ -85,13 +94,18 @@ void ErrorCollector::addNote(const Diagnostic &note) {
   if (!notesAreForLastError || note.getID() != diag::note_ovl_candidate_bad_target)
     return;
   const unsigned caller = note.getNumArgs() - 1;
-  const bool isFromDevice = isTarget(note, caller, CUDAFunctionTarget::Device) ||
-                            isTarget(note, caller, CUDAFunctionTarget::Global);
-  if (isFromDevice && isTarget(note, caller - 1, CUDAFunctionTarget::Host) &&
-      isSurelyHostOnly(note.getSourceManager(), note.getLocation())) {
+  if (callsHostFromDevice(note, caller, caller - 1, note.getLocation())) {
     errors.back().misuse = Misuse::HostCallFromDevice;
     errors.back().declaration = note.getLocation();
   }
+}
+
+/// Clang keeps such a call in its tree, so it is a finding or nothing.
+void ErrorCollector::addWrongSideCall(const Diagnostic &info) {
+  const auto *callee = std::bit_cast<const NamedDecl *>(info.getRawArg(2));
+  if (isa<FunctionDecl>(callee) && callsHostFromDevice(info, 3, 0, callee->getLocation()))
+    errors.push_back(
+        {info.getLocation(), describe(info), Misuse::HostCallFromDevice, callee->getLocation()});
 }
 
 void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &info) {
@@ -100,6 +114,8 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level, const Diag
   notesAreForLastError = false;
   if (level < DiagnosticsEngine::Error || isHarmless(info.getID()))
     return;
+  if (info.getID() == diag::err_ref_bad_target)
+    return addWrongSideCall(info);
   if (level == DiagnosticsEngine::Fatal || info.getID() == diag::err_pp_include_too_deep)
     refuse(describe(info));
   if (info.hasSourceManager() && info.getLocation().isValid()) {
@@ -109,9 +125,22 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level, const Diag
   }
   errors.push_back({info.getLocation(), describe(info), misuseOf(info.getID()), {}});
   notesAreForLastError = true;
+  hasRejectedShared = info.getID() == diag::err_shared_var_init;
   if (errors.size() > mostErrors)
     refuse(llvm::formatv("it has more than {0} errors; the first is {1}", mostErrors,
                          errors.front().message));
+}
+
+void ErrorCollector::reviveShared(const DeclContext &scope) {
+  if (!std::exchange(hasRejectedShared, false) || errors.empty())
+    return;
+  for (Decl *declaration : scope.noload_decls()) {
+    if (declaration->isInvalidDecl() && declaration->getLocation() == errors.back().place) {
+      declaration->setInvalidDecl(false);
+      errors.pop_back();
+      return;
+    }
+  }
 }
 
 std::vector<SourceLocation> ErrorCollector::places() const {

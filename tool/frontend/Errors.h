@@ -6,6 +6,10 @@
 
 #include <clang/Basic/Diagnostic.h>
 
+namespace clang {
+class DeclContext;
+} // namespace clang
+
 namespace warplint {
 
 class ErrorCollector : public clang::DiagnosticConsumer {
@@ -25,14 +29,20 @@ public:
   /// In the program's own code.
   std::vector<Error> errors;
 
+  /// nvcc only warns of a `__shared__` object with a constructor. If Clang has just rejected one,
+  /// takes that back before anything refers to it.
+  void reviveShared(const clang::DeclContext &scope);
+
   std::vector<clang::SourceLocation> places() const;
   void summarize(FileSummary &summary) const;
 
 private:
   void addNote(const clang::Diagnostic &note);
+  void addWrongSideCall(const clang::Diagnostic &info);
 
   const Refuse &refuse;
   bool notesAreForLastError = false;
+  bool hasRejectedShared = false;
 };
 
 } // namespace warplint

@@ -97,6 +97,8 @@ public:
       if (++tokens > mostTokens)
         session.refuse(llvm::formatv("it expands to more than {0:N} tokens", mostTokens));
       members.watch(token, *sema);
+      if (sema->CurContext != nullptr)
+        session.collector.reviveShared(*sema->CurContext);
     });
   }
 
@@ -108,7 +110,9 @@ public:
 
   bool shouldSkipFunctionBody(Decl *declaration) override {
     const FunctionDecl *function = declaration->getAsFunction();
-    return function != nullptr && isInSystemHeader(*declaration) &&
+    // Whether these are empty decides whether their class may be `__shared__`.
+    const bool isStructor = isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(function) && function->getNumParams() == 0 && function->hasAttr<CUDADeviceAttr>();
+    return function != nullptr && !isStructor && isInSystemHeader(*declaration) &&
            !entersLibraryFunction(*function);
   }
 
@@ -173,6 +177,7 @@ void parseAndEvaluate(const Unit &unit, Trace &trace, FileSummary &summary, cons
   if (const std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, driver)) {
     invocation->getFrontendOpts().SkipFunctionBodies = true;
     invocation->getFrontendOpts().DisableFree = true;
+    invocation->getLangOpts().GPUAllowDeviceInit = 1;
     invocation->getDiagnosticOpts().ShowCarets = false;
     CompilerInstance compiler(invocation);
     compiler.setVirtualFileSystem(files);

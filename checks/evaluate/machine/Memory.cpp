@@ -63,7 +63,8 @@ Term Memory::pointerFor(Term opaque) {
     opaque = opaque[0];
   if (const auto found = opaquePointers.find(opaque); found != opaquePointers.end())
     return found->second;
-  const bool isInput = opaque.has(trait::input) && !opaque.has(trait::opaque | trait::address);
+  const bool isInput =
+      opaque.hasDirectly(trait::input) && !opaque.hasDirectly(trait::opaque | trait::address);
   const Traits kind = opaque.has(trait::data) ? trait::data : trait::unknown;
   const Traits origin =
       isInput ? trait::input | (opaque->traits & trait::carried)

@@ -346,7 +346,8 @@ Term produceStatus(Machine &machine, const Call &call) {
 }
 
 Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call) {
-  if (call.status == StatusKind::None) {
+  // Spelling out an error is what a check does, and needs no check of its own.
+  if (call.status == StatusKind::None || llvm::StringRef(call.name).contains("GetError")) {
     callUnlisted(machine, call);
     return unknownResult(machine, call);
   }

@@ -112,7 +112,7 @@ public:
       if (!walked.contains(kernel))
         trace.remarks.push_back(llvm::formatv(
             "kernel '{0}' was not analysed: {1}", kernel->getNameAsString(),
-            kernel->isInvalidDecl() ? "it did not parse" : "nothing instantiates its template"));
+            kernel->isInvalidDecl() ? "it did not parse" : "its template could not be instantiated"));
   }
 
 private:

@@ -91,7 +91,8 @@ Place Walker::placeOf(const Expr &expression, Term address) {
   const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
   const bool isPlain = variable != nullptr && variable->hasLocalStorage() &&
                        variable->getType()->isArithmeticType() &&
-                       !name->refersToEnclosingVariableOrCapture();
+                       !name->refersToEnclosingVariableOrCapture() && address.is(Op::Pointer) &&
+                       !machine.memory.region(static_cast<ObjectId>(address->value)).isWatched;
   return {address, isPlain ? 0 : siteOf(expression), expression.getType().isVolatileQualified()};
 }
 

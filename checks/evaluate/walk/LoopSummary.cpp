@@ -253,9 +253,9 @@ private:
     const auto stopsAtOneValue = [](Term atom) {
       return atom.is(Op::Equal) && atom.hasDirectly(trait::iteration) && !atom.has(trait::opaque);
     };
-    if (!goesOn.isFalse())
-      leavesByEquality =
-          !impliedLiterals(atTrial(within(goesOn, entered)), stopsAtOneValue).empty();
+    for (const Literal &stays : impliedLiterals(atTrial(within(goesOn, entered)), stopsAtOneValue))
+      if (!stays.holds)
+        lastByEquality.push_back(boundOf(stays.term(), trial).trips);
     iteration = terms.symbol(
         offsetType, trait::iteration | (isRolled ? trait::rolled : 0),
         "k" + std::to_string(
@@ -264,11 +264,12 @@ private:
   }
 
   Term isReached() {
+    const auto onlyTheFirst = [&] { return equal(iteration, 0) || machine.unknown(boolType); };
     Term reached = terms.boolean(true);
-    if (bound.mayResume && bound.trips.exists())
-      reached = less(iteration, bound.trips);
-    if (leavesByEquality || (bound.mayResume && !bound.trips.exists()))
-      reached = reached && (equal(iteration, 0) || machine.unknown(boolType));
+    if (bound.mayResume)
+      reached = bound.trips.exists() ? less(iteration, bound.trips) : onlyTheFirst();
+    for (const Term last : lastByEquality)
+      reached = reached && (last.exists() ? !less(last, iteration) : onlyTheFirst());
     return reached;
   }
 
@@ -382,7 +383,8 @@ private:
   Term entered;
   Term goesOn;
   bool mayBreak = false;
-  bool leavesByEquality = false;
+  /// For each exit by equality, the iteration that takes it; no term if that is not known.
+  llvm::SmallVector<Term, 1> lastByEquality;
   bool isRolled = true;
   LoopBound bound;
   Term iteration;

@@ -28,10 +28,7 @@ Walk &Walker::run(Walk::Kind kind, const clang::NamedDecl &subject,
   dynamicShared = {};
   Activation outermost;
   active = &outermost;
-  const unsigned abandonedBefore = terms.abandonedConditions;
   body();
-  if (terms.abandonedConditions != abandonedBefore && !walk.isDevice())
-    walk.isComplete = false;
   active = nullptr;
   cleanups.clear();
   machine.endWalk();

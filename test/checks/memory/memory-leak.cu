@@ -1,0 +1,252 @@
+// RUN: %verify --checks=cuda-memory-leak %s
+#include "common.h"
+#include <cuda.h>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+void neverFreed() {
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // warning: device memory of 'p' is never freed
+} // note: returns here
+void everyKind(cudaStream_t stream) {
+  float *a, *b, *c, *d;
+  size_t pitch;
+  CUdeviceptr e;
+  CHECK(cudaMallocHost(&a, 4));             // warning: pinned memory
+  CHECK(cudaMallocManaged(&b, 4));          // warning: managed memory
+  CHECK(cudaMallocPitch(&c, &pitch, 4, 4)); // warning: device memory
+  CHECK(cudaMallocAsync(&d, 4, stream));    // warning: stream-ordered memory
+  cuMemAlloc(&e, 4);                        // warning: device memory
+}
+cudaError_t errorReturn() {
+  float *p;
+  TRY(cudaMalloc(&p, 4));   // warning: not freed on every path
+  TRY(cudaMemset(p, 0, 4)); // note: suppose that 'cudaMemset' fails
+  return cudaFree(p);       // note: does not reach this 'cudaFree'
+}
+void earlyReturn() {
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // warning: not freed on every path
+  if (unknownNumber() < 0)
+    return; // note: returns here
+  CHECK(cudaFree(p));
+}
+void gotoSkipsFree() {
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // warning: not freed on every path
+  if (cudaMemset(p, 0, 4) != cudaSuccess)
+    goto done;
+  CHECK(cudaFree(p));
+done:
+  std::puts("done");
+}
+void overwrittenInLoop(int count) {
+  float *p = nullptr;
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaMalloc(&p, 4)); // warning: overwritten
+  CHECK(cudaFree(p));
+}
+void continueSkipsFree(const int *sizes, int count) {
+  for (int i = 0; i < count; ++i) {
+    float *p;
+    CHECK(cudaMalloc(&p, 4)); // warning: not freed on every path
+    if (sizes[i] == 0)
+      continue; // note: the iteration ends here
+    CHECK(cudaFree(p));
+  }
+}
+void freedOnlyIfAsked(bool asked) {
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // warning: not freed on every path
+  if (asked)
+    CHECK(cudaFree(p));
+}
+void tableNeverFreed(int count) {
+  std::vector<float *> all(count);
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaMalloc(&all[i], 4)); // warning: never freed
+}
+void poolSurvivesReset() {
+  float *p;
+  CHECK(cudaMallocAsync(&p, 4, 0)); // warning: never freed
+  CHECK(cudaDeviceReset());
+}
+class ForgetsOne {
+  float *a, *b;
+
+public:
+  ForgetsOne() {
+    CHECK(cudaMalloc(&a, 4));
+    CHECK(cudaMalloc(&b, 4)); // warning: memory of 'b' is never freed
+  }
+  ~ForgetsOne() { cudaFree(a); } // note: the destructor does not free it
+};
+class GrowsWithoutFreeing {
+  float *p;
+
+public:
+  GrowsWithoutFreeing() { CHECK(cudaMalloc(&p, 4)); } // warning: overwritten
+  void grow(int bytes) { CHECK(cudaMalloc(&p, bytes)); } // note: overwritten here
+  ~GrowsWithoutFreeing() { cudaFree(p); }
+};
+
+float *returned() { return onDevice<float>(1); }             // quiet
+void outParameter(float **out) { CHECK(cudaMalloc(out, 4)); } // quiet
+float *global;
+void keptInGlobal() { CHECK(cudaMalloc(&global, 4)); } // quiet
+void keptInStatic() {
+  static float *cache = onDevice<float>(1); // quiet
+  static float *lazy;
+  if (!lazy)
+    CHECK(cudaMalloc(&lazy, 4)); // quiet
+}
+void givenAway() { unknownUse(onDevice<float>(1)); } // quiet
+cudaError_t failedAllocation() {
+  float *p;
+  TRY(cudaMalloc(&p, 4)); // quiet
+  return cudaFree(p);
+}
+void sameFlag(bool staged) {
+  float *p = nullptr;
+  if (staged)
+    CHECK(cudaMalloc(&p, 4)); // quiet
+  if (staged)
+    CHECK(cudaFree(p));
+}
+void sameSize(int count) {
+  float *p;
+  if (count > 0)
+    CHECK(cudaMalloc(&p, count)); // quiet
+  if (count >= 1 || count < -5)
+    CHECK(cudaFree(p));
+}
+void unknownFlag() {
+  float *p = nullptr;
+  if (unknownNumber())
+    CHECK(cudaMalloc(&p, 4)); // quiet
+  if (unknownNumber())
+    CHECK(cudaFree(p));
+}
+void tableFreedInOtherLoop(int count) {
+  float **all = new float *[count];
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaMalloc(&all[i], 4)); // quiet
+  for (int i = count - 1; i >= 0; --i)
+    CHECK(cudaFree(all[i]));
+  delete[] all;
+}
+void pushedAndFreed(int count) {
+  std::vector<float *> all;
+  for (int i = 0; i < count; ++i)
+    all.push_back(onDevice<float>(1)); // quiet
+  for (float *p : all)
+    CHECK(cudaFree(p));
+}
+void driverTable(int count) {
+  CUdeviceptr all[64];
+  for (int i = 0; i < count; ++i)
+    cuMemAlloc(&all[i], 4); // quiet
+  for (int i = 0; i < count; ++i)
+    cuMemFree(all[i]);
+}
+void swappedManyTimes(int steps) {
+  float *a = onDevice<float>(1), *b = onDevice<float>(1); // quiet
+  for (int i = 0; i < steps; ++i)
+    std::swap(a, b);
+  CHECK(cudaFree(a));
+  CHECK(cudaFree(b));
+}
+void adopted() {
+  std::unique_ptr<float, decltype(&cudaFree)> owner(onDevice<float>(1), cudaFree); // quiet
+}
+void uncaughtThrow(bool bad) {
+  float *p = onDevice<float>(1); // quiet
+  if (bad)
+    throw std::runtime_error("bad");
+  CHECK(cudaFree(p));
+}
+void reset() {
+  onDevice<float>(1); // quiet
+  CHECK(cudaDeviceReset());
+}
+struct Buffer {
+  float *p;
+  Buffer() : p(onDevice<float>(1)) {} // quiet
+  ~Buffer() { cudaFree(p); }
+};
+static Buffer makeBuffer() {
+  Buffer made;
+  return made;
+}
+void owners() {
+  Buffer local = makeBuffer(), several[3];
+  delete new Buffer;
+  std::vector<Buffer> many(4);
+  auto shared = std::make_shared<Buffer>();
+}
+class ClosedByHand {
+  float *p = nullptr;
+
+public:
+  void open() { CHECK(cudaMalloc(&p, 4)); } // quiet
+  void close() { CHECK(cudaFree(p)); }
+  ~ClosedByHand() { std::puts("gone"); }
+};
+struct Base {
+  virtual ~Base() {}
+};
+struct Derived : Base {
+  float *p = onDevice<float>(1); // quiet
+  ~Derived() override { cudaFree(p); }
+};
+void virtualDestructor() {
+  Base *object = new Derived;
+  delete object;
+}
+struct Node {
+  float *data;
+};
+void nestedInManagedMemory() {
+  Node *node;
+  CHECK(cudaMallocManaged(&node, sizeof(Node)));
+  CHECK(cudaMallocManaged(&node->data, 4)); // quiet
+  CHECK(cudaFree(node->data));
+  CHECK(cudaFree(node));
+}
+void retriedUntilItFits(size_t bytes) {
+  float *p;
+  while (cudaMalloc(&p, bytes) != cudaSuccess) // quiet
+    bytes /= 2;
+  CHECK(cudaFree(p));
+}
+void backwardGoto(int tries) {
+  float *p = nullptr;
+again:
+  CHECK(cudaFree(p));
+  CHECK(cudaMalloc(&p, 4)); // quiet
+  if (--tries > 0)
+    goto again;
+  CHECK(cudaFree(p));
+}
+void checksInManyBranches(int mode, int steps) {
+  float *p = onDevice<float>(1); // quiet
+  for (int round = 0; round < 12; ++round)
+    for (int i = 0; i < steps; ++i)
+      switch (mode) {
+      case 0: CHECK(cudaMemset(p, 0, 1)); break;
+      case 1: CHECK(cudaMemset(p, 1, 1)); CHECK(cudaDeviceSynchronize()); break;
+      case 2: assert(unknownNumber() > round); break;
+      default: std::exit(1);
+      }
+  CHECK(cudaFree(p));
+}
+
+int main(int argc, char **) {
+  float *p = onDevice<float>(1); // quiet
+  if (argc > 2)
+    return 1;
+  if (argc > 1)
+    std::exit(0);
+  CHECK(cudaFree(p));
+}

@@ -1,0 +1,206 @@
+// RUN: %verify --checks=cuda-missing-sync %s
+#include "common.h"
+#include <algorithm>
+#include <numeric>
+
+__global__ void fill(int *out, int n) {
+  if (INDEX(x) < n)
+    out[INDEX(x)] = 1; // note: the kernel writes it here
+}
+__global__ void look(const int *in, int *out) { *out = *in; }
+__global__ void countWithHost(int *total) { atomicAdd_system(total, 1); }
+__managed__ int flag;
+__global__ void raise() { flag = 1; }
+
+static int *managed() {
+  int *p;
+  CHECK(cudaMallocManaged(&p, 256 * sizeof(int))); // note: it is managed memory
+  return p;
+}
+static int *pinned() {
+  int *p;
+  CHECK(cudaMallocHost(&p, 256 * sizeof(int)));
+  return p;
+}
+static cudaStream_t stream(unsigned flags = cudaStreamNonBlocking) {
+  cudaStream_t made;
+  CHECK(cudaStreamCreateWithFlags(&made, flags));
+  return made;
+}
+static cudaEvent_t event() {
+  cudaEvent_t made;
+  CHECK(cudaEventCreate(&made));
+  return made;
+}
+
+int afterLaunch() {
+  int *p = managed();
+  fill<<<1, 256>>>(p, 256); // note: nothing waits for it
+  return p[0];              // error: the host reads 'p[0]' while kernel 'fill'
+}
+int managedVariable() {
+  raise<<<1, 1>>>();
+  return flag; // error: the host reads 'flag'
+}
+void overwritesKernelInput(int *out) {
+  int *p = managed();
+  look<<<1, 1>>>(p, out);
+  *p = 2; // error: the host overwrites '*p'
+}
+int afterAsyncCopy(int *device) {
+  int *p = pinned();
+  CHECK(cudaMemcpyAsync(p, device, 4, cudaMemcpyDeviceToHost, stream()));
+  return *p; // error: 'cudaMemcpyAsync' may still be writing
+}
+int pageable(int *device) {
+  int value;
+  CHECK(cudaMemcpyAsync(&value, device, 4, cudaMemcpyDeviceToHost, stream()));
+  return value; // advice: the host reads 'value'
+}
+int wrongStream() {
+  int *p = managed();
+  fill<<<1, 256, 0, stream()>>>(p, 256);
+  CHECK(cudaStreamSynchronize(stream()));
+  return p[0]; // error: the host reads
+}
+int copyIgnoresNonBlockingStream(int *device) {
+  int *p = managed(), value;
+  fill<<<1, 256, 0, stream()>>>(p, 256);
+  CHECK(cudaMemcpy(&value, device, 4, cudaMemcpyDeviceToHost));
+  return p[0]; // error: the host reads
+}
+int deviceCopyDoesNotWait(int *a) {
+  int *p = managed();
+  fill<<<1, 256>>>(p, 256);
+  CHECK(cudaMemcpy(onDevice<int>(1), onDevice<int>(1), 4, cudaMemcpyDeviceToDevice));
+  return p[0]; // error: the host reads
+}
+int eventRecordedTooEarly() {
+  int *p = managed();
+  cudaEvent_t done = event();
+  CHECK(cudaEventRecord(done));
+  fill<<<1, 256>>>(p, 256);
+  CHECK(cudaEventSynchronize(done));
+  return p[0]; // error: the host reads
+}
+int waitsOnlyIfAsked(bool asked) {
+  int *p = managed();
+  fill<<<1, 256>>>(p, 256);
+  if (asked)
+    CHECK(cudaDeviceSynchronize());
+  return std::accumulate(p, p + 256, 0); // warning: the host reads
+}
+void refilledInNextIteration(int *device, const int *source, int rounds) {
+  int *p = pinned();
+  cudaStream_t queue = stream();
+  for (int i = 0; i < rounds; ++i) {
+    std::memcpy(p, source + i, 4); // warning: the host overwrites
+    CHECK(cudaMemcpyAsync(device + i, p, 4, cudaMemcpyHostToDevice, queue));
+  }
+}
+float unfinishedEvent() {
+  cudaEvent_t start = event(), stop = event();
+  float time;
+  CHECK(cudaEventRecord(start));
+  CHECK(cudaEventRecord(stop));
+  CHECK(cudaEventSynchronize(start));
+  CHECK(cudaEventElapsedTime(&time, start, stop)); // error: time of an event
+  return time;
+}
+
+int deviceWait() {
+  int *p = managed();
+  fill<<<1, 256, 0, stream()>>>(p, 256);
+  CHECK(cudaDeviceSynchronize());
+  return p[0]; // quiet
+}
+int blockingCopyWaits(int *device) {
+  int *p = managed(), value;
+  fill<<<1, 256, 0, stream(cudaStreamDefault)>>>(p, 256);
+  CHECK(cudaMemcpy(&value, device, 4, cudaMemcpyDeviceToHost));
+  return p[0]; // quiet
+}
+int throughEventAndOtherStream() {
+  int *p = managed();
+  cudaStream_t first = stream(), second = stream();
+  cudaEvent_t done = event();
+  fill<<<1, 256, 0, first>>>(p, 256);
+  CHECK(cudaEventRecord(done, first));
+  CHECK(cudaStreamWaitEvent(second, done, 0));
+  CHECK(cudaStreamSynchronize(second));
+  return p[0]; // quiet
+}
+int polled() {
+  int *p = managed();
+  cudaStream_t queue = stream();
+  fill<<<1, 256, 0, queue>>>(p, 256);
+  while (cudaStreamQuery(queue) == cudaErrorNotReady) {
+  }
+  return p[0]; // quiet
+}
+int waitedForInLoop(int count) {
+  int *p = managed();
+  cudaStream_t queues[64];
+  for (int i = 0; i < count; ++i)
+    queues[i] = stream();
+  for (int i = 0; i < count; ++i)
+    fill<<<1, 4, 0, queues[i]>>>(p + 4 * i, 4);
+  for (int i = 0; i < count; ++i)
+    CHECK(cudaStreamSynchronize(queues[i]));
+  return p[0]; // quiet
+}
+int bothOnlyRead(int *out) {
+  int *p = managed();
+  look<<<1, 1>>>(p, out);
+  return *p; // quiet
+}
+void otherHalf() {
+  int *p = managed();
+  fill<<<1, 256>>>(p, 128);
+  for (int i = 128; i < 256; ++i)
+    p[i] = 0; // quiet
+}
+void pageableSourceIsStaged(int *device) {
+  int value = 1;
+  CHECK(cudaMemcpyAsync(device, &value, 4, cudaMemcpyHostToDevice, stream()));
+  value = 2; // quiet
+}
+int unseenCodeMayWait() {
+  int *p = managed();
+  fill<<<1, 256>>>(p, 256);
+  unknownNumber();
+  return p[0]; // quiet
+}
+int captured(cudaGraph_t *graph) {
+  int *p = managed();
+  cudaStream_t queue = stream();
+  CHECK(cudaStreamBeginCapture(queue, cudaStreamCaptureModeGlobal));
+  fill<<<1, 256, 0, queue>>>(p, 256);
+  CHECK(cudaStreamEndCapture(queue, graph));
+  return p[0]; // quiet
+}
+int systemWideAtomics() {
+  int *p = managed();
+  countWithHost<<<1, 32>>>(p);
+  return *p; // quiet
+}
+void doubleBuffered(char *device, size_t chunk, size_t bytes, FILE *file) {
+  char *space;
+  CHECK(cudaMallocHost(&space, 2 * chunk));
+  char *arriving = space, *ready = space + chunk;
+  for (size_t done = 0; done < bytes; done += chunk) {
+    CHECK(cudaMemcpyAsync(arriving, device + done, chunk, cudaMemcpyDeviceToHost, 0));
+    std::fwrite(ready, 1, chunk, file); // quiet
+    CHECK(cudaStreamSynchronize(0));
+    std::swap(arriving, ready);
+  }
+}
+float finishedEvent() {
+  cudaEvent_t start = event(), stop = event();
+  float time;
+  CHECK(cudaEventRecord(start));
+  CHECK(cudaEventRecord(stop));
+  CHECK(cudaEventSynchronize(stop));
+  CHECK(cudaEventElapsedTime(&time, start, stop)); // quiet
+  return time;
+}

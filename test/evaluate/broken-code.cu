@@ -1,0 +1,33 @@
+// Code that did not parse may have done anything, so nothing is claimed to be missing after it.
+// RUN: %verify %s
+// status: partial
+#include "absent.h"
+#include "common.h"
+
+__global__ void work(int *p) { *p = 1; }
+
+void undeclaredMacro() {
+  int *p;
+  ABSENT_CHECK(cudaMalloc(&p, 4));
+  work<<<1, 32>>>(p); // advice: launch of 'work'
+  ABSENT_FREE(p);
+}
+int droppedStatement() {
+  int *p;
+  CHECK(cudaMallocManaged(&p, 4));
+  work<<<1, 32>>>(p);
+  CHECK(cudaGetLastError());
+  absent::Owner<int> owner(p);
+  return *p;
+}
+struct HalfKnown {
+  absent::Type first;
+  int *a, *b;
+  void allocate() {
+    CHECK(cudaMalloc(&a, 4));
+    CHECK(cudaMalloc(&b, 4));
+  }
+};
+void stillChecked(int *p) {
+  cudaFree(p); // warning: is ignored
+}

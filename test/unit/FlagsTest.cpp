@@ -1,0 +1,122 @@
+#include "project/Flags.h"
+#include "Random.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace warplint {
+namespace {
+
+using Words = std::vector<std::string>;
+
+CompileFlags translate(std::string_view command) {
+  return translateFlags(splitCommand(command), "/p");
+}
+
+Words architecturesOf(std::string_view command) {
+  Words names;
+  for (const Architecture &architecture : translate(command).architectures)
+    names.push_back(architecture.name());
+  return names;
+}
+
+TEST(Flags, ReadsNvccSpellings) {
+  EXPECT_EQ(translate("ccache nvcc -Ia,b -isystem=/s --include-path c -c x.cu").arguments,
+            (Words{"-I/p/a", "-I/p/b", "-isystem/s", "-I/p/c"}));
+  EXPECT_EQ(translate(R"(nvcc -DA=1,B '-DC="x,y"' '-DD=1\\,2' '-DF(a,b)=a' --undefine-macro=E)")
+                .arguments,
+            (Words{"-DA=1", "-DB", R"(-DC="x,y")", "-DD=1,2", "-DF(a,b)=a", "-UE"}));
+  EXPECT_EQ(translate("nvcc --std c++20 -include pre.h").arguments,
+            (Words{"-std=gnu++20", "--include=pre.h"}));
+  EXPECT_EQ(translate(R"(nvcc -Xcompiler=-fPIC,-DH -Xcompiler "-I inc -Wall")").arguments,
+            (Words{"-DH", "-I/p/inc"}));
+}
+
+TEST(Flags, ClangHasNoCommaLists) {
+  EXPECT_EQ(translate("clang++ -xcuda -DA=1,2 -Ia,b").arguments, (Words{"-DA=1,2", "-I/p/a,b"}));
+  EXPECT_TRUE(translate("clang++ -xcuda a.cpp").forcesCuda);
+  EXPECT_TRUE(translate("nvcc -x cu a.cpp").forcesCuda);
+  EXPECT_FALSE(translate("g++ -x c++ a.cpp").forcesCuda);
+}
+
+TEST(Flags, CollectsArchitectures) {
+  EXPECT_EQ(architecturesOf("nvcc --generate-code=arch=compute_90a,code=[compute_90a,sm_90a] "
+                            "-gencode arch=compute_75,code=sm_75"),
+            (Words{"sm_75", "sm_90a"}));
+  EXPECT_EQ(architecturesOf("clang++ --offload-arch=sm_120 --cuda-gpu-arch=sm_86"),
+            (Words{"sm_86", "sm_120"}));
+  EXPECT_EQ(architecturesOf("nvcc -arch sm_35"), Words{"sm_50"});
+  EXPECT_EQ(architecturesOf("nvcc -arch=native"), Words{});
+}
+
+TEST(Flags, SeesThePerThreadDefaultStream) {
+  EXPECT_TRUE(translate("nvcc --default-stream per-thread").hasPerThreadDefaultStream());
+  EXPECT_TRUE(translate("g++ -DCUDA_API_PER_THREAD_DEFAULT_STREAM=1").hasPerThreadDefaultStream());
+  EXPECT_FALSE(translate("nvcc --default-stream=legacy").hasPerThreadDefaultStream());
+}
+
+TEST(Flags, NamesWhatItCannotRead) {
+  EXPECT_EQ(translate("nvcc -arch=sm_999").problems, Words{"unknown GPU architecture 'sm_999'"});
+  EXPECT_EQ(translate("nvcc -std=c++99").problems, Words{"unknown C++ standard 'c++99'"});
+  EXPECT_EQ(translate("nvcc -I").problems, Words{"'-I' has no value"});
+  EXPECT_EQ(translate("nvcc --options-file gone.rsp").problems,
+            Words{"the options file '/p/gone.rsp' does not exist"});
+}
+
+TEST(FlagProperties, SpellingAndNoiseChangeNothing) {
+  struct Setting {
+    Words names;
+    std::string value;
+  };
+  const std::vector<Setting> settings{
+      {{"-I", "--include-path"}, "/a b"}, {{"-D", "--define-macro"}, "N=4"},
+      {{"-U", "--undefine-macro"}, "M"},  {{"-isystem", "--system-include"}, "sys"},
+      {{"-std", "--std"}, "c++14"},       {{"-arch", "--gpu-architecture"}, "sm_86"}};
+  const std::vector<Words> noise{{"-O3"},       {"-Xptxas", "-DNO"},  {"-o", "-Iout"}, {"-MD"},
+                                 {"-lineinfo"}, {"-Xclang", "-load"}, {"x.cu"}};
+  for (unsigned seed = 0; seed < 500; ++seed) {
+    Random random(seed);
+    Words plain{"nvcc"};
+    Words varied{"sccache", "/opt/bin/nvcc"};
+    for (size_t count = random.below(8); count > 0; --count) {
+      const Setting setting = random.pick(settings);
+      plain.insert(plain.end(), {setting.names.front(), setting.value});
+      if (random.below(2) == 0)
+        varied.push_back(random.pick(setting.names) + "=" + setting.value);
+      else
+        varied.insert(varied.end(), {random.pick(setting.names), setting.value});
+      std::ranges::copy(random.pick(noise), std::back_inserter(varied));
+    }
+    const CompileFlags expected = translateFlags(plain, "/p");
+    const CompileFlags actual = translateFlags(varied, "/p");
+    ASSERT_EQ(actual.arguments, expected.arguments) << seed;
+    ASSERT_EQ(actual.architectures, expected.architectures) << seed;
+    ASSERT_EQ(actual.problems, Words{}) << seed;
+  }
+}
+
+TEST(FlagProperties, OnlyListedFlagsGetThrough) {
+  const Words pieces{"-I",         "-D",       "-U",       "-Xclang", "-load", "-fplugin=a.so",
+                     "-Xcompiler", "-o",       "-MF",      "=",       ",",     "\"",
+                     "\\",         " ",        " ",        " ",       "'",     "-std",
+                     "c++17",      "-include", "-gencode", "@",       "-optf", "x",
+                     "--config",   "-Wp,-MD"};
+  const Words allowed{"-I", "-D", "-U", "-std=gnu++", "--include="};
+  for (unsigned seed = 0; seed < 5000; ++seed) {
+    Random random(seed);
+    std::string command = "nvcc ";
+    for (size_t count = random.below(20); count > 0; --count)
+      command += random.pick(pieces);
+    for (const std::string &flag : translate(command).arguments) {
+      // A flag with no value would take the next word of Clang's command for one.
+      const auto isItsKind = [&](const std::string &start) {
+        return flag.starts_with(start) && flag != start;
+      };
+      ASSERT_TRUE(std::ranges::any_of(allowed, isItsKind)) << flag << " from " << command;
+    }
+  }
+}
+
+} // namespace
+} // namespace warplint
