@@ -3,8 +3,8 @@
 #define CUBLAS_API_H_
 #define CUBLAS_V2_H_
 #define CUBLAS_VER_MAJOR 13
-#define CUBLAS_VER_MINOR 0
-#define CUBLAS_VERSION 130000
+#define CUBLAS_VER_MINOR 1
+#define CUBLAS_VERSION 130100
 
 #include "cuComplex.h"
 #include "cuda_bf16.h"

@@ -3,6 +3,12 @@
 #define CURAND_H_
 
 typedef struct curandGenerator_st *curandGenerator_t;
+typedef unsigned curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
+typedef enum curandDirectionVectorSet {
+  CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+  CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103
+} curandDirectionVectorSet_t;
 enum curandStatus {
   CURAND_STATUS_SUCCESS,
   CURAND_STATUS_VERSION_MISMATCH = 100,
@@ -54,3 +60,6 @@ curandStatus_t curandGenerate(curandGenerator_t, unsigned *, size_t),
     curandGenerateNormalDouble(curandGenerator_t, double *, size_t, double, double),
     curandGenerateLogNormal(curandGenerator_t, float *, size_t, float, float),
     curandGeneratePoisson(curandGenerator_t, unsigned *, size_t, double);
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t **,
+                                           curandDirectionVectorSet_t),
+    curandGetDirectionVectors64(curandDirectionVectors64_t **, curandDirectionVectorSet_t);

@@ -12,7 +12,16 @@ typedef struct curandStateMRG32k3a {
 typedef struct curandStatePhilox4_32_10 {
   uint4 state[4];
 } curandStatePhilox4_32_10_t;
+typedef struct curandStateSobol32 {
+  unsigned state[35];
+} curandStateSobol32_t;
+typedef struct curandStateSobol64 {
+  unsigned long long state[67];
+} curandStateSobol64_t;
 
+__device__ void curand_init(unsigned *directions, unsigned offset, curandStateSobol32_t *);
+__device__ void curand_init(unsigned long long *directions, unsigned long long offset,
+                            curandStateSobol64_t *);
 template <class State>
 __device__ void curand_init(unsigned long long seed, unsigned long long sequence,
                             unsigned long long offset, State *);

@@ -4,6 +4,9 @@
 #include <assert.h>
 #include <math.h>
 #include <time.h>
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#include <functional>
+#endif
 
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("warplint.managed")))

@@ -50,8 +50,13 @@ struct Log {
 #define TORCH_CHECK_GT(left, right) WARPLINT_TORCH_COMPARE(left, >, right)
 #define TORCH_CHECK_GE(left, right) WARPLINT_TORCH_COMPARE(left, >=, right)
 
+// Programs have macros of these names too, and theirs come first.
+#ifndef CHECK
+#define CHECK(condition) WARPLINT_TORCH_COMPARE(!(condition), ==, false)
+#endif
+#ifndef LOG
 #define LOG(severity) ::c10::detail::Log()
-#define VLOG(level) ::c10::detail::Log()
+#endif
 
 #define WARPLINT_TORCH_STATUS(action, ...)                                                         \
   do {                                                                                             \

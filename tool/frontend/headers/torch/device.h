@@ -16,9 +16,11 @@ WARPLINT_ATOMIC(gpuAtomicMax)
 #undef WARPLINT_ATOMIC
 #define WARPLINT_ATOMIC_ADD(Type)                                                                  \
   template <class... None> __device__ Type atomicAdd(Type *, Type, None...);
+// clang-format off
 #define WARPLINT_TYPES(each)                                                                       \
   each(c10::Half) each(c10::BFloat16) each(c10::complex<float>) each(c10::complex<double>)         \
-      each(bool) each(uint8_t) each(int8_t) each(int16_t) each(int64_t)
+  each(bool) each(uint8_t) each(int8_t) each(int16_t) each(int64_t)
+// clang-format on
 WARPLINT_TYPES(WARPLINT_ATOMIC_ADD)
 #undef WARPLINT_TYPES
 #undef WARPLINT_ATOMIC_ADD

@@ -24,9 +24,11 @@ using handle = object;
     template <class T> void append(const T &) const;                                               \
     size_t size() const;                                                                           \
   };
+// clang-format off
 #define WARPLINT_OBJECTS(each)                                                                     \
   each(bytes) each(capsule) each(dict) each(list) each(none) each(str) each(tuple)                 \
-      each(gil_scoped_acquire) each(gil_scoped_release) each(module_local)
+  each(gil_scoped_acquire) each(gil_scoped_release) each(module_local)
+// clang-format on
 WARPLINT_OBJECTS(WARPLINT_OBJECT)
 #undef WARPLINT_OBJECTS
 #undef WARPLINT_OBJECT

@@ -101,18 +101,16 @@ template <class T> struct scalar_value_type<complex<T>> {
   using type = T;
 };
 
+// clang-format off
 #define WARPLINT_SCALAR_TYPES(each)                                                                \
   each(Byte, 0, uint8_t) each(Char, 1, int8_t) each(Short, 2, int16_t) each(Int, 3, int)           \
-      each(Long, 4, int64_t) each(Half, 5, c10::Half) each(Float, 6, float)                        \
-          each(Double, 7, double) each(ComplexHalf, 8, complex<c10::Half>)                         \
-              each(ComplexFloat, 9, complex<float>) each(ComplexDouble, 10, complex<double>)       \
-                  each(Bool, 11, bool) each(BFloat16, 15, c10::BFloat16)                           \
-                      each(Float8_e5m2, 23, c10::Float8_e5m2)                                      \
-                          each(Float8_e4m3fn, 24, c10::Float8_e4m3fn)                              \
-                              each(Float8_e5m2fnuz, 25, c10::Float8_e5m2fnuz)                      \
-                                  each(Float8_e4m3fnuz, 26, c10::Float8_e4m3fnuz)                  \
-                                      each(UInt16, 27, uint16_t) each(UInt32, 28, uint32_t)        \
-                                          each(UInt64, 29, uint64_t)
+  each(Long, 4, int64_t) each(Half, 5, c10::Half) each(Float, 6, float) each(Double, 7, double)    \
+  each(ComplexHalf, 8, complex<c10::Half>) each(ComplexFloat, 9, complex<float>)                   \
+  each(ComplexDouble, 10, complex<double>) each(Bool, 11, bool) each(BFloat16, 15, c10::BFloat16)  \
+  each(Float8_e5m2, 23, c10::Float8_e5m2) each(Float8_e4m3fn, 24, c10::Float8_e4m3fn)              \
+  each(Float8_e5m2fnuz, 25, c10::Float8_e5m2fnuz) each(Float8_e4m3fnuz, 26, c10::Float8_e4m3fnuz)  \
+  each(UInt16, 27, uint16_t) each(UInt32, 28, uint32_t) each(UInt64, 29, uint64_t)
+// clang-format on
 #define WARPLINT_ENUMERATOR(Name, value, Type) Name = value,
 enum class ScalarType : int8_t {
   QInt8 = 12,

@@ -72,25 +72,25 @@ struct Any {
 #define WARPLINT_ANY ::at::detail::Any = {}
 #define WARPLINT_ARGUMENTS WARPLINT_ANY, WARPLINT_ANY, WARPLINT_ANY, WARPLINT_ANY
 // Operations that are both a method and a function, and those with a form that works in place.
+// clang-format off
 #define WARPLINT_OPERATIONS(each)                                                                  \
-  each(all) each(amax) each(amin) each(any) each(argmax) each(argmin) each(argsort) each(bincount) \
-      each(bmm) each(clone) each(conj) each(diag) each(dot) each(flatten) each(flip) each(gather)  \
-          each(index) each(index_select) each(inverse) each(isfinite) each(isinf) each(isnan)      \
-              each(log_softmax) each(logsumexp) each(masked_select) each(matmul) each(maximum)     \
-                  each(mean) each(minimum) each(mm) each(narrow) each(nonzero) each(norm)          \
-                      each(permute) each(prod) each(repeat_interleave) each(reshape) each(roll)    \
-                          each(select) each(slice) each(softmax) each(sum) each(tile) each(var)    \
-                              each(where)
+  each(all) each(amax) each(amin) each(any) each(argmax) each(argmin) each(argsort)                \
+  each(bincount) each(bmm) each(clone) each(conj) each(diag) each(dot) each(flatten) each(flip)    \
+  each(gather) each(index) each(index_select) each(inverse) each(isfinite) each(isinf)             \
+  each(isnan) each(log_softmax) each(logsumexp) each(masked_select) each(matmul) each(maximum)     \
+  each(mean) each(minimum) each(mm) each(narrow) each(nonzero) each(norm) each(permute)            \
+  each(prod) each(repeat_interleave) each(reshape) each(roll) each(select) each(slice)             \
+  each(softmax) each(sum) each(tile) each(var) each(where)
 #define WARPLINT_UPDATES(each)                                                                     \
   each(abs) each(add) each(addcdiv) each(addcmul) each(addmm) each(as_strided) each(baddbmm)       \
-      each(ceil) each(clamp) each(clamp_max) each(clamp_min) each(cos) each(cumsum) each(detach)   \
-          each(div) each(eq) each(exp) each(fill) each(floor) each(ge) each(gt) each(index_add)    \
-              each(index_copy) each(index_put) each(le) each(log) each(logical_not) each(lt)       \
-                  each(masked_fill) each(mul) each(ne) each(neg) each(pow) each(reciprocal)        \
-                      each(relu) each(round) each(rsqrt) each(scatter) each(scatter_add)           \
-                          each(sigmoid) each(sign) each(sin) each(sqrt) each(square) each(squeeze) \
-                              each(sub) each(t) each(tanh) each(transpose) each(tril) each(triu)   \
-                                  each(unsqueeze)
+  each(ceil) each(clamp) each(clamp_max) each(clamp_min) each(cos) each(cumsum) each(detach)       \
+  each(div) each(eq) each(exp) each(fill) each(floor) each(ge) each(gt) each(index_add)            \
+  each(index_copy) each(index_put) each(le) each(log) each(logical_not) each(lt)                   \
+  each(masked_fill) each(mul) each(ne) each(neg) each(pow) each(reciprocal) each(relu)             \
+  each(round) each(rsqrt) each(scatter) each(scatter_add) each(sigmoid) each(sign) each(sin)       \
+  each(sqrt) each(square) each(squeeze) each(sub) each(t) each(tanh) each(transpose) each(tril)    \
+  each(triu) each(unsqueeze)
+// clang-format on
 
 class Tensor {
   void *implementation;
@@ -142,13 +142,15 @@ public:
 
 #define WARPLINT_METHOD(name) Tensor name(WARPLINT_ARGUMENTS) const;
 #define WARPLINT_IN_PLACE(name) Tensor &name##_(WARPLINT_ARGUMENTS) const;
+  // clang-format off
 #define WARPLINT_ONLY_METHODS(each)                                                                \
   each(contiguous) each(cpu) each(cuda) each(expand) each(expand_as) each(grad) each(new_empty)    \
-      each(new_full) each(new_ones) each(new_zeros) each(pin_memory) each(repeat) each(reshape_as) \
-          each(to) each(toType) each(type_as) each(view) each(view_as)
+  each(new_full) each(new_ones) each(new_zeros) each(pin_memory) each(repeat) each(reshape_as)     \
+  each(to) each(toType) each(type_as) each(view) each(view_as)
 #define WARPLINT_ONLY_IN_PLACE(each)                                                               \
   each(copy) each(normal) each(random) each(requires_grad) each(resize) each(resize_as) each(set)  \
-      each(uniform) each(zero)
+  each(uniform) each(zero)
+  // clang-format on
   WARPLINT_OPERATIONS(WARPLINT_METHOD)
   WARPLINT_UPDATES(WARPLINT_METHOD)
   WARPLINT_ONLY_METHODS(WARPLINT_METHOD)
@@ -167,6 +169,7 @@ public:
   Tensor operator[](detail::Any) const;
   Tensor operator-() const;
   Tensor operator~() const;
+  Tensor &operator=(const Scalar &);
   Tensor &operator+=(detail::Any);
   Tensor &operator-=(detail::Any);
   Tensor &operator*=(detail::Any);
@@ -179,9 +182,11 @@ using TensorList = ArrayRef<Tensor>;
   Tensor operator op(const Tensor &, const Tensor &);                                              \
   Tensor operator op(const Tensor &, const Scalar &);                                              \
   Tensor operator op(const Scalar &, const Tensor &);
+// clang-format off
 #define WARPLINT_OPERATORS(each)                                                                   \
   each(+) each(-) each(*) each(/) each(%) each(&) each(|) each(<) each(<=) each(>) each(>=)        \
-      each(==) each(!=)
+  each(==) each(!=)
+// clang-format on
 WARPLINT_OPERATORS(WARPLINT_OPERATOR)
 #undef WARPLINT_OPERATORS
 #undef WARPLINT_OPERATOR
@@ -191,15 +196,19 @@ std::ostream &operator<<(std::ostream &, const Tensor &);
 #define WARPLINT_FUNCTION(name)                                                                    \
   Tensor name(const Tensor &, WARPLINT_ARGUMENTS);                                                 \
   Tensor &name##_out(const Tensor &, WARPLINT_ARGUMENTS, WARPLINT_ANY);
+// clang-format off
 #define WARPLINT_ONLY_FUNCTIONS(each)                                                              \
   each(empty_like) each(full_like) each(gelu) each(imag) each(linear) each(ones_like)              \
-      each(rand_like) each(randn_like) each(real) each(silu) each(view_as_complex)                 \
-          each(view_as_real) each(zeros_like) each(constant_pad_nd)
+  each(rand_like) each(randn_like) each(real) each(silu) each(view_as_complex) each(view_as_real)  \
+  each(zeros_like) each(constant_pad_nd)
+// clang-format on
 #define WARPLINT_FACTORY(name) Tensor name(detail::Any, WARPLINT_ARGUMENTS);
+// clang-format off
 #define WARPLINT_FACTORIES(each)                                                                   \
   each(arange) each(cat) each(einsum) each(empty_strided) each(eye) each(from_blob) each(full)     \
-      each(linspace) each(ones) each(rand) each(randint) each(randn) each(randperm)                \
-          each(scalar_tensor) each(stack) each(tensor) each(zeros) each(empty)
+  each(linspace) each(ones) each(rand) each(randint) each(randn) each(randperm)                    \
+  each(scalar_tensor) each(stack) each(tensor) each(zeros) each(empty)
+// clang-format on
 WARPLINT_OPERATIONS(WARPLINT_FUNCTION)
 WARPLINT_UPDATES(WARPLINT_FUNCTION)
 WARPLINT_ONLY_FUNCTIONS(WARPLINT_FUNCTION)
@@ -222,9 +231,11 @@ struct TensorArg {
   const Tensor &operator*() const;
 };
 #define WARPLINT_CHECK(name) void check##name(CheckedFrom, WARPLINT_ARGUMENTS);
+// clang-format off
 #define WARPLINT_CHECKS(each)                                                                      \
   each(AllContiguous) each(AllSameGPU) each(AllSameType) each(Contiguous) each(DeviceType)         \
-      each(Dim) each(SameGPU) each(SameSize) each(SameType) each(ScalarType) each(Size)
+  each(Dim) each(SameGPU) each(SameSize) each(SameType) each(ScalarType) each(Size)
+// clang-format on
 WARPLINT_CHECKS(WARPLINT_CHECK)
 #undef WARPLINT_CHECKS
 #undef WARPLINT_CHECK

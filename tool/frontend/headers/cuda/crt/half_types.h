@@ -3,9 +3,11 @@
 
 #include <cuda_runtime.h>
 
+// clang-format off
 #define WARPLINT_HALF_NUMBERS(each, H)                                                             \
   each(H, short) each(H, unsigned short) each(H, int) each(H, unsigned) each(H, long)              \
-      each(H, unsigned long) each(H, long long) each(H, unsigned long long) each(H, float)
+  each(H, unsigned long) each(H, long long) each(H, unsigned long long) each(H, float)
+// clang-format on
 #define WARPLINT_HALF_CAST(H, T)                                                                   \
   WARPLINT_BOTH H(T);                                                                              \
   WARPLINT_BOTH H &operator=(T);                                                                   \
