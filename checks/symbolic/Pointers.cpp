@@ -60,7 +60,8 @@ Term mapAlternatives(Term pointer, llvm::function_ref<Term(Term)> change) {
   if (!isChoice(pointer))
     return change(pointer);
   const Term first = change(pointer[1]);
-  return select(pointer[0], first, mapAlternatives(pointer[2], change));
+  const Term rest = mapAlternatives(pointer[2], change);
+  return first == pointer[1] && rest == pointer[2] ? pointer : select(pointer[0], first, rest);
 }
 
 Term advance(Term pointer, Term bytes) {

@@ -85,6 +85,17 @@ Term Memory::pointerFor(Term opaque) {
   return opaquePointers[opaque] = terms.pointer(id);
 }
 
+/// A pointer with too many possible targets becomes an opaque one that may be any of them.
+Term Memory::limited(Term value) {
+  if (!value.isAddress() || !value.is(Op::Select) || choicesOf(value).size() <= longestTable + 1)
+    return value;
+  const Term opaque = pointerFor(terms.derived(pointerType, value));
+  const auto id = static_cast<ObjectId>(opaque->value);
+  hide(id, value);
+  regions[id].foundIn.push_back(id);
+  return opaque;
+}
+
 void Memory::hide(ObjectId container, Term value) {
   for (const ObjectId held : objectsIn(value)) {
     // A static object is never lost, so only what it may stand for matters.
@@ -265,7 +276,7 @@ llvm::IntrusiveRefCntPtr<Contents> Memory::mergeContents(ObjectId object, Term g
       return type == pointerType ? asPointer(value) : value;
     };
     const Term first = side(left);
-    merged->put({cell.offset, cell.size, select(guard, first, side(right)), false});
+    merged->put({cell.offset, cell.size, limited(select(guard, first, side(right))), false});
   };
   for (const Cell &cell : left.cells)
     if (!cell.isFill)

@@ -69,6 +69,7 @@ private:
   Term readBytes(ObjectId object, Term bytes, Term offset, ScalarType type);
   Term initialBytes(ObjectId object);
   Term pointerFor(Term opaque);
+  Term limited(Term value);
   std::pair<int64_t, int64_t> reachOf(ObjectId object, Term offset, int64_t size) const;
   llvm::IntrusiveRefCntPtr<Contents> mergeContents(ObjectId object, Term guard,
                                                    const Contents *then, const Contents *otherwise);
