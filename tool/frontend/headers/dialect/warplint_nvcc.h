@@ -13,6 +13,12 @@
 
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE
 
+// Toolkit 13 dropped these forms. Code for an older one still reads the same.
+#if CUDART_VERSION >= 13000 && defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
+cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
+#endif
+
 // The toolkit's min and max are for the host too. A template yields to a project's own overloads.
 #define WARPLINT_HOST_EXTREMUM(name)                                                               \
   template <class A, class B, class... None>                                                       \
