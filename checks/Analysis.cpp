@@ -1,7 +1,43 @@
 #include "Analysis.h"
+#include "query/Launches.h"
+#include "simulate/Execution.h"
 
 namespace warplint {
 namespace {
+
+/// In threads times steps. Past it, each walk of a kernel is run in one scenario only.
+constexpr uint64_t workAtEase = 200'000'000;
+
+/// A solver of its own keeps a check's findings the same whichever other checks run.
+struct RunningCheck {
+  RunningCheck(const Trace &trace, const Check &check)
+      : check(check), solver(trace.deadEnds), reporter(trace, solver, check.name) {}
+  const Check &check;
+  Solver solver;
+  Reporter reporter;
+};
+
+void simulateKernels(const Trace &trace, std::deque<RunningCheck> &running, FileSummary &summary) {
+  if (llvm::none_of(running, [](const RunningCheck &one) { return one.check.inspect != nullptr; }))
+    return;
+  auto launches = launchesByKernel(trace);
+  uint64_t work = 0;
+  for (const Walk &kernel : trace.walks) {
+    if (kernel.kind != Walk::Kernel || kernel.isRepeat || !kernel.isComplete)
+      continue;
+    for (const Scenario &scenario : scenariosOf(trace, kernel, launches[&kernel])) {
+      const Execution execution(trace, scenario);
+      if (!execution.isComplete)
+        summary.markPartial(llvm::formatv("the simulation of '{0}' ran out of steps", kernel.name));
+      for (RunningCheck &one : running)
+        if (one.check.inspect != nullptr && !execution.blocks.empty())
+          one.check.inspect(execution, one.reporter);
+      work += execution.work;
+      if (work > workAtEase)
+        break;
+    }
+  }
+}
 
 /// Counts accesses to global and shared memory as they are written, however often they are walked.
 void countAccesses(const Trace &trace, FileSummary &summary) {
@@ -25,15 +61,17 @@ void countAccesses(const Trace &trace, FileSummary &summary) {
 
 std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
                                FileSummary &summary) {
+  std::deque<RunningCheck> running;
+  for (const Check *check : checks)
+    running.emplace_back(trace, *check);
+  simulateKernels(trace, running, summary);
   std::vector<Finding> findings;
-  for (const Check *check : checks) {
-    // A solver of its own keeps a check's findings the same whichever other checks run.
-    Solver solver(trace.deadEnds);
-    Reporter reporter(trace, solver, check->name);
-    check->run(trace, reporter);
+  for (auto &[check, solver, reporter] : running) {
+    if (check.run != nullptr)
+      check.run(trace, reporter);
     llvm::append_range(findings, reporter.takeFindings());
     if (solver.isExhausted())
-      summary.markPartial(llvm::formatv("{0} ran out of solver steps", check->name));
+      summary.markPartial(llvm::formatv("{0} ran out of solver steps", check.name));
   }
   mergeFindings(findings);
 

@@ -25,5 +25,5 @@ add_layer(warplint_evaluate STATIC evaluate/walk/*)
 target_link_libraries(warplint_evaluate PUBLIC warplint_machine clang_frontend)
 
 # An object library, because nothing refers to a check: each registers itself.
-add_layer(warplint_checks OBJECT * query/* api/* memory/* sync/* launch/* kernel/* performance/*)
+add_layer(warplint_checks OBJECT * query/* simulate/* api/* memory/* sync/* launch/* kernel/* performance/*)
 target_link_libraries(warplint_checks PUBLIC warplint_trace)

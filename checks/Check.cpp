@@ -46,6 +46,9 @@ Diagnostic &Diagnostic::evidence(const std::string &key, Evidence value) {
 Diagnostic Reporter::add(Severity severity, SiteId site, std::string message) {
   Severity &highest = severities.try_emplace(site, severity).first->second;
   highest = std::max(highest, severity);
+  const Location &at = trace.sites[site].location;
+  Severity &ofLine = lineSeverities.try_emplace({at.file, at.line}, severity).first->second;
+  ofLine = std::max(ofLine, severity);
   findings.push_back(
       {site,
        {std::string(check), severity, std::move(message), trace.sites[site].location, {}, {}}});
@@ -55,6 +58,12 @@ Diagnostic Reporter::add(Severity severity, SiteId site, std::string message) {
 bool Reporter::hasReported(SiteId site, Severity severity) const {
   const auto found = severities.find(site);
   return found != severities.end() && found->second >= severity;
+}
+
+bool Reporter::hasReportedLine(SiteId site, Severity severity) const {
+  const Location &at = trace.sites[site].location;
+  const auto found = lineSeverities.find({at.file, at.line});
+  return found != lineSeverities.end() && found->second >= severity;
 }
 
 std::vector<Finding> Reporter::takeFindings() {

@@ -41,12 +41,17 @@ public:
   }
   /// Whether the site has a finding this severe, so that looking for another would be wasted.
   bool hasReported(SiteId site, Severity severity = Severity::Advice) const;
+  /// As hasReported(), for anywhere on the site's line: one change cures a line.
+  bool hasReportedLine(SiteId site, Severity severity = Severity::Advice) const;
   /// Without those in libraries, which their user cannot fix.
   std::vector<Finding> takeFindings();
 
   /// The text at a site in quotes, or `otherwise` if there is none to quote.
   std::string quote(SiteId site, std::string_view otherwise) const;
   std::string nameOf(ObjectId object, std::string_view otherwise = "the buffer") const;
+  std::string quote(const Access &access) const {
+    return quote(access.site, nameOf(access.object));
+  }
 
 private:
   Diagnostic add(Severity severity, SiteId site, std::string message);
@@ -55,13 +60,19 @@ private:
   std::string_view check;
   std::deque<std::pair<SiteId, Finding>> findings;
   llvm::DenseMap<SiteId, Severity> severities;
+  std::map<std::pair<std::string_view, unsigned>, Severity> lineSeverities;
 };
+
+class Execution;
 
 struct Check {
   std::string_view name;
   std::string_view group;
   std::string_view summary;
+  /// Either or both: one look at the trace, and one at each simulated run of a kernel.
   void (*run)(const Trace &, Reporter &) = nullptr;
+  void (*inspect)(const Execution &, Reporter &) = nullptr;
+  bool isOnByDefault = true;
 };
 
 /// A check's file defines one of these, and nothing else needs to know of it.

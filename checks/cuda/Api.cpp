@@ -156,6 +156,7 @@ std::vector<ApiCall> buildTable() {
       call("cudaGetDeviceProperties", Effect::GetProperties, {Out}),
       call("cudaDeviceGetAttribute", Effect::GetAttribute, {Out, Attribute}),
       call("cuDeviceGetAttribute", Effect::GetAttribute, {Out, Attribute}),
+      call("cudaFuncSetAttribute", Effect::SetKernelAttribute, {Kernel, Attribute, Bytes}),
   };
   addTransfers(table);
   return table;
@@ -164,9 +165,9 @@ std::vector<ApiCall> buildTable() {
 } // namespace
 
 std::string_view nameOf(Space space) {
-  constexpr std::array<std::string_view, 12> names{
-      "unknown", "pageable", "pinned",   "managed", "device", "stream-ordered",
-      "shared",  "local",    "constant", "stream",  "event",  "function"};
+  constexpr std::array<std::string_view, 13> names{
+      "unknown", "pageable", "pinned", "managed", "device", "stream-ordered", "shared",
+      "local",   "constant", "heap",   "stream",  "event",  "function"};
   return names[static_cast<size_t>(space)];
 }
 

@@ -19,6 +19,7 @@ enum class Space : uint8_t {
   Shared,
   Local,
   Constant,
+  Heap, ///< From `malloc` or `new` in a kernel.
   Stream,
   Event,
   Function,
@@ -49,6 +50,7 @@ enum class Effect : uint8_t {
   PeekAtLastError,
   GetProperties,
   GetAttribute,
+  SetKernelAttribute,
 };
 
 enum class Role : uint8_t {
@@ -111,5 +113,6 @@ bool isCleanup(std::string_view function);
 
 inline constexpr int64_t nonBlockingStreamFlag = 1;
 inline constexpr int64_t legacyStreamHandle = 1;
+inline constexpr int64_t maxDynamicSharedAttribute = 8;
 
 } // namespace warplint

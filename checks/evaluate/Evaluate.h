@@ -17,8 +17,9 @@ inline constexpr std::string_view managedAnnotation = "warplint.managed";
 
 /// Walks the main file into `trace`, whose architecture must be set. `errors` are the places that
 /// did not parse: Clang may have dropped a statement there, so nothing is claimed to be missing.
+/// `guessed` are the functions that were instantiated with guessed template arguments.
 void evaluate(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors,
-              Trace &trace);
+              llvm::ArrayRef<const clang::FunctionDecl *> guessed, Trace &trace);
 
 /// Adds a place in the source to the trace.
 SiteId addSite(const clang::ASTContext &context, clang::SourceRange range, Trace &trace);

@@ -148,10 +148,7 @@ void adviseUnlaunched(const Trace &trace, Reporter &reporter, const Walk &kernel
 }
 
 void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
-  std::map<const Walk *, std::vector<const Launch *>> launches;
-  for (const Launch &launch : allLaunches(trace))
-    if (auto &same = launches[trace.kernelOf(launch)]; same.size() < mostLaunchesOfKernel)
-      same.push_back(&launch);
+  auto launches = launchesByKernel(trace);
   // One guard cures a whole line.
   std::set<std::pair<std::string, unsigned>> reportedLines;
   for (const Walk &kernel : trace.walks) {
@@ -160,8 +157,8 @@ void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
     if (!kernel.isLaunched && !trace.assumed.grid)
       adviseUnlaunched(trace, reporter, kernel);
     const std::vector<const Access *> suspects = suspectsOf(trace, kernel);
-    for (const Launch *launch :
-         suspects.empty() ? std::vector<const Launch *>() : launches[&kernel]) {
+    for (const Launch *launch : llvm::ArrayRef(launches[&kernel])
+                                    .take_front(suspects.empty() ? 0 : mostLaunchesOfKernel)) {
       BoundLaunch bound(trace, *launch, kernel);
       for (const Access *access : suspects) {
         const Location &at = trace.sites[access->site].location;

@@ -25,15 +25,6 @@ Term withoutCasts(Term term) {
   return term;
 }
 
-std::optional<Rounding> asDivision(Term term) {
-  term = withoutCasts(term);
-  if (term.is(Op::Div))
-    return Rounding{toOffset(term[0]), toOffset(term[1])};
-  if (term.is(Op::Shr) && term[1].is(Op::Constant) && Range{1, 30}.contains(term[1]->range))
-    return Rounding{toOffset(term[0]), term.pool().constant(Wide{1} << term[1]->value)};
-  return std::nullopt;
-}
-
 /// `(n + unit - 1) / unit`, also with a small constant folded into `n`.
 std::optional<Rounding> roundedByAdding(const Rounding &division) {
   const Polynomial dividend(division.items);
@@ -51,17 +42,6 @@ std::optional<Rounding> roundedByAdding(const Rounding &division) {
   return Rounding{(dividend - unit).toTerm() + 1, division.unit};
 }
 
-/// A quotient that is not rounded up says that the division comes out even.
-Term divisionsAreExact(const Dim3 &grid) {
-  Term exact = grid[0].pool().boolean(true);
-  for (const Term extent : grid)
-    if (const std::optional<Rounding> division = asDivision(extent);
-        division && !roundingOf(extent))
-      if (!isFixed(extent).isTrue())
-        exact = exact && (equal(division->items % division->unit, 0) || isFixed(extent));
-  return exact;
-}
-
 } // namespace
 
 std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace) {
@@ -69,6 +49,23 @@ std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace
   for (const Walk &walk : trace.walks)
     if (!walk.isDevice())
       llvm::append_range(launches, walk.all<Launch>());
+  return launches;
+}
+
+Term divisionsAreExact(const Dim3 &grid) {
+  Term exact = grid[0].pool().boolean(true);
+  for (const Term extent : grid)
+    if (const std::optional<Rounding> division = quotientOf(extent);
+        division && !roundingOf(extent))
+      if (!isFixed(extent).isTrue())
+        exact = exact && (equal(division->items % division->unit, 0) || isFixed(extent));
+  return exact;
+}
+
+std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace &trace) {
+  std::map<const Walk *, std::vector<const Launch *>> launches;
+  for (const Launch &launch : allLaunches(trace))
+    launches[trace.kernelOf(launch)].push_back(&launch);
   return launches;
 }
 
@@ -88,13 +85,22 @@ std::string describeIndex(const Assignment &witness, const Dim3 &index, const Di
   return parts.size() == 1 ? parts.front() : "(" + llvm::join(parts, ", ") + ")";
 }
 
+std::optional<Rounding> quotientOf(Term term) {
+  term = withoutCasts(term);
+  if (term.is(Op::Div))
+    return Rounding{toOffset(term[0]), toOffset(term[1])};
+  if (term.is(Op::Shr) && term[1].is(Op::Constant) && Range{1, 30}.contains(term[1]->range))
+    return Rounding{toOffset(term[0]), term.pool().constant(Wide{1} << term[1]->value)};
+  return std::nullopt;
+}
+
 std::optional<Rounding> roundingOf(Term extent) {
   extent = withoutCasts(extent);
-  if (const std::optional<Rounding> division = asDivision(extent))
+  if (const std::optional<Rounding> division = quotientOf(extent))
     return roundedByAdding(*division);
   if (extent.is(Op::Add)) {
     for (const unsigned side : {0, 1}) {
-      const std::optional<Rounding> division = asDivision(extent[side]);
+      const std::optional<Rounding> division = quotientOf(extent[side]);
       const Range extra = extent[1 - side]->range;
       if (division && extra.high == 1 && extra.low >= 0) {
         const bool stepsBack = Polynomial(division->items).constantPart() == -1;

@@ -10,6 +10,9 @@ namespace warplint {
 
 std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace);
 
+/// The launches of each walk of a kernel.
+std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace &trace);
+
 /// When a launch happens. Which iterations of a loop run may hang on unknown conditions, so these
 /// are not trusted if the launch's shape changes with the iteration.
 Term happens(const Launch &launch);
@@ -25,6 +28,10 @@ struct Rounding {
   Term unit;
 };
 std::optional<Rounding> roundingOf(Term extent);
+/// The two sides of a division or a right shift.
+std::optional<Rounding> quotientOf(Term term);
+/// A quotient that is not rounded up says that the division comes out even.
+Term divisionsAreExact(const Dim3 &grid);
 
 class BoundLaunch {
 public:

@@ -174,9 +174,13 @@ Term select(Term condition, Term then, Term otherwise) {
     return condition.isFalse() ? otherwise : then;
   TermPool &pool = condition.pool();
   const ScalarType type = then->type;
-  if (then.isReal() || otherwise.isReal())
+  if (then.isReal() || otherwise.isReal()) {
+    const bool filters =
+        condition.has(trait::lane) && (then.has(trait::shuffled) || otherwise.has(trait::shuffled));
     return pool.derived(type, {then, otherwise},
-                        condition->traits & (trait::lane | trait::varying | trait::carried));
+                        (condition->traits & (trait::lane | trait::varying | trait::carried)) |
+                            (filters ? trait::filtered : 0));
+  }
   if (then.isAddress() || otherwise.isAddress() || type == pointerType)
     return selectAddress(condition, then, otherwise);
   otherwise = cast(otherwise, type);

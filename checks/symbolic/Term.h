@@ -30,13 +30,18 @@ inline constexpr Traits data = 1U << 12;      ///< Loaded from a buffer.
 inline constexpr Traits unknown = 1U << 13;   ///< Computed by code that is not modelled.
 inline constexpr Traits status = 1U << 14;    ///< Returned by an API call that can fail.
 inline constexpr Traits address = 1U << 15;
-inline constexpr Traits carried = 1U << 16; ///< Stands in for a variable while a loop is studied.
+inline constexpr Traits carried = 1U << 16;  ///< Stands in for a variable while a loop is studied.
+inline constexpr Traits ticket = 1U << 17;   ///< Returned by an atomic, or polled from memory.
+inline constexpr Traits shuffled = 1U << 18; ///< Exchanged between threads, which may agree on it.
+inline constexpr Traits filtered = 1U << 19; ///< A shuffled value that only some threads kept.
 
 constexpr Traits thread(unsigned axis) { return threadX << axis; }
 constexpr Traits block(unsigned axis) { return blockX << axis; }
 inline constexpr Traits anyThread = thread(0) | thread(1) | thread(2);
 inline constexpr Traits anyBlock = block(0) | block(1) | block(2);
 inline constexpr Traits opaque = data | unknown;
+/// What a value keeps through any computation, modelled or not.
+inline constexpr Traits exchanged = ticket | shuffled | filtered;
 } // namespace trait
 
 class TermPool;

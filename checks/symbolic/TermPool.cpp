@@ -99,7 +99,8 @@ Term TermPool::derived(ScalarType type, llvm::ArrayRef<Term> sources, Traits ext
   constexpr Traits steering =
       trait::anyThread | trait::anyBlock | trait::iteration | trait::unknown;
   const bool isData = (direct & trait::data) != 0 && (direct & steering) == 0;
-  constexpr Traits inherited = trait::lane | trait::varying | trait::rolled | trait::carried;
+  constexpr Traits inherited =
+      trait::lane | trait::varying | trait::rolled | trait::carried | trait::exchanged;
   return symbol(type, (all & inherited) | (isData ? trait::data : trait::unknown));
 }
 
@@ -164,6 +165,8 @@ Term TermPool::make(Op op, ScalarType type, Range range, Term first, Term second
     node.traits &= ~trait::lane;
     node.directTraits &= ~trait::lane;
   }
+  if (op == Op::Select && (node.traits & trait::shuffled) != 0 && first.has(trait::lane))
+    node.traits |= trait::filtered;
   const bool mayGrowDeep = type.kind == ScalarType::Bool || type.kind == ScalarType::Pointer;
   if (!mayGrowDeep && ++node.depth > deepestTerm && (node.traits & trait::status) == 0)
     return derived(type, {first, second.exists() ? second : first, third.exists() ? third : first});

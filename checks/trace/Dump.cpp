@@ -72,12 +72,39 @@ public:
     return "pass " + object(event.object) + " to " + event.function;
   }
   std::string operator()(const Barrier &event) const {
-    constexpr std::array names{"fence", "group barrier", "block barrier", "grid barrier"};
+    constexpr std::array names{"fence", "group barrier", "block barrier", "grid barrier",
+                               "possible barrier"};
     return names[event.scope];
   }
   std::string operator()(const WarpOp &event) const {
     return "warp operation " + event.function + " with mask " + toString(event.mask);
   }
+  std::string operator()(const SharedOptIn &event) const {
+    return "allow " + value(event.kernel) + " " + toString(event.bytes) + " shared bytes";
+  }
+  std::string operator()(const AsyncStep &event) const {
+    return event.batchesLeft.exists()
+               ? "wait for all but " + toString(event.batchesLeft) + " batches"
+               : "close a batch";
+  }
+  std::string operator()(const Collective &event) const {
+    return event.function + " in " + object(event.storage);
+  }
+  std::string operator()(const Repeat &event) const {
+    return formatv("repeat {0} events over {1}", event.end - event.order - 1,
+                   toString(event.iteration));
+  }
+  std::string operator()(const ThreadExit &event) const {
+    return event.isFailure ? "trap" : "exit";
+  }
+  std::string operator()(const PointerCast &event) const {
+    return formatv("cast {0} to an alignment of {1}", object(event.object), event.alignment);
+  }
+  std::string operator()(const NarrowArithmetic &event) const {
+    return (event.kind == NarrowArithmetic::Overflows ? "overflow to " : "widen ") +
+           toString(event.value);
+  }
+  std::string operator()(const Promotion &) const { return "promote to double"; }
 
 private:
   std::string object(ObjectId id) const { return formatv("{0}#{1}", trace.objects[id].name, id); }
@@ -114,7 +141,7 @@ std::string dump(const Trace &trace) {
   for (const Walk &walk : trace.walks) {
     text += heading(walk);
     for (const AnyEvent &any : walk.events) {
-      const Event &event = std::visit([](const Event &base) -> const Event & { return base; }, any);
+      const Event &event = baseOf(any);
       const Location &at = trace.sites[event.site].location;
       text += formatv("  {0}:{1}:{2}: {3}{4}\n", llvm::sys::path::filename(at.file), at.line,
                       at.column, std::visit(printer, any), conditionOf(event));

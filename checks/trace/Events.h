@@ -33,7 +33,8 @@ struct Event {
 
 struct Allocate : Event {
   ObjectId object = 0;
-  const ApiCall *api = nullptr;
+  std::string_view allocator;
+  std::string_view releasedBy;
 };
 
 struct Release : Event {
@@ -98,6 +99,7 @@ struct Binding {
 
 struct Launch : Event {
   std::string kernel;
+  ObjectId function = 0;
   Dim3 grid;
   Dim3 block;
   Term sharedBytes;
@@ -112,6 +114,12 @@ struct Launch : Event {
   std::vector<Binding> bindings;
   /// Numbers the walk of the kernel that this launch binds; see Trace::kernelOf.
   std::optional<size_t> instance;
+};
+
+/// A kernel is allowed more dynamic shared memory than the default.
+struct SharedOptIn : Event {
+  Term kernel;
+  Term bytes;
 };
 
 /// Ordering between streams, events and the host.
@@ -147,9 +155,19 @@ struct Access : Event {
   Term offset;
   /// In bytes. No term where the extent is not known.
   Term size;
+  /// What a write stores, or a read gives. No term where that is not one scalar.
+  Term value;
+  /// What the instruction demands of the address; zero if that is not known.
+  int64_t alignment = 0;
   bool isVolatile = false;
   /// An atomic that the host may race with on purpose.
   bool isSystemWide = false;
+  /// An atomic that holds only against the threads of its own block.
+  bool isBlockWide = false;
+  /// An atomic that stores its operand whatever the old value is.
+  bool isExchange = false;
+  /// A write that lands at some time up to the AsyncStep that waits for it.
+  bool isAsync = false;
   /// How many loops that a compiler cannot unroll are around it.
   unsigned loopDepth = 0;
   /// Made by a library function, in instructions of its own choice.
@@ -168,16 +186,89 @@ struct OutOfLineUse : Event {
 };
 
 struct Barrier : Event {
-  enum Scope : uint8_t { Fence, Group, Block, Grid };
+  /// `Unknown` is code that may order any of the block's accesses, or none.
+  enum Scope : uint8_t { Fence, Group, Block, Grid, Unknown };
   Scope scope = Block;
+  /// For a group, how many neighbouring threads it has at most.
+  int64_t groupSize = 0;
 };
 
 struct WarpOp : Event {
+  enum Kind : uint8_t { Vote, Shuffle, ShuffleUp, ShuffleDown, ShuffleXor };
+  Kind kind = Vote;
   std::string function;
   Term mask;
+  /// For a shuffle: the value given, the lane or distance, and the lanes of a segment.
+  Term value;
+  Term operand;
+  Term width;
 };
 
-using AnyEvent = std::variant<Allocate, Release, Escape, Overwrite, Lose, Reset, Status, Copy,
-                              Launch, StreamOp, Unseen, Access, OutOfLineUse, Barrier, WarpOp>;
+/// Closes a batch of asynchronous copies, or waits until only some batches are left.
+struct AsyncStep : Event {
+  /// No term for the close of a batch.
+  Term batchesLeft;
+};
+
+/// A block-wide primitive of CUB works in its storage.
+struct Collective : Event {
+  std::string function;
+  ObjectId storage = 0;
+  Term offset;
+};
+
+/// The events up to `end` are one iteration of a loop in device code.
+struct Repeat : Event {
+  uint32_t end = 0;
+  Term iteration;
+  /// Where the iteration is entered, and where it leads on to the next.
+  Term enters;
+  Term continues;
+  /// How many iterations run. No term if the loop's test alone does not say.
+  Term trips;
+  /// Stand for "every earlier iteration went on", in the conditions of the events.
+  std::vector<Term> premises;
+  /// False if later iterations use other objects than the events name.
+  bool isSteady = true;
+};
+
+/// Threads leave the kernel.
+struct ThreadExit : Event {
+  /// By a failed assertion or a trap, which the program means never to happen.
+  bool isFailure = false;
+};
+
+/// A pointer is cast to one whose pointee needs a stricter alignment.
+struct PointerCast : Event {
+  ObjectId object = 0;
+  int64_t alignment = 0;
+};
+
+/// A 32-bit product or sum is converted to 64 bits, or overflows with constant operands.
+struct NarrowArithmetic : Event {
+  enum Kind : uint8_t {
+    Overflows,
+    Widened,
+    WidenedOnPurpose, ///< By a cast, or into a 64-bit variable.
+  };
+  Kind kind = Widened;
+  Term value;
+  /// The same arithmetic in 64 bits.
+  Term exact;
+};
+
+/// A `double` literal takes `float` arithmetic into double precision.
+struct Promotion : Event {
+  SiteId literal = 0;
+};
+
+using AnyEvent =
+    std::variant<Allocate, Release, Escape, Overwrite, Lose, Reset, Status, Copy, Launch, StreamOp,
+                 Unseen, Access, OutOfLineUse, Barrier, WarpOp, SharedOptIn, AsyncStep, Collective,
+                 Repeat, ThreadExit, PointerCast, NarrowArithmetic, Promotion>;
+
+inline const Event &baseOf(const AnyEvent &event) {
+  return std::visit([](const Event &base) -> const Event & { return base; }, event);
+}
 
 } // namespace warplint

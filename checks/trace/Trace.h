@@ -41,6 +41,9 @@ struct Object {
   /// The pointer to it came out of an opaque value, so it may be another object in disguise.
   bool isOpaque = false;
   bool isNonBlockingStream = false;
+  /// A `static` variable of a device function, with no memory space written on it.
+  bool isStaticLocal = false;
+  bool isDynamicShared = false;
 };
 
 struct ThreadSpace {
@@ -67,11 +70,15 @@ struct Walk {
   bool isComplete = true;
 
   ThreadSpace threads;
+  /// Each parameter of a kernel, bound to itself.
+  std::vector<Binding> parameters;
   bool isLaunched = false;
   /// The kernel as its compiler sees it, with nothing that only a launch supplies.
   bool isCompilerView = false;
   /// Walked only to get that view; other walks show how the kernel runs.
   bool isRepeat = false;
+  /// A template that nothing instantiates, walked with guessed arguments.
+  bool isGuessed = false;
   std::optional<int64_t> maxThreads;
   /// The integer variables of device code, to name things in messages.
   std::vector<std::pair<std::string, Term>> variables;
@@ -103,9 +110,17 @@ struct Misuse {
   SiteId declaration = 0;
 };
 
+struct Origin {
+  enum Kind : uint8_t { Call, Loop, Assembly };
+  Kind kind = Call;
+  SiteId site = 0;
+};
+
 struct Trace {
   TermPool terms;
   Architecture architecture;
+  /// The build or the user named it; it is not just the default.
+  bool isArchitectureStated = false;
   /// Stream 0 means each thread's own stream, which does not order itself against others.
   bool hasPerThreadDefaultStream = false;
   AssumedLaunch assumed;
@@ -118,6 +133,8 @@ struct Trace {
   std::map<size_t, size_t> instanceWalks;
   /// Conditions under which the program stops, and that later events' conditions leave out.
   std::vector<Term> deadEnds;
+  /// Where opaque values come from.
+  llvm::DenseMap<Term, Origin> origins;
   /// Kernels as written in the source, and how many of them were walked to their end.
   unsigned kernels = 0;
   unsigned kernelsAnalysed = 0;

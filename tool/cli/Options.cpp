@@ -34,11 +34,15 @@ llvm::Error unknownCheck(StringRef name) {
 }
 
 /// Names and globs add checks, and with a leading `-` remove them. A list that begins by removing
-/// starts from all checks.
-llvm::Expected<std::vector<const Check *>> selectChecks(StringRef list) {
+/// starts from the default ones.
+llvm::Expected<std::vector<const Check *>> selectChecks(const std::optional<std::string> &given) {
+  const StringRef list = given ? StringRef(*given) : "";
   llvm::SmallVector<StringRef> items;
   llvm::SplitString(list, items, ", ");
-  std::vector<bool> isOn(allChecks().size(), !items.empty() && items.front().starts_with("-"));
+  std::vector<bool> isOn;
+  for (const Check &check : allChecks())
+    isOn.push_back(check.isOnByDefault &&
+                   (!given || (!items.empty() && items.front().starts_with("-"))));
   for (StringRef item : items) {
     const bool adds = !item.consume_front("-");
     const auto pattern = llvm::expectedToOptional(llvm::GlobPattern::create(item));
@@ -80,7 +84,7 @@ llvm::Expected<std::optional<Extent>> readExtent(StringRef option, StringRef tex
 
 /// The options that need a second look after parsing.
 struct Words {
-  std::string checks = "*";
+  std::optional<std::string> checks;
   std::string format = "text";
   std::string failOn = "warning";
   std::string colour = "auto";
@@ -175,8 +179,10 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
     return fail(llvm::Twine(error.what()) + "\nRun 'warplint --help' for the options.");
   }
 
-  if (list->parsed())
+  if (list->parsed()) {
     options.command = Options::Command::ListChecks;
+    words.checks = words.checks.value_or("*");
+  }
   if (explain->parsed())
     options.command = Options::Command::Explain;
   if (doctor->parsed())

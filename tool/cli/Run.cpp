@@ -48,6 +48,8 @@ std::string lintUnit(const Unit &unit, const Options &options) {
   for (const Architecture &architecture : unit.architectures) {
     Trace trace;
     trace.architecture = architecture;
+    trace.isArchitectureStated =
+        !options.project.architectures.empty() || !unit.flags.architectures.empty();
     trace.assumed = options.assumed;
     trace.hasPerThreadDefaultStream = unit.flags.hasPerThreadDefaultStream();
     FileSummary summary;

@@ -102,6 +102,14 @@ public:
     });
   }
 
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (const Decl *declaration : group)
+      if (const auto *function = dyn_cast<FunctionDecl>(declaration);
+          function != nullptr && isGuessing)
+        guessed.push_back(function);
+    return true;
+  }
+
   void HandleTagDeclDefinition(TagDecl *tag) override {
     if (const auto *record = dyn_cast<CXXRecordDecl>(tag);
         record != nullptr && !isInSystemHeader(*tag))
@@ -111,13 +119,15 @@ public:
   bool shouldSkipFunctionBody(Decl *declaration) override {
     const FunctionDecl *function = declaration->getAsFunction();
     // Whether these are empty decides whether their class may be `__shared__`.
-    const bool isStructor = isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(function) && function->getNumParams() == 0 && function->hasAttr<CUDADeviceAttr>();
+    const bool isStructor = isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(function) &&
+                            function->getNumParams() == 0 && function->hasAttr<CUDADeviceAttr>();
     return function != nullptr && !isStructor && isInSystemHeader(*declaration) &&
            !entersLibraryFunction(*function);
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
     Trace &trace = session.trace;
+    isGuessing = true;
     for (const std::string &instance : instantiateUnusedTemplates(*sema, session.collector))
       trace.remarks.push_back("'" + instance + "' was analysed with guessed template arguments");
     for (const ErrorCollector::Error &error : session.collector.errors) {
@@ -127,7 +137,7 @@ public:
         trace.misuses.push_back({*error.misuse, addSite(context, error.place, trace),
                                  isOwn ? addSite(context, error.declaration, trace) : 0});
     }
-    evaluate(context, session.collector.places(), trace);
+    evaluate(context, session.collector.places(), guessed, trace);
     session.isDone = true;
   }
 
@@ -141,6 +151,8 @@ private:
   Sema *sema = nullptr;
   MemberTargets members;
   uint64_t tokens = 0;
+  bool isGuessing = false;
+  std::vector<const FunctionDecl *> guessed;
 };
 
 class Action : public ASTFrontendAction {

@@ -108,23 +108,41 @@ bool Machine::tracksContents(ObjectId object) const {
   return !isDevice() || trace.objects[object].space == Space::Local;
 }
 
-void Machine::recordAccess(const Place &place, Access::Kind kind, Term size, bool isBulk) {
+void Machine::recordAt(const Place &place, Access access) {
   if (muted > 0 || place.site == 0)
     return;
+  access.isVolatile = place.isVolatile;
+  access.isSystemWide = place.isSystemWide;
+  access.isBlockWide = place.isBlockWide;
+  access.isExchange = place.isExchange;
+  access.isAsync = place.isAsync;
+  access.loopDepth = loopDepth;
   for (const Target &target : targetsOf(place.address)) {
     if (tracksContents(target.object) && !memory.region(target.object).isWatched)
       continue;
-    Access access;
-    access.kind = kind;
     access.object = target.object;
     access.offset = target.offset;
-    access.size = size;
-    access.isVolatile = place.isVolatile;
-    access.isSystemWide = place.isSystemWide;
-    access.loopDepth = loopDepth;
-    access.isBulk = isBulk;
     record(access, place.site, target.guard);
   }
+}
+
+void Machine::recordAccess(const Place &place, Access::Kind kind, Term size, bool isBulk) {
+  Access access;
+  access.kind = kind;
+  access.size = size;
+  access.isBulk = isBulk;
+  recordAt(place, access);
+}
+
+void Machine::recordInstruction(const Place &place, Access::Kind kind, int64_t size, Term value) {
+  if (muted > 0 || place.site == 0)
+    return;
+  Access access;
+  access.kind = kind;
+  access.size = terms.constant(size);
+  access.value = value;
+  access.alignment = place.isPacked ? 0 : size;
+  recordAt(place, access);
 }
 
 Term Machine::peek(Term address, ScalarType type) {
@@ -140,8 +158,8 @@ Term Machine::peek(Term address, ScalarType type) {
 }
 
 Term Machine::load(const Place &place, ScalarType type) {
-  recordAccess(place, Access::Read, terms.constant(type.bytes()));
   const Term value = peek(place.address, type);
+  recordInstruction(place, Access::Read, type.bytes(), value);
   if (value.is(Op::Load) && value.hasDirectly(trait::input) &&
       !trace.sites[place.site].text.empty())
     terms.suggestName(value, trace.sites[place.site].text);
@@ -155,6 +173,8 @@ void Machine::poke(Term address, Term value) {
     if (region.lifetime != Lifetime::Automatic || !target.offset.is(Op::Constant))
       use(value);
     if (!tracksContents(target.object)) {
+      if (!allocations.empty())
+        escape(value, 0);
       memory.forget(state, target.object, trait::data);
       continue;
     }
@@ -171,7 +191,7 @@ void Machine::poke(Term address, Term value) {
 }
 
 void Machine::store(const Place &place, Term value) {
-  recordAccess(place, Access::Write, terms.constant(value->type.bytes()));
+  recordInstruction(place, Access::Write, value->type.bytes(), value);
   if (value->type.bits == pointerType.bits && !allocations.empty())
     noteOverwrite(place, value);
   poke(place.address, value);
@@ -206,21 +226,26 @@ void Machine::copy(const Place &destination, const Place &source, const TypeInfo
     store(destination, load(source, *type.scalar));
     return;
   }
+  llvm::SmallVector<Term, 8> values;
+  for (const Leaf &leaf : type.leaves)
+    values.push_back(peek(advance(source.address, leaf.offset), leaf.type));
   const int64_t piece = std::min(type.alignment, widestAccess);
   for (const auto &[place, kind] :
        {std::pair(source, Access::Read), std::pair(destination, Access::Write)}) {
     if (type.leaves.empty() && type.leavesAreComplete)
       break;
-    if (!isDevice() || type.size > mostPieces * piece)
+    if (!isDevice() || type.size > mostPieces * piece) {
       recordAccess(place, kind, terms.constant(type.size), true);
-    else
-      for (int64_t offset = 0; offset < type.size; offset += piece)
-        recordAccess({advance(place.address, offset), place.site, place.isVolatile}, kind,
-                     terms.constant(piece));
+      continue;
+    }
+    Place part = place;
+    for (int64_t offset = 0; offset < type.size; offset += piece) {
+      part.address = advance(place.address, offset);
+      const auto leaf = std::ranges::find(type.leaves, offset, &Leaf::offset);
+      recordInstruction(part, kind, piece,
+                        leaf != type.leaves.end() ? values[leaf - type.leaves.begin()] : Term());
+    }
   }
-  llvm::SmallVector<Term, 8> values;
-  for (const Leaf &leaf : type.leaves)
-    values.push_back(peek(advance(source.address, leaf.offset), leaf.type));
   if (!type.leavesAreComplete)
     copyUnlisted(destination.address, source.address, type.size);
   for (const auto &[leaf, value] : llvm::zip(type.leaves, values))
@@ -257,6 +282,27 @@ void Machine::forgetSharedData() {
       written.push_back(entry.first);
   for (const ObjectId object : written)
     memory.forget(state, object, trait::data);
+}
+
+void Machine::synchronize(Barrier::Scope scope, SiteId site, int64_t groupSize) {
+  Barrier event;
+  event.scope = scope;
+  event.groupSize = groupSize;
+  record(event, site);
+  forgetSharedData();
+}
+
+void Machine::exitThreads(Term condition, bool isFailure, SiteId site) {
+  ThreadExit event;
+  event.isFailure = isFailure;
+  if (isDevice())
+    record(event, site, condition);
+  assume(!condition);
+}
+
+void Machine::explain(Term value, Origin origin) {
+  if (muted == 0 && value.exists() && value.is(Op::Symbol) && value.has(trait::opaque))
+    trace.origins.try_emplace(value, origin);
 }
 
 void Machine::use(Term value) {

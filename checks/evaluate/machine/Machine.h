@@ -4,6 +4,7 @@
 
 #include "evaluate/machine/Memory.h"
 #include "evaluate/machine/TypeInfo.h"
+#include "symbolic/Pointers.h"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -15,6 +16,11 @@ struct Place {
   SiteId site = 0;
   bool isVolatile = false;
   bool isSystemWide = false;
+  bool isBlockWide = false;
+  bool isExchange = false;
+  bool isAsync = false;
+  /// A member of a packed struct, which needs no alignment.
+  bool isPacked = false;
 };
 
 class Machine {
@@ -73,8 +79,15 @@ public:
   void fill(Term address, Term size, Term bytes);
   void forget(Term address, Term size = {}, Traits origin = trait::unknown);
   void recordAccess(const Place &place, Access::Kind kind, Term size, bool isBulk = false);
+  /// An access by one instruction, which needs its address aligned to its size.
+  void recordInstruction(const Place &place, Access::Kind kind, int64_t size, Term value = {});
   /// After a barrier, other threads' writes are visible.
   void forgetSharedData();
+  void synchronize(Barrier::Scope scope, SiteId site, int64_t groupSize = 0);
+  /// Ends the threads for which `condition` holds.
+  void exitThreads(Term condition, bool isFailure, SiteId site);
+  /// Notes where a new opaque value comes from.
+  void explain(Term value, Origin origin);
 
   /// Marks the statuses that a value was made from as looked at.
   void use(Term value);
@@ -84,6 +97,10 @@ public:
 
   void noteAllocation(ObjectId object);
   void noteRelease(ObjectId object, Term guard);
+  /// What `malloc` or `new` gives in a kernel.
+  Term allocateOnHeap(Term bytes, SiteId site, std::string_view allocator,
+                      std::string_view releasedBy);
+  void release(const Target &target, std::string function, SiteId site);
   /// Hands what `value` points to, and all that it reaches, to code out of sight.
   void escape(Term value, SiteId site);
   /// Forgets the contents of what `value` points to, and of all that it reaches.
@@ -107,6 +124,7 @@ public:
 
 private:
   bool tracksContents(ObjectId object) const;
+  void recordAt(const Place &place, Access access);
   void copyUnlisted(Term destination, Term source, int64_t size);
   Allocation *allocationOf(ObjectId object);
   void noteOverwrite(const Place &place, Term value);

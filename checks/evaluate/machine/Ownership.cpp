@@ -20,6 +20,31 @@ void Machine::noteRelease(ObjectId object, Term guard) {
     allocation->isHeld = allocation->isHeld && !(state.path && guard);
 }
 
+Term Machine::allocateOnHeap(Term bytes, SiteId site, std::string_view allocator,
+                             std::string_view releasedBy) {
+  Object object;
+  object.space = Space::Heap;
+  object.site = site;
+  object.size = bytes;
+  Allocate event;
+  event.allocator = allocator;
+  event.releasedBy = releasedBy;
+  event.object = memory.create(object, Lifetime::Dynamic, trait::data,
+                               unknown(boolType, trait::data | trait::ticket));
+  record(event, site);
+  noteAllocation(event.object);
+  return terms.pointer(event.object);
+}
+
+void Machine::release(const Target &target, std::string function, SiteId site) {
+  Release event;
+  event.object = target.object;
+  event.offset = target.offset;
+  event.function = std::move(function);
+  record(std::move(event), site, target.guard);
+  noteRelease(target.object, target.guard);
+}
+
 void Machine::noteOverwrite(const Place &place, Term value) {
   if (!place.address.is(Op::Pointer) || !place.address[0].is(Op::Constant) || place.site == 0)
     return;
@@ -104,7 +129,8 @@ void Machine::handOver(const Objects &objects, SiteId site) {
   for (const ObjectId object : objects) {
     exposed.insert(object);
     const Allocation *allocation = allocationOf(object);
-    if (allocation != nullptr && !excludes(allocation->isHeld, state.path)) {
+    const bool isHeld = allocation != nullptr && !excludes(allocation->isHeld, state.path);
+    if (isHeld || trace.objects[object].space == Space::Shared) {
       Escape event;
       event.object = object;
       record(event, site);

@@ -29,6 +29,9 @@ struct TypeInfo {
   bool holdsArray = false;
   std::vector<int64_t> extents;
   int64_t elementSize = 0;
+  /// For a class, its name and its first integer template argument.
+  std::string className;
+  std::optional<int64_t> count;
 
   const Leaf *leaf(llvm::StringRef path) const {
     const auto found = std::ranges::find(leaves, path, &Leaf::path);

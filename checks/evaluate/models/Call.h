@@ -25,9 +25,9 @@ struct Call {
   std::string name;
   /// The class of a member function.
   std::string owner;
-  /// The class's first type argument, and its first integer argument.
+  const TypeInfo *ownerType = nullptr;
+  /// The class's first type argument.
   const TypeInfo *element = nullptr;
-  std::optional<int64_t> count;
   bool isConstructor = false;
   bool isMove = false;
   StatusKind status = StatusKind::None;
@@ -53,6 +53,7 @@ Term resultOf(Machine &machine, const Call &call, Term value);
 /// Each model carries out the call and gives its result, or no term if the call is not its own.
 Term callContainer(Machine &machine, const Call &call);
 Term callCommon(Machine &machine, const Call &call);
+Term callSynchronization(Machine &machine, const Call &call);
 /// These take any call.
 Term callHostLibrary(Machine &machine, const Call &call);
 Term callDeviceLibrary(Machine &machine, const Call &call);

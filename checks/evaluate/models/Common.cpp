@@ -145,7 +145,7 @@ Term callCommon(Machine &machine, const Call &call) {
       name == "assume_aligned")
     return first.value;
   if (name == "assume" || name == "__assume") {
-    machine.assume(toBool(first.value));
+    machine.exitThreads(!toBool(first.value), true, call.site);
     return first.value;
   }
   if ((name == "memcpy" || name == "memmove" || name == "memset") && call.arguments.size() == 3)

@@ -43,6 +43,9 @@ public:
     case Effect::GetAttribute:
       describeDevice();
       break;
+    case Effect::SetKernelAttribute:
+      optIn();
+      break;
     case Effect::GetLastError:
     case Effect::PeekAtLastError:
       break;
@@ -101,7 +104,8 @@ private:
     object.isNonBlockingStream = flags && (*flags & nonBlockingStreamFlag) != 0;
 
     Allocate event;
-    event.api = &api;
+    event.allocator = api.name;
+    event.releasedBy = api.releasedBy;
     event.object = machine.memory.create(object, Lifetime::Dynamic, trait::data, equal(status, 0));
     machine.memory.region(event.object).isWatched = isCudaMemory(api.space);
     machine.record(event, call.site);
@@ -115,12 +119,7 @@ private:
       return;
     bool mayWait = isCudaMemory(api.space) && api.space != Space::Pool;
     for (const Target &target : targetsOf(resource)) {
-      Release event;
-      event.object = target.object;
-      event.offset = target.offset;
-      event.function = api.name;
-      machine.record(event, call.site, target.guard);
-      machine.noteRelease(target.object, target.guard);
+      machine.release(target, std::string(api.name), call.site);
       for (const ObjectId alias : machine.memory.aliasesOf(target.object))
         machine.escape(terms.pointer(alias), call.site);
       mayWait = mayWait && machine.trace.objects[target.object].space != Space::Pool;
@@ -273,6 +272,16 @@ private:
         return streamOp(StreamOp::HostWaitsForEvent);
       streamOp(api.roles.empty() ? StreamOp::HostWaitsForDevice : StreamOp::HostWaitsForStream);
     }
+  }
+
+  void optIn() {
+    const Term attribute = number(Role::Attribute);
+    if (argument(Role::Kernel) == nullptr || equal(attribute, maxDynamicSharedAttribute).isFalse())
+      return;
+    SharedOptIn event;
+    event.kernel = machine.memory.asPointer(scalarOf(machine, *argument(Role::Kernel)));
+    event.bytes = number(Role::Bytes);
+    machine.record(event, call.site);
   }
 
   void describeDevice() {

@@ -107,15 +107,9 @@ bool runAlgorithm(Machine &machine, const Call &call) {
 Term heapFunction(Machine &machine, const Call &call) {
   const llvm::StringRef name = call.name;
   if (name == "free" && call.arguments.size() == 1) {
-    for (const Target &target : targetsOf(call.arguments[0].value)) {
-      Release event;
-      event.object = target.object;
-      event.offset = target.offset;
-      event.function = call.name;
+    for (const Target &target : targetsOf(call.arguments[0].value))
       if (machine.trace.objects[target.object].space != Space::Host)
-        machine.record(event, call.site, target.guard);
-      machine.noteRelease(target.object, target.guard);
-    }
+        machine.release(target, call.name, call.site);
     return call.arguments[0].value;
   }
   const bool multiplies = name == "calloc" && call.arguments.size() == 2;

@@ -109,6 +109,7 @@ void Launcher::forgetDeviceWrites(Term argument) {
 void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
   const KernelInfo &info = kernels[kernel];
   launch.kernel = info.name;
+  launch.function = kernel;
   launch.kernelSite = info.site;
   launch.maxThreads = info.maxThreads;
   std::vector<Term> arguments;

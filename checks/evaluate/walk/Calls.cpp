@@ -19,15 +19,13 @@ constexpr unsigned deepestCall = 48;
 constexpr uint64_t costlySteps = 20'000;
 
 void describeClass(Call &call, Layout &layout, const CXXRecordDecl &record) {
+  call.ownerType = &layout.of(record.getASTContext().getCanonicalTagType(&record));
   const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
   if (instance == nullptr)
     return;
-  for (const TemplateArgument &argument : llvm::reverse(instance->getTemplateArgs().asArray())) {
+  for (const TemplateArgument &argument : llvm::reverse(instance->getTemplateArgs().asArray()))
     if (argument.getKind() == TemplateArgument::Type)
       call.element = &layout.of(argument.getAsType());
-    if (argument.getKind() == TemplateArgument::Integral)
-      call.count = argument.getAsIntegral().tryExtValue();
-  }
 }
 
 Call describeCall(Layout &layout, QualType result, ArrayRef<Argument> arguments, Term slot,
@@ -98,6 +96,8 @@ Term Walker::evaluateLaunch(const CUDAKernelCallExpr &launch) {
       machine.poke(addresses.back(), argument.value);
   }
   if (machine.isDevice() || settings.size() != 4) {
+    for (const Term address : addresses)
+      machine.escape(address, siteOf(launch));
     machine.forgetSharedData();
     return terms.constant(0);
   }
@@ -223,11 +223,13 @@ Term Walker::callModel(const FunctionDecl *callee, Call &call) {
   if (callee == nullptr || !program.isLibrary(*callee)) {
     if (!machine.isDevice())
       return callUnseen(machine, call);
-    for (const Argument &argument : call.arguments)
+    if (call.self)
+      call.arguments.push_back(*call.self);
+    for (const Argument &argument : call.arguments) {
+      machine.escape(argument.value, call.site);
       if (argument.isWritable)
         machine.forgetReachable(argument.value);
-    if (call.self && call.self->isWritable)
-      machine.forgetReachable(call.self->value);
+    }
     machine.record(Unseen(), call.site);
     machine.forgetSharedData();
     return unknownResult(machine, call);
@@ -266,11 +268,12 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
                     (call.isConstructor && cast<CXXConstructorDecl>(method)->isMoveConstructor());
     }
     result = machine.state.isDead() ? unknownResult(machine, call) : callModel(&callee, call);
+    machine.explain(result, {Origin::Call, site});
   }
   if (callee.isNoReturn()) {
     if (StringRef(callee.getNameAsString()).contains("throw"))
       throwException();
-    machine.stop();
+    machine.exitThreads(terms.boolean(true), true, site);
   }
   return result;
 }

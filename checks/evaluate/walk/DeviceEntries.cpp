@@ -110,9 +110,10 @@ public:
     trace.kernelsAnalysed = static_cast<unsigned>(analysed.size());
     for (const FunctionDecl *kernel : kernels)
       if (!walked.contains(kernel))
-        trace.remarks.push_back(llvm::formatv(
-            "kernel '{0}' was not analysed: {1}", kernel->getNameAsString(),
-            kernel->isInvalidDecl() ? "it did not parse" : "its template could not be instantiated"));
+        trace.remarks.push_back(
+            llvm::formatv("kernel '{0}' was not analysed: {1}", kernel->getNameAsString(),
+                          kernel->isInvalidDecl() ? "it did not parse"
+                                                  : "its template could not be instantiated"));
   }
 
 private:
@@ -158,8 +159,10 @@ private:
       for (const KernelParameter &parameter : info.parameters) {
         const Term address =
             machine.newVariable(parameter.name, *parameter.type, 0, Lifetime::Static);
-        for (const Leaf &leaf : parameter.type->leaves)
+        for (const Leaf &leaf : parameter.type->leaves) {
+          machine.walk().parameters.push_back({*value, *value, parameter.name + leaf.path});
           machine.poke(advance(address, leaf.offset), *value++);
+        }
         const bool isReference =
             kernel.getParamDecl(arguments.size())->getType()->isReferenceType();
         arguments.push_back(
@@ -168,6 +171,7 @@ private:
       walker.enter(kernel, {}, arguments, {}, 0);
     });
     walk.maxThreads = info.maxThreads;
+    walk.isGuessed = walker.program.guessed.contains(&kernel);
     walk.isCompilerView = !instance.isSpecialised;
     walked.insert(&asWritten(kernel));
     if (walk.isComplete)

@@ -5,8 +5,9 @@
 namespace warplint {
 
 void evaluate(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors,
-              Trace &trace) {
+              llvm::ArrayRef<const clang::FunctionDecl *> guessed, Trace &trace) {
   Program program(context, errors);
+  program.guessed.insert_range(guessed);
   Walker walker(context, program, trace);
   walkHostCode(walker);
   walkDeviceCode(walker);

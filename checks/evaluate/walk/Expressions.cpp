@@ -26,6 +26,18 @@ Term realConstant(TermPool &terms, llvm::APFloat value, ScalarType type) {
   return terms.real(type);
 }
 
+bool isInPackedStruct(const Expr &expression) {
+  const Expr *bare = expression.IgnoreParenImpCasts();
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(bare))
+    return isInPackedStruct(*element->getBase());
+  const auto *member = dyn_cast<MemberExpr>(bare);
+  const auto *field = member != nullptr ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  return field != nullptr &&
+         (field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>() ||
+          field->getParent()->hasAttr<MaxFieldAlignmentAttr>() ||
+          isInPackedStruct(*member->getBase()));
+}
+
 /// The expression that a wrapper with no meaning of its own stands for.
 const Expr *unwrapped(const Expr &expression) {
   switch (expression.getStmtClass()) {
@@ -93,7 +105,10 @@ Place Walker::placeOf(const Expr &expression, Term address) {
                        variable->getType()->isArithmeticType() &&
                        !name->refersToEnclosingVariableOrCapture() && address.is(Op::Pointer) &&
                        !machine.memory.region(static_cast<ObjectId>(address->value)).isWatched;
-  return {address, isPlain ? 0 : siteOf(expression), expression.getType().isVolatileQualified()};
+  Place place{address, isPlain ? 0 : siteOf(expression),
+              expression.getType().isVolatileQualified()};
+  place.isPacked = name == nullptr && isInPackedStruct(expression);
+  return place;
 }
 
 Term Walker::condition(const Expr &expression) {

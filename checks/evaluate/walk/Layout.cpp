@@ -65,6 +65,11 @@ void Layout::describeArray(TypeInfo &info, const ConstantArrayType &array) {
 }
 
 void Layout::describeRecord(TypeInfo &info, const RecordDecl &record) {
+  info.className = record.getName();
+  if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record))
+    for (const TemplateArgument &argument : llvm::reverse(instance->getTemplateArgs().asArray()))
+      if (argument.getKind() == TemplateArgument::Integral)
+        info.count = argument.getAsIntegral().tryExtValue();
   if (const auto *derived = dyn_cast<CXXRecordDecl>(&record))
     for (const CXXBaseSpecifier &base : derived->bases())
       addMember(info, of(base.getType()), offsetOfBase(*derived, base), "");

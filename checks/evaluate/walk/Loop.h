@@ -46,7 +46,7 @@ private:
   const clang::Stmt *body = nullptr;
 };
 
-/// Walks a loop over one symbolic iteration, or two where one may disturb the next.
+/// Walks a loop over one symbolic iteration, or on the host two where one may disturb the next.
 void summarize(Loop &loop);
 
 } // namespace warplint

@@ -215,17 +215,21 @@ private:
 
   Term opaqueValue(const Carried &one) {
     const Traits sources = one.initial->traits | one.next->traits;
-    Traits traits =
-        (sources & variation) | (isRolled || (sources & runTime) != 0 ? trait::rolled : 0);
+    Traits traits = (sources & (variation | trait::exchanged)) |
+                    (isRolled || (sources & runTime) != 0 ? trait::rolled : 0);
     // A loop that only follows its input, as one over argv does, computes more input.
     const bool isInput = !machine.isDevice() && !one.next.has(trait::data) &&
                          llvm::any_of(variablesOf(one.next, trait::input),
                                       [&](Term input) { return input->id >= firstNewTerm; });
     traits |= isInput ? trait::input : trait::unknown;
     if (one.initial.isReal())
-      return terms.real(one.initial->type, traits,
+      return terms.real(one.initial->type,
+                        traits | (sources & (trait::anyThread | trait::anyBlock)),
                         (one.next->directTraits & ~trait::carried) & trait::anyThread);
-    return terms.symbol(one.initial.isAddress() ? offsetType : one.initial->type, traits);
+    const Term value =
+        terms.symbol(one.initial.isAddress() ? offsetType : one.initial->type, traits);
+    machine.explain(value, {Origin::Loop, walker.siteOf(loop.statement.getBeginLoc())});
+    return value;
   }
 
   void chooseIteration() {
@@ -263,8 +267,10 @@ private:
         Range{0, std::max<Wide>(last, 1)});
   }
 
-  Term isReached() {
-    const auto onlyTheFirst = [&] { return equal(iteration, 0) || machine.unknown(boolType); };
+  Term isReached(std::vector<Term> &premises) {
+    const auto onlyTheFirst = [&] {
+      return equal(iteration, 0) || premises.emplace_back(machine.unknown(boolType));
+    };
     Term reached = terms.boolean(true);
     if (bound.mayResume)
       reached = bound.trips.exists() ? less(iteration, bound.trips) : onlyTheFirst();
@@ -273,14 +279,34 @@ private:
     return reached;
   }
 
-  /// Whether one iteration can get in the way of the next.
+  /// Whether one iteration's CUDA calls can get in the way of the next.
   bool mayCarryHazard() const {
     const auto events = llvm::drop_begin(machine.walk().events, start.events);
     return llvm::any_of(events, [&](const AnyEvent &event) {
-      return machine.isDevice()
-                 ? std::holds_alternative<Barrier>(event)
-                 : !std::holds_alternative<Access>(event) && !std::holds_alternative<Unseen>(event);
+      return !std::holds_alternative<Access>(event) && !std::holds_alternative<Unseen>(event) &&
+             !std::holds_alternative<NarrowArithmetic>(event);
     });
+  }
+
+  void iterateOnDevice() {
+    std::vector<AnyEvent> &events = machine.walk().events;
+    const size_t head = events.size();
+    machine.record(Repeat(), walker.siteOf(loop.statement.getBeginLoc()));
+    std::vector<Term> premises;
+    loop.enter(isReached(premises));
+    const Term enters = machine.state.path;
+    loop.runBody();
+    auto *repeat = head < events.size() ? std::get_if<Repeat>(&events[head]) : nullptr;
+    if (repeat == nullptr)
+      return;
+    repeat->end = static_cast<uint32_t>(events.size());
+    repeat->iteration = iteration;
+    repeat->enters = enters;
+    repeat->continues = machine.state.path;
+    repeat->trips = mayBreak ? Term() : bound.trips;
+    repeat->premises = std::move(premises);
+    repeat->isSteady =
+        llvm::none_of(carried, [](const Carried &one) { return one.kind == Carried::Retargeted; });
   }
 
   void iterate() {
@@ -296,7 +322,10 @@ private:
       }
     }
     const Nesting inLoop(machine.loopDepth, isRolled);
-    loop.enter(isReached());
+    if (machine.isDevice())
+      return iterateOnDevice();
+    std::vector<Term> premises;
+    loop.enter(isReached(premises));
     loop.runBody();
     if (!machine.state.isDead() && !walker.isInSecondIteration && !walker.isHurried() &&
         mayCarryHazard()) {

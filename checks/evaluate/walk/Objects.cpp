@@ -178,15 +178,20 @@ Term Walker::evaluateNew(const CXXNewExpr &allocation) {
   } else if (allocator != nullptr && !program.isLibrary(*allocator) && !allocator->isImplicit()) {
     // A class's own allocator often hands out managed memory, which its own `delete` frees.
     address = machine.unknown(pointerType);
+  } else if (machine.isDevice()) {
+    address =
+        machine.allocateOnHeap(count * layout.of(type).size, siteOf(allocation), "new", "delete");
   } else {
     Object object;
-    object.space = machine.isDevice() ? Space::Device : Space::Host;
+    object.space = Space::Host;
     object.site = siteOf(allocation);
     object.size = count * layout.of(type).size;
     address = terms.pointer(machine.memory.create(object, Lifetime::Dynamic, trait::data));
   }
   if (!allocation.isArray() && allocation.hasInitializer())
-    initialize(address, type, *allocation.getInitializer());
+    branch(
+        machine.isDevice() ? toBool(address) : terms.boolean(true),
+        [&] { initialize(address, type, *allocation.getInitializer()); }, [] {});
   else if (type.isDestructedType() != QualType::DK_none)
     machine.escape(address, siteOf(allocation));
   return address;
@@ -208,16 +213,10 @@ void Walker::evaluateDelete(const CXXDeleteExpr &deletion) {
           destroy(address, type, site);
         if (isHidden || (type->isRecordType() && record == nullptr))
           machine.escape(address, site);
-        for (const Target &target : targetsOf(address)) {
-          if (isCudaMemory(machine.trace.objects[target.object].space)) {
-            Release event;
-            event.object = target.object;
-            event.offset = target.offset;
-            event.function = "delete";
-            machine.record(event, site, target.guard);
-            machine.noteRelease(target.object, target.guard);
-          }
-        }
+        for (const Target &target : targetsOf(address))
+          if (const Space space = machine.trace.objects[target.object].space;
+              isCudaMemory(space) || space == Space::Heap)
+            machine.release(target, "delete", site);
       },
       [] {});
 }

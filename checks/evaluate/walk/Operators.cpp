@@ -3,6 +3,7 @@
 
 #include "symbolic/Logic.h"
 #include "symbolic/Pointers.h"
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
 
@@ -144,9 +145,13 @@ Term Walker::evaluateCast(const CastExpr &conversion, Term slot) {
   case CK_ArrayToPointerDecay:
   case CK_FunctionToPointerDecay:
   case CK_BuiltinFnToFnPtr:
-  case CK_LValueBitCast:
   case CK_AddressSpaceConversion:
     return evaluate(operand, slot);
+  case CK_LValueBitCast: {
+    const Term address = evaluate(operand, slot);
+    noteConversion(conversion, address);
+    return address;
+  }
   case CK_Dynamic:
     machine.escape(evaluate(operand), siteOf(conversion));
     return unknownOf(conversion, slot);
@@ -156,6 +161,7 @@ Term Walker::evaluateCast(const CastExpr &conversion, Term slot) {
   const Term value = evaluate(operand);
   if (!type.scalar || !layout.of(operand.getType()).scalar)
     return unknownOf(conversion, slot);
+  noteConversion(conversion, value);
   if (type.scalar == boolType)
     machine.use(value);
   return type.scalar == pointerType ? machine.memory.asPointer(value) : cast(value, *type.scalar);
@@ -204,6 +210,7 @@ Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
   }
   const std::optional<ScalarType> type = layout.of(lhs.getType()).scalar;
   if (operation.isAssignmentOp()) {
+    const llvm::SaveAndRestore assigned(assignedValue, kind == BO_Assign ? &rhs : nullptr);
     Term value = evaluate(rhs);
     const Place place = placeOf(lhs, evaluate(lhs));
     if (!type) {
@@ -213,6 +220,7 @@ Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
     if (const auto *compound = dyn_cast<CompoundAssignOperator>(&operation)) {
       const ScalarType wide = layout.of(compound->getComputationLHSType()).scalar.value_or(*type);
       const Term old = cast(machine.load(place, *type), wide);
+      notePromotion(*compound);
       kind = BinaryOperator::getOpForCompoundAssignment(kind);
       value = arithmetic(layout, arithmeticOf(kind).value_or(Op::Add), old, lhs.getType(), value,
                          rhs.getType());
@@ -232,6 +240,7 @@ Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
   const std::optional<Op> op = arithmeticOf(kind);
   if (!type || !op || !layout.of(operation.getType()).scalar)
     return unknownOf(operation, slot);
+  noteOverflow(operation, *op, left, right);
   return arithmetic(layout, *op, left, lhs.getType(), right, rhs.getType());
 }
 

@@ -20,6 +20,8 @@ public:
   llvm::SetVector<const clang::FunctionDecl *> writtenKernels;
   /// The classes whose destructor is written in the linted file.
   llvm::SetVector<const clang::CXXRecordDecl *> owners;
+  /// Instantiated with guessed template arguments.
+  llvm::DenseSet<const clang::FunctionDecl *> guessed;
 
   bool isReferenced(const clang::FunctionDecl &function) const;
   bool isEverModified(const clang::VarDecl &variable) const;

@@ -1,6 +1,7 @@
 // Control flow. Paths are never forked: a jump parks its state at its target, where it is merged.
 #include "evaluate/walk/Walker.h"
 
+#include "evaluate/models/Ptx.h"
 #include "symbolic/Pointers.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -131,6 +132,8 @@ void Walker::executeReturn(const ReturnStmt &statement) {
       discard(*value);
   }
   leaveFullExpression(depth);
+  if (isKernel(*active->function))
+    machine.record(ThreadExit(), siteOf(statement));
   leaveFunction(siteOf(statement), inPlace);
 }
 
@@ -204,6 +207,8 @@ void Walker::executeGoto(const GotoStmt &statement) {
   if (label->getStmt() == nullptr ||
       sources.isBeforeInTranslationUnit(label->getStmt()->getBeginLoc(), statement.getBeginLoc())) {
     // The label has made room for whatever comes back to it.
+    if (machine.isDevice())
+      machine.record(Unseen(), siteOf(statement));
     machine.stop();
     return;
   }
@@ -273,12 +278,11 @@ void Walker::executeTry(const CXXTryStmt &statement) {
 void Walker::executeAsm(const GCCAsmStmt &statement) {
   const std::string text = statement.getAsmString();
   const StringRef code = text;
-  bool touchesMemory = false;
+  InlinePtx ptx{code, {}, false, siteOf(statement)};
   for (unsigned index = 0; index < statement.getNumClobbers(); ++index)
-    touchesMemory = touchesMemory || statement.getClobber(index) == "memory";
+    ptx.clobbersMemory = ptx.clobbersMemory || statement.getClobber(index) == "memory";
   for (const Stmt *input : statement.inputs())
-    if (const Term value = evaluate(*cast<Expr>(input)); value.isAddress())
-      machine.forget(value, {}, trait::data);
+    ptx.inputs.push_back(evaluate(*cast<Expr>(input)));
   for (const Stmt *output : statement.outputs()) {
     const auto &target = *cast<Expr>(output);
     const Place place = placeOf(target, evaluate(target));
@@ -286,25 +290,18 @@ void Walker::executeAsm(const GCCAsmStmt &statement) {
     if (!type)
       continue;
     Term value = machine.unknown(*type);
+    machine.explain(value, {Origin::Assembly, ptx.site});
     if (machine.isDevice() && code.contains("laneid") && code.ltrim().starts_with("mov")) {
       const ThreadSpace &threads = machine.walk().threads;
       value = cast(rankOf(threads.threadIdx, threads.blockDim) % warpSize, *type);
     }
     machine.store(place, value);
   }
-  if (!machine.isDevice())
-    return;
-  if (code.trim().starts_with("exit") || code.trim().starts_with("trap")) {
-    machine.stop();
-    return;
-  }
-  const bool isBarrier = code.contains("bar.") || code.contains("barrier");
-  if (isBarrier || touchesMemory) {
-    Barrier event;
-    event.scope = isBarrier ? Barrier::Group : Barrier::Fence;
-    machine.record(event, siteOf(statement));
-    machine.forgetSharedData();
-  }
+  if (machine.isDevice())
+    return runPtx(machine, ptx);
+  for (const Term input : ptx.inputs)
+    if (input.isAddress())
+      machine.forget(input, {}, trait::data);
 }
 
 void Walker::execute(const Stmt *statement) {

@@ -146,6 +146,9 @@ Term Walker::staticAddress(const VarDecl &declared) {
       sites.of(variable.getLocation()), Lifetime::Static, isKnown ? trait::unknown : origin);
   const auto id = static_cast<ObjectId>(address->value);
   machine.trace.objects[id].space = space;
+  machine.trace.objects[id].isDynamicShared = isDynamicShared;
+  machine.trace.objects[id].isStaticLocal = space == Space::Device && variable.isStaticLocal() &&
+                                            !isWrittenWith<CUDADeviceAttr>(variable);
   statics[key] = address;
   if (isDynamicShared)
     dynamicShared = address;
@@ -293,6 +296,7 @@ void Walker::declare(const VarDecl &variable) {
                                              info.scalar ? 0 : siteOf(variable.getLocation()));
     active->variables[&variable] = address;
     const Term folded = value != nullptr && variable.isConstexpr() ? constantOf(*value) : Term();
+    const llvm::SaveAndRestore assigned(assignedValue, value);
     if (folded.exists())
       machine.poke(address, folded);
     else if (value != nullptr)

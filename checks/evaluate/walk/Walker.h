@@ -107,6 +107,14 @@ public:
   Term evaluateBinary(const clang::BinaryOperator &operation, Term slot);
   Term evaluateConditional(const clang::AbstractConditionalOperator &choice, Term slot);
 
+  // Conversions.cpp: arithmetic that is done in another type than its author may think.
+  void noteConversion(const clang::CastExpr &conversion, Term value);
+  /// `result` is arithmetic that is about to become a `float` or an integer.
+  void notePromotion(const clang::Expr &result);
+  void noteOverflow(const clang::BinaryOperator &operation, Op op, Term left, Term right);
+  /// The value that is being given to a variable.
+  const clang::Expr *assignedValue = nullptr;
+
   // Variables.cpp
 
   Term addressOf(const clang::ValueDecl &declaration);

@@ -1,0 +1,168 @@
+#include "query/Surplus.h"
+#include "simulate/Limits.h"
+#include "simulate/Witness.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <set>
+
+namespace warplint {
+namespace {
+
+/// A chosen input may have a contract that ties it to the buffer's size, unless that size is made
+/// from the same input.
+bool isEvidence(Basis rests, const Buffer &buffer) {
+  const Basis size = buffer.size ? buffer.size->basis : 0;
+  return (rests & basis::chosen & ~size) == 0 && (rests & basis::data) == 0;
+}
+
+void noteBuffer(Diagnostic &finding, const Execution &execution, const Access &access,
+                const Buffer &buffer, int64_t element) {
+  const Object &object = execution.trace.objects[buffer.object];
+  finding.evidence("element", element);
+  if (!buffer.size)
+    return;
+  const int64_t elements = buffer.size->value / access.width();
+  const bool isLaunchSized = object.isDynamicShared && execution.scenario.launch != nullptr;
+  finding
+      .note(isLaunchSized ? execution.scenario.launch->site : object.site, "{0} {1}",
+            isLaunchSized ? "the launch gives it shared memory for" : "the buffer holds",
+            counted(elements, "element"))
+      .evidence("elements", elements);
+}
+
+/// That is cuda-missing-bounds-check's to report.
+bool isSurplus(const Execution &execution, Reporter &reporter, const Access &access) {
+  const Launch *launch = execution.scenario.launch;
+  if (launch == nullptr || !execution.isGlobal(access) || unguardedAxes(access).empty())
+    return false;
+  BoundLaunch bound(execution.trace, *launch, execution.kernel);
+  return findSurplus(execution.trace, reporter.solver, bound, access).has_value();
+}
+
+/// True if the step leaves its buffer, whoever reports that.
+bool checkStep(const Execution &execution, Reporter &reporter, const Block &block, const Step &step,
+               const Buffer &buffer) {
+  const Access &access = *step.as<Access>();
+  const Values &offset = step.offset();
+  const int64_t first = -buffer.start->value;
+  const int64_t last = buffer.size->value - buffer.start->value - access.width();
+  if (offset.low >= first && offset.high <= last)
+    return false;
+  const auto isOutside = [&](size_t thread) {
+    return isKnown(offset[thread]) && (offset[thread] < first || offset[thread] > last);
+  };
+  std::optional<size_t> thread = findThread(step.reach->sure, execution.threads, isOutside);
+  if (!thread)
+    thread = findThread(step.reach->likely, execution.threads, isOutside);
+  if (!thread)
+    return false;
+  const bool isBefore = offset[*thread] < first;
+  const bool isSure = step.reach->sure[*thread];
+  Basis rests = offset.basis | step.reach->basis | buffer.start->basis;
+  rests |= *thread != 0 && access.offset.has(trait::anyThread) ? execution.scenario.blockBasis : 0;
+  rests |= &block != execution.blocks.data() && access.offset.has(trait::anyBlock)
+               ? execution.scenario.gridBasis
+               : 0;
+  if (!isEvidence(rests, buffer))
+    return false;
+  rests |= isBefore ? 0 : buffer.size->basis;
+  const Severity severity = isSure ? severityOf(execution, rests, true) : Severity::Advice;
+  if (reporter.hasReportedLine(access.site, severity) ||
+      (!isBefore && isSurplus(execution, reporter, access)))
+    return true;
+  const Touch touch{&block, &step, *thread};
+  const int64_t element = (offset[*thread] - first) / access.width();
+  Diagnostic finding = reporter.report(severity, access.site, "{0} is {1} {2} of its buffer",
+                                       reporter.quote(access), access.writes() ? "written" : "read",
+                                       isBefore ? "before the start" : "past the end");
+  finding.callChain(access).note(access.site, "{0} {1} element {2}{3}", describe(execution, touch),
+                                 verbOf(access), element,
+                                 isSure ? "" : ", if its data takes it here");
+  noteBuffer(finding, execution, access, buffer, element);
+  noteLaunch(finding, execution, touch);
+  finding.note(access.site, "tighten the guard, clamp the index or enlarge the buffer");
+  return true;
+}
+
+/// With no buffer in sight: the guard admits one item more than the grid was made for.
+bool passesLastItem(const Execution &execution, const Extreme &extreme) {
+  const Launch *launch = execution.scenario.launch;
+  for (size_t axis = 0; launch != nullptr && axis < 3; ++axis)
+    if (const std::optional<Rounding> rounding = roundingOf(launch->grid[axis]);
+        rounding && extreme.alongGrid[axis])
+      if (execution.scenario.inputs.evaluate(rounding->items) == *extreme.alongGrid[axis])
+        return true;
+  return false;
+}
+
+void checkGuard(const Execution &execution, Reporter &reporter, const Access &access,
+                const Buffer &buffer) {
+  const std::optional<Extreme> extreme =
+      reporter.hasReportedLine(access.site) ? std::nullopt : extremeOf(execution, access);
+  if (!extreme)
+    return;
+  const int64_t start = buffer.start.value_or(Number()).value;
+  Basis rests = extreme->basis;
+  if (buffer.size) {
+    const int64_t last = buffer.size->value - start - access.width();
+    const bool isOffByOne =
+        llvm::any_of(extreme->lowered, [&](int64_t offset) { return offset <= last; });
+    if (extreme->offset[0] <= last || !(isOffByOne || extreme->isLoaded) ||
+        !isEvidence(rests | buffer.start->basis, buffer))
+      return;
+    rests |= buffer.size->basis;
+  } else {
+    const auto isInclusive = [](const Literal &literal) {
+      return !literal.holds && literal.atom[1].has(trait::anyBlock);
+    };
+    if (!passesLastItem(execution, *extreme) ||
+        llvm::none_of(
+            impliedLiterals(access.condition, [](Term atom) { return atom.is(Op::Less); }),
+            isInclusive))
+      return;
+  }
+  // With fixed sizes, no thread was seen to get that far.
+  const bool isLatent = (rests & basis::chosen) == 0 && !extreme->isLoaded;
+  const int64_t element = (start + extreme->offset[0]) / access.width();
+  Diagnostic finding =
+      reporter.report(isLatent ? Severity::Advice : severityOf(execution, rests, false),
+                      access.site, "the bound on the index of {0} lets it pass the end of its {1}",
+                      reporter.quote(access), buffer.size ? "buffer" : "data");
+  finding.callChain(access).note(access.site, "{0}it admits element {1}{2}",
+                                 execution.scenario.chosenInputs, element,
+                                 isLatent ? ", though no thread of this launch gets that far" : "");
+  noteBuffer(finding, execution, access, buffer, element);
+  if (!buffer.size)
+    finding.note(execution.scenario.launch->gridSite, "the grid is made for one item less");
+  finding.note(access.site, "the index must stay below the number of elements");
+}
+
+void inspectBounds(const Execution &execution, Reporter &reporter) {
+  if (execution.kernel.isGuessed)
+    return;
+  std::set<std::pair<SiteId, ObjectId>> settled;
+  llvm::MapVector<std::pair<SiteId, ObjectId>, const Access *> met;
+  for (const Block &block : execution.blocks) {
+    for (const Step &step : block.steps) {
+      const auto *access = step.as<Access>();
+      if (access == nullptr || access->width() == 0 ||
+          settled.contains({access->site, access->object}))
+        continue;
+      const Buffer buffer = execution.bufferOf(*access);
+      if (buffer.size && buffer.size->value >= 0 &&
+          checkStep(execution, reporter, block, step, buffer))
+        settled.emplace(access->site, access->object);
+      met[{access->site, access->object}] = access;
+    }
+  }
+  for (const auto &[key, access] : met)
+    if (!settled.contains(key))
+      checkGuard(execution, reporter, *access, execution.bufferOf(*access));
+}
+
+const RegisterCheck registration({"cuda-out-of-bounds", "kernel",
+                                  "An access outside its array, though it may have a guard",
+                                  nullptr, inspectBounds});
+
+} // namespace
+} // namespace warplint

@@ -1,0 +1,160 @@
+#include "simulate/Conflict.h"
+
+#include "symbolic/Rewrite.h"
+
+namespace warplint {
+namespace {
+
+constexpr Traits indexing = trait::anyThread | trait::anyBlock;
+
+const Access &accessOf(const Touch &touch) { return *touch.step->as<Access>(); }
+bool isAtLoadedIndex(const Touch &touch) { return (touch.step->offset().basis & basis::data) != 0; }
+
+std::optional<Wide> offsetWithOtherInputs(const Execution &execution, const Touch &touch,
+                                          Wide seed) {
+  const ThreadSpace &threads = execution.kernel.threads;
+  const Term offset = accessOf(touch).offset;
+  Assignment values;
+  for (const Term variable : variablesOf(offset, trait::parameter | trait::data)) {
+    const Number number = execution.scenario.parameters.lookup(variable);
+    const bool isChosen =
+        (number.basis & basis::chosen) != 0 && !llvm::is_contained(threads.blockDim, variable);
+    values.set(variable, isChosen ? seed + (Wide{variable->id} * 37 % seed) : number.value);
+  }
+  for (size_t axis = 0; axis < 3; ++axis) {
+    values.set(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
+    values.set(threads.blockIdx[axis], touch.block->index[axis]);
+  }
+  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
+    values.set(one->loop->iteration, one->number);
+  return values.evaluate(offset);
+}
+
+/// Strides and sizes have contracts that chosen values may break, so a collision counts only if
+/// quite different values give it too.
+bool collidesForAnyInput(const Execution &execution, const Touch &first, const Touch &second) {
+  const auto restsOnChoice = [&](const Touch &touch) {
+    const Basis start = execution.bufferOf(accessOf(touch)).start.value_or(Number()).basis;
+    return ((touch.step->offset().basis | start) & basis::chosen) != 0;
+  };
+  if (!restsOnChoice(first) && !restsOnChoice(second))
+    return true;
+  const Wide distance = first.step->offset()[first.thread] - second.step->offset()[second.thread];
+  return accessOf(first).object == accessOf(second).object &&
+         llvm::all_of(std::array{3, 1009}, [&](Wide seed) {
+           const std::optional<Wide> one = offsetWithOtherInputs(execution, first, seed);
+           const std::optional<Wide> other = offsetWithOtherInputs(execution, second, seed);
+           return one && other && *one - *other == distance;
+         });
+}
+
+/// Data that both threads see alike cannot send them different ways.
+bool canBothHappen(const Touch &first, const Touch &second) {
+  const Traits differs =
+      trait::iteration | (first.block == second.block ? trait::varying : indexing | trait::varying);
+  const auto agreed = [&](const Touch &touch) {
+    return forSome(accessOf(touch).condition, [&](Term atom) { return atom.has(differs); });
+  };
+  return !excludes(agreed(first), agreed(second));
+}
+
+bool storeDifferentValues(const Execution &execution, const Touch &first, const Touch &second) {
+  const Access &one = accessOf(first);
+  const Access &other = accessOf(second);
+  if (!one.value.exists() || !other.value.exists() || one.width() != other.width())
+    return false;
+  const auto numberOf = [](const Touch &touch) {
+    const Values &stored = touch.step->stored();
+    return (stored.basis & basis::data) != 0 || isAtLoadedIndex(touch) ? unknownValue
+                                                                       : stored[touch.thread];
+  };
+  if (isKnown(numberOf(first)) && isKnown(numberOf(second)))
+    return numberOf(first) != numberOf(second);
+  const auto isConstant = [](const Access &write) { return !write.value.has(~Traits{0}); };
+  if (one.site != other.site)
+    return isConstant(one) != isConstant(other);
+  // Data differs along an axis that it was made from and that the address ignores.
+  Traits apart = 0;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    apart |= execution.indexOf(first.thread)[axis] != execution.indexOf(second.thread)[axis]
+                 ? trait::thread(axis)
+                 : 0;
+    apart |= first.block->index[axis] != second.block->index[axis] ? trait::block(axis) : 0;
+  }
+  const Traits agreed = first.block == second.block ? trait::shuffled : 0;
+  return !one.offset.has(apart) && !one.value.has(agreed) && (one.value->traits & apart) == apart &&
+         (first.block != second.block || one.value.has(trait::lane));
+}
+
+/// Whether the thread of `touch` stores to the same place in the step of `write`.
+bool alsoWrites(const Touch &touch, const Touch &write) {
+  const Values &offset = write.step->offset();
+  return write.step->reach->possible[touch.thread] &&
+         offset[touch.thread] == offset[write.thread] &&
+         (touch.block == write.block || !accessOf(write).offset.has(trait::anyBlock));
+}
+
+bool readRacesWithWrite(const Execution &execution, const Touch &read, const Touch &write) {
+  const Access &store = accessOf(write);
+  if (!alsoWrites(read, write))
+    return true;
+  // The reader has stored the value itself, or only looks before it raises a flag.
+  const bool isFlag = execution.isGlobal(store) && store.value.exists() &&
+                      !store.value.has(indexing | trait::opaque);
+  return !isFlag && store.order > accessOf(read).order;
+}
+
+/// A look before an atomic only saves work, unless a plain write relies on what it saw.
+bool readRacesWithAtomic(const Execution &execution, const Touch &read, const Touch &atomic) {
+  const Access &look = accessOf(read);
+  if (look.isVolatile)
+    return false;
+  const bool areBothLoaded = isAtLoadedIndex(read) && isAtLoadedIndex(atomic);
+  if (look.order > accessOf(atomic).order && !areBothLoaded &&
+      (!execution.isGlobal(look) || !(isAtLoadedIndex(read) || isAtLoadedIndex(atomic))))
+    return true;
+  return look.offset == accessOf(atomic).offset &&
+         llvm::any_of(execution.kernel.all<Access>(), [&](const Access &write) {
+           return write.kind == Access::Write && execution.spaceOf(write) != Space::Local &&
+                  dependsOn(write, look) && write.value.exists() &&
+                  write.value.has(indexing | trait::data) && !write.condition.has(trait::ticket) &&
+                  !write.offset.has(trait::ticket);
+         });
+}
+
+bool kindsClash(const Execution &execution, Touch first, Touch second) {
+  if (accessOf(first).kind > accessOf(second).kind)
+    std::swap(first, second);
+  const Access &weaker = accessOf(first);
+  const Access &stronger = accessOf(second);
+  if (weaker.kind == Access::Atomic)
+    return first.block != second.block && (weaker.isBlockWide || stronger.isBlockWide);
+  if (execution.isGlobal(weaker) && (weaker.isVolatile || stronger.isVolatile))
+    return false;
+  if (weaker.kind == Access::Read && stronger.kind == Access::Atomic)
+    return readRacesWithAtomic(execution, first, second);
+  // Loaded indices may keep threads apart. In global memory, a look at a neighbour's element
+  // while it changes is how many graph algorithms are meant to work.
+  const int loaded = (isAtLoadedIndex(first) ? 1 : 0) + (isAtLoadedIndex(second) ? 1 : 0);
+  if (loaded == 2 || (loaded == 1 && execution.isGlobal(weaker) &&
+                      (stronger.kind != Access::Atomic || isAtLoadedIndex(first))))
+    return false;
+  if (stronger.kind == Access::Atomic)
+    return true;
+  return weaker.kind == Access::Read ? readRacesWithWrite(execution, first, second)
+                                     : storeDifferentValues(execution, first, second);
+}
+
+} // namespace
+
+bool dependsOn(const Event &event, const Access &read) {
+  return read.value.exists() && event.order > read.order &&
+         llvm::is_contained(variablesOf(event.condition, trait::data), read.value);
+}
+
+bool isHarmful(const Execution &execution, const Touch &first, const Touch &second) {
+  return kindsClash(execution, first, second) && collidesForAnyInput(execution, first, second) &&
+         canBothHappen(first, second);
+}
+
+} // namespace warplint

@@ -1,0 +1,22 @@
+// What a kernel's own guards and masks let an index be, whether or not a launch gets that far.
+#pragma once
+
+#include "simulate/Execution.h"
+
+namespace warplint {
+
+struct Extreme {
+  /// The access's offset with each index at the largest value that it is allowed.
+  Values offset;
+  /// The offsets with one of those indices lower by one.
+  llvm::SmallVector<int64_t, 3> lowered;
+  /// The largest value of the indices that a block's number goes into, by axis.
+  std::array<std::optional<int64_t>, 3> alongGrid;
+  bool isLoaded = false;
+  Basis basis = 0;
+};
+
+/// Nothing unless guards or masks bound every index in the address.
+std::optional<Extreme> extremeOf(const Execution &execution, const Access &access);
+
+} // namespace warplint

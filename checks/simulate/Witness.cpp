@@ -1,0 +1,72 @@
+#include "simulate/Witness.h"
+
+namespace warplint {
+namespace {
+
+llvm::ArrayRef<int64_t> usedAxes(const Extent &values, const Extent &extent) {
+  size_t axes = 3;
+  while (axes > 1 && extent[axes - 1] == 1)
+    --axes;
+  return llvm::ArrayRef(values).take_front(axes);
+}
+
+std::string spellIndex(const Extent &index, const Extent &extent) {
+  const llvm::ArrayRef<int64_t> parts = usedAxes(index, extent);
+  return llvm::formatv(parts.size() == 1 ? "{0}" : "({0})",
+                       llvm::make_range(parts.begin(), parts.end()));
+}
+
+std::string spellExtent(const Extent &extent) {
+  const llvm::ArrayRef<int64_t> parts = usedAxes(extent, extent);
+  return llvm::formatv("{0:$[ x ]}", llvm::make_range(parts.begin(), parts.end()));
+}
+
+std::vector<int64_t> listOf(const Extent &extent) { return {extent.begin(), extent.end()}; }
+
+} // namespace
+
+std::string describeThread(const Execution &execution, size_t thread) {
+  return "thread " + spellIndex(execution.indexOf(thread), execution.scenario.block);
+}
+
+std::string describe(const Execution &execution, const Touch &touch) {
+  std::string text = describeThread(execution, touch.thread);
+  if (execution.blocks.size() > 1)
+    text += " of block " + spellIndex(touch.block->index, execution.scenario.grid);
+  if (const Iteration *iteration = touch.step->iteration)
+    text += llvm::formatv(", in iteration {0} of the loop on line {1},", iteration->number,
+                          execution.trace.sites[iteration->loop->site].location.line);
+  return text;
+}
+
+const char *verbOf(const Access &access) {
+  constexpr std::array verbs{"reads", "writes", "atomically updates"};
+  return verbs[access.kind];
+}
+
+void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch) {
+  const Scenario &scenario = execution.scenario;
+  const std::string blocks = spellExtent(scenario.grid);
+  const std::string shape = llvm::formatv("{0} block{1} of {2}", blocks, blocks == "1" ? "" : "s",
+                                          spellExtent(scenario.block));
+  if (scenario.launch != nullptr)
+    finding.note(scenario.launch->site, "{0}this launch has {1}", scenario.chosenInputs, shape)
+        .callChain(*scenario.launch);
+  else
+    finding.note(execution.kernel.site, "no launch of this kernel is in sight; {0} were assumed",
+                 shape);
+  finding.evidence("grid", listOf(scenario.grid))
+      .evidence("block", listOf(scenario.block))
+      .evidence("block_index", listOf(touch.block->index))
+      .evidence("thread_index", listOf(execution.indexOf(touch.thread)));
+}
+
+Severity severityOf(const Execution &execution, Basis rests, bool isSure) {
+  const Scenario &scenario = execution.scenario;
+  if ((rests & (basis::opaque | basis::speculative)) != 0 || execution.kernel.isGuessed ||
+      (scenario.launch == nullptr && scenario.isBlockGuessed()))
+    return Severity::Advice;
+  return rests == 0 && isSure ? Severity::Error : Severity::Warning;
+}
+
+} // namespace warplint

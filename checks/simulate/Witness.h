@@ -1,0 +1,19 @@
+// Puts an execution's threads and values into the words of a finding.
+#pragma once
+
+#include "Check.h"
+#include "simulate/Execution.h"
+
+namespace warplint {
+
+/// "thread 3 of block (1, 0)", and its iteration if it is in a loop.
+std::string describe(const Execution &execution, const Touch &touch);
+std::string describeThread(const Execution &execution, size_t thread);
+/// "reads", "writes" or "atomically updates".
+const char *verbOf(const Access &access);
+/// Notes the launch and its values, and gives the same as evidence.
+void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch);
+/// How far a fault can be trusted that these threads surely reach, with values of this basis.
+Severity severityOf(const Execution &execution, Basis rests, bool isSure);
+
+} // namespace warplint

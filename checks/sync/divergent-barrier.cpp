@@ -1,0 +1,101 @@
+#include "query/Certainty.h"
+#include "simulate/Witness.h"
+#include "symbolic/Rewrite.h"
+
+namespace warplint {
+namespace {
+
+const char *const cure = "move the barrier to where every thread of the block reaches it";
+
+void reportSplit(const Execution &execution, Reporter &reporter, const Touch &arrives,
+                 size_t absent, const Step *exit) {
+  const Step &step = *arrives.step;
+  const Basis rests = step.reach->basis | execution.scenario.blockBasis;
+  const Severity severity = exit != nullptr
+                                ? Severity::Advice
+                                : severityOf(execution, rests, step.reach->sure[arrives.thread]);
+  if (reporter.hasReported(step.base().site, severity))
+    return;
+  Diagnostic finding =
+      reporter.report(severity, step.base().site,
+                      exit != nullptr ? "part of the block has returned before this barrier"
+                                      : "only part of the block reaches this barrier");
+  finding.callChain(step.base())
+      .note(step.base().site, "{0} waits here, and {1} does not", describe(execution, arrives),
+            describeThread(execution, absent));
+  if (exit != nullptr)
+    finding.note(exit->base().site, "it returns here, which current GPUs allow; but what it would "
+                                    "have stored for the others is missing");
+  noteLaunch(finding, execution, arrives);
+  finding.note(step.base().site, cure);
+}
+
+/// A test of data that the block's threads load from different places.
+bool splitsOnData(Term atom) {
+  if (!isDataBranch(atom) || atom.has(trait::exchanged) || !atom.has(trait::lane))
+    return false;
+  return llvm::any_of(variablesOf(atom, trait::data), [](Term value) {
+    const auto isDivided = [](Term part) {
+      return part.is(Op::Div) || part.is(Op::Shr) || part.is(Op::BitAnd);
+    };
+    return !value.is(Op::Load) || (value[1].hasDirectly(trait::threadX) &&
+                                   partsOf(value[1], trait::anyThread, isDivided).empty());
+  });
+}
+
+void checkDataBranch(const Execution &execution, Reporter &reporter, const Block &block,
+                     const Step &step, Term hasLeft) {
+  const Event &barrier = step.base();
+  if (step.reach->likely.count() < 2 || reporter.hasReported(barrier.site) ||
+      llvm::none_of(atomsOf(barrier.condition || hasLeft), splitsOnData))
+    return;
+  Diagnostic finding =
+      reporter.report(severityOf(execution, 0, false), barrier.site,
+                      "whether a thread reaches this barrier depends on data that it alone loads");
+  finding.callChain(barrier);
+  noteLaunch(finding, execution, {&block, &step, *firstThread(step.reach->likely)});
+  finding.note(barrier.site, cure);
+}
+
+void inspectBlock(const Execution &execution, Reporter &reporter, const Block &block) {
+  std::vector<const Step *> exits;
+  Term hasLeft = execution.trace.terms.boolean(false);
+  for (const Step &step : block.steps) {
+    if (step.as<ThreadExit>() != nullptr) {
+      exits.push_back(&step);
+      hasLeft = hasLeft || step.base().condition;
+    }
+    // A `goto` to an earlier label takes threads where they are not followed.
+    if (step.as<Unseen>() != nullptr && step.reach->possible != execution.lanes.everyone().sure)
+      return;
+    const auto *barrier = step.as<Barrier>();
+    if (barrier == nullptr || (barrier->scope != Barrier::Block && barrier->scope != Barrier::Grid))
+      continue;
+    const std::optional<size_t> arrives = firstThread(step.reach->likely);
+    const ThreadSet absent = execution.lanes.everyone().sure & ~step.reach->possible;
+    if (!arrives || absent.none()) {
+      checkDataBranch(execution, reporter, block, step, hasLeft);
+      continue;
+    }
+    ThreadSet stays = absent;
+    for (const Step *exit : exits)
+      stays &= ~exit->reach->possible;
+    const size_t other = *firstThread(stays.any() ? stays : absent);
+    const auto exit =
+        llvm::find_if(exits, [&](const Step *one) { return one->reach->possible[other]; });
+    reportSplit(execution, reporter, {&block, &step, *arrives}, other,
+                exit != exits.end() ? *exit : nullptr);
+  }
+}
+
+void inspectBarriers(const Execution &execution, Reporter &reporter) {
+  for (const Block &block : execution.blocks)
+    inspectBlock(execution, reporter, block);
+}
+
+const RegisterCheck registration({"cuda-divergent-barrier", "sync",
+                                  "A barrier that only part of a block reaches", nullptr,
+                                  inspectBarriers});
+
+} // namespace
+} // namespace warplint
