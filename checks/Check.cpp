@@ -43,12 +43,16 @@ Diagnostic &Diagnostic::evidence(const std::string &key, Evidence value) {
   return *this;
 }
 
-Diagnostic Reporter::add(Severity severity, SiteId site, std::string message) {
+void Reporter::cover(SiteId site, Severity severity) {
   Severity &highest = severities.try_emplace(site, severity).first->second;
   highest = std::max(highest, severity);
   const Location &at = trace.sites[site].location;
   Severity &ofLine = lineSeverities.try_emplace({at.file, at.line}, severity).first->second;
   ofLine = std::max(ofLine, severity);
+}
+
+Diagnostic Reporter::add(Severity severity, SiteId site, std::string message) {
+  cover(site, severity);
   findings.push_back(
       {site,
        {std::string(check), severity, std::move(message), trace.sites[site].location, {}, {}}});

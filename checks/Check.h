@@ -43,6 +43,8 @@ public:
   bool hasReported(SiteId site, Severity severity = Severity::Advice) const;
   /// As hasReported(), for anywhere on the site's line: one change cures a line.
   bool hasReportedLine(SiteId site, Severity severity = Severity::Advice) const;
+  /// Counts a site as reported, because another finding has a note on it.
+  void cover(SiteId site, Severity severity);
   /// Without those in libraries, which their user cannot fix.
   std::vector<Finding> takeFindings();
 

@@ -111,13 +111,23 @@ void checkLateWidening(const Trace &trace, Reporter &reporter, const Walk &kerne
     for (const Launch *launch : launches.take_front(mostLaunches)) {
       BoundLaunch bound(trace, *launch, kernel);
       const Term exact = bound(event.exact);
-      const Term blocks = volumeOf(launch->grid);
-      if (!mayOverflow(event, exact) ||
-          !(exact.has(trait::input | trait::opaque) || blocks.has(trait::input | trait::opaque)))
-        continue;
+      // Of a grid that is not made from the data's size, nothing says that it can be huge.
+      Term blocks = exact.like(1);
+      for (unsigned axis = 0; axis < 3; ++axis)
+        if (const std::optional<Rounding> rounding = roundingOf(launch->grid[axis]);
+            rounding && event.exact.has(trait::block(axis)))
+          blocks = rounding->items;
+      const bool hasSizes =
+          llvm::any_of(variablesOf(event.exact, trait::parameter), [&](Term factor) {
+            return !llvm::is_contained(kernel.threads.blockDim, factor) &&
+                   !llvm::is_contained(kernel.threads.gridDim, factor) &&
+                   bound(factor).has(trait::input | trait::opaque);
+          });
       // A caller that passes a 64-bit size expects large ones.
-      const bool isExpected = llvm::any_of(variablesOf({exact, blocks}, trait::input),
+      const bool isExpected = llvm::any_of(variablesOf(blocks, trait::input | trait::opaque),
                                            [](Term input) { return input->type.bits == 64; });
+      if (!mayOverflow(event, exact) || (!hasSizes && !isExpected))
+        continue;
       const std::vector<Term> inputs = variablesOf({exact, blocks}, trait::input | trait::opaque);
       const auto isCap = [&](Term atom) {
         return atom.is(Op::Less) && atom[1].is(Op::Constant) &&

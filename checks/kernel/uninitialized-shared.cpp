@@ -154,7 +154,8 @@ private:
 
 void inspectSharedReads(const Execution &execution, Reporter &reporter) {
   for (const Block &block : execution.blocks)
-    if (block.isFirstOrLast && !execution.kernel.isGuessed)
+    if (block.isFirstOrLast && !execution.kernel.isGuessed &&
+        (execution.scenario.blockBasis & basis::opaque) == 0)
       BlockInspector(execution, reporter, block).run();
 }
 

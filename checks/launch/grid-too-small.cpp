@@ -70,6 +70,14 @@ void checkAxis(const Trace &trace, Reporter &reporter, const Walk &host, const L
   const bool isRoundedDown =
       quotient && !roundingOf(extent) &&
       (Polynomial(quotient->items) - Polynomial(limit)).coefficients().empty();
+  const auto isPassed = [&](Term value) {
+    return llvm::any_of(launch.bindings, [&](const Binding &one) {
+      return one.argument.is(Op::Constant) && value.equals(one.argument->value);
+    });
+  };
+  // `i <= n` is a wrong guard, not a wrong grid.
+  if (isPassed(limit - 1) && !isPassed(limit))
+    return;
   const Term isEvidence =
       isRoundedDown ? !equal(quotient->items % quotient->unit, 0) : isFixed({extent, limit, index});
   const Term goal = happens(launch) && isEvidence && !less(extent, 1) && less(index, limit) &&

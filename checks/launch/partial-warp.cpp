@@ -14,13 +14,6 @@ Term wastesLanes(const Launch &launch) {
   return forAll(wastes && isFixed(launch.block), [](Term atom) { return atom.has(trait::opaque); });
 }
 
-/// One arm of a dispatch on a size that comes from elsewhere, where the choice was made.
-bool isDispatchedOn(const Launch &launch, int64_t threads) {
-  const auto namesSize = [&](Term atom) { return atom.is(Op::Equal) && atom[1].equals(threads); };
-  return threads < warpSize &&
-         llvm::any_of(impliedLiterals(launch.condition, namesSize), std::mem_fn(&Literal::holds));
-}
-
 void checkPartialWarp(const Trace &trace, Reporter &reporter) {
   for (const Launch &launch : allLaunches(trace)) {
     const Term wastes = wastesLanes(launch);
@@ -30,7 +23,7 @@ void checkPartialWarp(const Trace &trace, Reporter &reporter) {
     if (!witness)
       continue;
     const int64_t threads = (*witness)[volumeOf(launch.block)];
-    if (isDispatchedOn(launch, threads))
+    if (threads < warpSize && isDispatchedOn(launch, threads))
       continue;
     const int64_t lanes = (threads + warpSize - 1) / warpSize * warpSize;
     reporter

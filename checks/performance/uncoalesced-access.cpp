@@ -12,6 +12,8 @@ constexpr int64_t sectorBytes = 32;
 constexpr size_t fewestLanes = 8;
 /// Neighbouring accesses that use up a stride of this much share their sectors in the cache.
 constexpr int64_t smallRecord = 16;
+/// And so do the pieces of one copy of a struct up to this size.
+constexpr int64_t smallStruct = 64;
 
 struct Request {
   size_t firstThread = 0;
@@ -57,7 +59,9 @@ bool usesWholeRecord(const Execution &execution, const Step &step, const Request
   for (const Step &other : execution.blocks.front().steps) {
     const auto *sibling = other.as<Access>();
     if (sibling == nullptr || sibling->object != access.object ||
-        sibling->writes() != access.writes() || !isKnown(other.offset()[request.firstThread]))
+        sibling->writes() != access.writes() ||
+        (request.stride > smallRecord && sibling->site != access.site) ||
+        !isKnown(other.offset()[request.firstThread]))
       continue;
     const int64_t distance =
         other.offset()[request.firstThread] - step.offset()[request.firstThread];
@@ -71,6 +75,7 @@ bool usesWholeRecord(const Execution &execution, const Step &step, const Request
 void inspectRequests(const Execution &execution, Reporter &reporter) {
   const Block &block = execution.blocks.front();
   std::set<SiteId> seen;
+  std::map<std::pair<ObjectId, int64_t>, Diagnostic> findings;
   for (const Step &step : block.steps) {
     const auto *access = step.as<Access>();
     if (access == nullptr || !execution.isGlobal(*access) || access->isBulk ||
@@ -82,7 +87,7 @@ void inspectRequests(const Execution &execution, Reporter &reporter) {
     // A base that is only shifted costs one sector more.
     if (!request || request->sectors < 2 * request->ideal ||
         request->sectors <= request->ideal + 1 ||
-        (request->stride <= smallRecord && usesWholeRecord(execution, step, *request)))
+        (request->stride <= smallStruct && usesWholeRecord(execution, step, *request)))
       continue;
     // A stride that the caller chooses is often one, unless it is also the length of a loop.
     const Term perThread = Polynomial(access->offset)
@@ -97,6 +102,14 @@ void inspectRequests(const Execution &execution, Reporter &reporter) {
                             }).empty();
     if ((stride & ~step.reach->basis) != 0 || (stride != 0 && isDivided))
       continue;
+    // One change of layout cures all accesses to a buffer.
+    const std::pair key(access->object, request->stride);
+    if (const auto earlier = findings.find(key); earlier != findings.end()) {
+      earlier->second.note(access->site, "{0} has the same stride",
+                           reporter.quote(access->site, "this access"));
+      reporter.cover(access->site, Severity::Advice);
+      continue;
+    }
     const Touch touch{&block, &step, request->firstThread};
     Diagnostic finding = reporter.report(Severity::Advice, access->site,
                                          "{0} {1} takes {2} sectors a warp where {3} would do",
@@ -113,6 +126,7 @@ void inspectRequests(const Execution &execution, Reporter &reporter) {
     finding.note(
         access->site,
         "let 'threadIdx.x' run along the innermost dimension, or stage the data in shared memory");
+    findings.emplace(key, finding);
   }
 }
 

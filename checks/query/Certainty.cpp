@@ -97,8 +97,14 @@ std::string describeInputs(const Assignment &witness, llvm::ArrayRef<Term> value
     collectInputs(witness, value, seen);
   std::vector<std::string> parts;
   for (const Term part : seen)
-    if (part.isVariable() && !part.pool().nameOf(part).empty())
-      parts.push_back(part.pool().nameOf(part) + " = " + std::to_string(witness[part]));
+    if (const std::string &name = part.pool().nameOf(part);
+        part.isVariable() && !name.empty() && !name.ends_with(")"))
+      parts.push_back(name + " = " + std::to_string(witness[part]));
+  constexpr size_t mostNamed = 6;
+  if (parts.size() > mostNamed) {
+    parts.resize(mostNamed);
+    parts.back() = "more";
+  }
   if (parts.empty())
     return {};
   const std::string last = parts.back();

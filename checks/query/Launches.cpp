@@ -76,6 +76,11 @@ Term happens(const Launch &launch) {
   return forAll(condition, [](Term atom) { return atom.has(trait::unknown); });
 }
 
+bool isDispatchedOn(const Launch &launch, int64_t threads) {
+  const auto namesSize = [&](Term atom) { return atom.is(Op::Equal) && atom[1].equals(threads); };
+  return llvm::any_of(impliedLiterals(launch.condition, namesSize), std::mem_fn(&Literal::holds));
+}
+
 std::string describeExtent(const Assignment &witness, const Dim3 &extent) {
   return llvm::join(usedAxes(witness, extent, extent), " x ");
 }

@@ -17,6 +17,9 @@ std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace
 /// are not trusted if the launch's shape changes with the iteration.
 Term happens(const Launch &launch);
 
+/// One arm of a dispatch on a block size that comes from elsewhere, where the choice was made.
+bool isDispatchedOn(const Launch &launch, int64_t threads);
+
 /// "256" or "16 x 16".
 std::string describeExtent(const Assignment &witness, const Dim3 &extent);
 /// "7" or "(3, 1)", with as many axes as the extent uses.

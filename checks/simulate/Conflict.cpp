@@ -10,6 +10,17 @@ constexpr Traits indexing = trait::anyThread | trait::anyBlock;
 const Access &accessOf(const Touch &touch) { return *touch.step->as<Access>(); }
 bool isAtLoadedIndex(const Touch &touch) { return (touch.step->offset().basis & basis::data) != 0; }
 
+void forEachIndex(const Execution &execution, const Touch &touch,
+                  llvm::function_ref<void(Term, int64_t)> visit) {
+  const ThreadSpace &threads = execution.kernel.threads;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    visit(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
+    visit(threads.blockIdx[axis], touch.block->index[axis]);
+  }
+  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
+    visit(one->loop->iteration, one->number);
+}
+
 std::optional<Wide> offsetWithOtherInputs(const Execution &execution, const Touch &touch,
                                           Wide seed) {
   const ThreadSpace &threads = execution.kernel.threads;
@@ -21,12 +32,7 @@ std::optional<Wide> offsetWithOtherInputs(const Execution &execution, const Touc
         (number.basis & basis::chosen) != 0 && !llvm::is_contained(threads.blockDim, variable);
     values.set(variable, isChosen ? seed + (Wide{variable->id} * 37 % seed) : number.value);
   }
-  for (size_t axis = 0; axis < 3; ++axis) {
-    values.set(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
-    values.set(threads.blockIdx[axis], touch.block->index[axis]);
-  }
-  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
-    values.set(one->loop->iteration, one->number);
+  forEachIndex(execution, touch, [&](Term index, int64_t value) { values.set(index, value); });
   return values.evaluate(offset);
 }
 
@@ -48,14 +54,27 @@ bool collidesForAnyInput(const Execution &execution, const Touch &first, const T
          });
 }
 
-/// Data that both threads see alike cannot send them different ways.
-bool canBothHappen(const Touch &first, const Touch &second) {
-  const Traits differs =
-      trait::iteration | (first.block == second.block ? trait::varying : indexing | trait::varying);
-  const auto agreed = [&](const Touch &touch) {
-    return forSome(accessOf(touch).condition, [&](Term atom) { return atom.has(differs); });
+/// What the data must be for this very thread to make the access.
+Term demandOf(const Execution &execution, const Touch &touch, bool isAcrossBlocks) {
+  const auto isOwnValue = [&](Term value) {
+    return !value.is(Op::Load) &&
+           (value.has(trait::varying) || isAcrossBlocks || touch.step->iteration != nullptr);
   };
-  return !excludes(agreed(first), agreed(second));
+  const Term condition = forSome(accessOf(touch).condition, [&](Term atom) {
+    return llvm::any_of(variablesOf(atom, trait::opaque), isOwnValue);
+  });
+  Substitution values;
+  forEachIndex(execution, touch, [&](Term index, int64_t value) {
+    if (!index.is(Op::Constant))
+      values.replace(index, index.like(value));
+  });
+  return values(condition);
+}
+
+/// Loads of one address agree, whichever thread makes them.
+bool canBothHappen(const Execution &execution, const Touch &first, const Touch &second) {
+  const bool isAcross = first.block != second.block;
+  return !excludes(demandOf(execution, first, isAcross), demandOf(execution, second, isAcross));
 }
 
 bool storeDifferentValues(const Execution &execution, const Touch &first, const Touch &second) {
@@ -94,10 +113,20 @@ bool alsoWrites(const Touch &touch, const Touch &write) {
          (touch.block == write.block || !accessOf(write).offset.has(trait::anyBlock));
 }
 
+/// Threads past the end read the last element only to have something to read.
+bool isClamped(const Execution &execution, const Touch &read) {
+  const Values &offset = read.step->offset();
+  return read.thread > 0 && offset[read.thread] == offset[read.thread - 1] &&
+         execution.isGlobal(accessOf(read)) &&
+         !partsOf(accessOf(read).offset, indexing, [](Term part) {
+            return part.is(Op::Min);
+          }).empty();
+}
+
 bool readRacesWithWrite(const Execution &execution, const Touch &read, const Touch &write) {
   const Access &store = accessOf(write);
   if (!alsoWrites(read, write))
-    return true;
+    return !isClamped(execution, read);
   // The reader has stored the value itself, or only looks before it raises a flag.
   const bool isFlag = execution.isGlobal(store) && store.value.exists() &&
                       !store.value.has(indexing | trait::opaque);
@@ -154,7 +183,7 @@ bool dependsOn(const Event &event, const Access &read) {
 
 bool isHarmful(const Execution &execution, const Touch &first, const Touch &second) {
   return kindsClash(execution, first, second) && collidesForAnyInput(execution, first, second) &&
-         canBothHappen(first, second);
+         canBothHappen(execution, first, second);
 }
 
 } // namespace warplint

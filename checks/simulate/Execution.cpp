@@ -87,7 +87,8 @@ private:
     const uint64_t before = work();
     const Reach *alive = &entering;
     bool hasSkipped = false;
-    for (int64_t number = 0; number <= loop.iteration->range.high; ++number) {
+    Wide last = loop.iteration->range.high;
+    for (int64_t number = 0; number <= last; ++number) {
       lanes.setIteration(loop.iteration, number);
       const Reach &enters = lanes.both(lanes.reachOf(loop.enters), *alive);
       const bool isOpen = enters.likely.none() || (enters.basis & basis::data) != 0;
@@ -104,6 +105,7 @@ private:
         if (!canSkip)
           break;
         hasSkipped = true;
+        last = std::min<Wide>(last, trips.high);
         number = std::max(number, trips.high - fewestIterations) - 1;
         continue;
       }

@@ -43,7 +43,8 @@ llvm::MapVector<Term, Number> limitsOf(const Execution &execution, const Access 
            part[1].is(Op::Constant);
   };
   for (const Term masked : partsOf(access.offset, trait::data, isMasked))
-    limits.try_emplace(masked, Number{static_cast<int64_t>(masked->range.high)});
+    if (!limits.contains(masked[0]))
+      limits.try_emplace(masked, Number{static_cast<int64_t>(masked->range.high)});
   return limits;
 }
 

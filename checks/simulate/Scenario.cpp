@@ -24,6 +24,7 @@ constexpr Wide raggedTail = 8;
 struct Habits {
   Traits used = 0;
   bool numbersWarps = false;
+  bool usesWarps = false;
   /// Parameters that it compares a thread's index with.
   llvm::DenseSet<Term> limits;
   /// Conditions on its parameters that it asserts.
@@ -36,14 +37,23 @@ struct Habits {
       const auto *exit = std::get_if<ThreadExit>(&event);
       if (exit != nullptr && exit->isFailure && !condition.has(anyTrait & ~trait::parameter))
         asserted.push_back(!condition);
+      usesWarps = usesWarps || std::holds_alternative<WarpOp>(event);
       parts.insert(condition);
       if (const auto *access = std::get_if<Access>(&event)) {
         parts.insert(access->offset);
-        used |= access->value.exists() ? access->value->traits : 0;
+        used |=
+            access->value.exists() ? access->value->traits & (trait::threadX | trait::blockX) : 0;
       }
     }
+    // A rank takes in every axis, whatever the kernel is launched with.
+    const ThreadSpace &threads = kernel.threads;
+    Substitution withoutRanks;
+    withoutRanks.replace(rankOf(threads.threadIdx, threads.blockDim), threads.threadIdx[0]);
+    withoutRanks.replace(rankOf(threads.blockIdx, threads.gridDim), threads.blockIdx[0]);
+    for (const Term part : parts)
+      if (part.has(indexing & ~used))
+        used |= withoutRanks(part)->traits;
     for (const Term part : partsOf(parts.getArrayRef(), indexing, [](Term) { return true; })) {
-      used |= part->traits;
       numbersWarps = numbersWarps || (part.is(Op::Div) && part[1].equals(warpSize)) ||
                      (part.is(Op::Shr) && part[1].equals(5));
       if (part.is(Op::Less))
@@ -119,7 +129,7 @@ private:
     const auto isOne = [&](Term extent) { return inputs.values.evaluate(extent) == 1; };
     const bool isFlat = isOne(launch.block[1]) && isOne(launch.block[2]);
     const Wide row = launch.maxThreads.value_or(habits.numbersWarps ? 2 * warpSize : warpSize);
-    inputs.choose(launch.block[0], isFlat ? row : 8);
+    inputs.choose(launch.block[0], isFlat ? row : (habits.usesWarps ? warpSize : 8));
     inputs.choose(launch.block, isOne(launch.block[2]) ? 4 : 2);
     if (launch.site == 0)
       inputs.choose(launch.grid, 2);
@@ -206,6 +216,7 @@ private:
       scenario.parameters[kernel.threads.blockDim[axis]] = *threads;
       scenario.parameters[kernel.threads.gridDim[axis]] = *blocks;
     }
+    scenario.blockBasis |= isDispatchedOn(launch, scenario.threads()) ? basis::defaulted : 0;
     return scenario.threads() >= 1 && scenario.threads() <= maxThreadsPerBlock;
   }
 
@@ -291,7 +302,7 @@ std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
   for (const Launch *launch : launches.take_front(mostLaunches))
     if (scenarios.size() < mostScenarios)
       add(*launch);
-  if (scenarios.empty())
+  if (scenarios.empty() && (launches.empty() || volumeOf(kernel.threads.blockDim).is(Op::Constant)))
     add(imaginedLaunch(kernel, habits));
   return scenarios;
 }

@@ -1,4 +1,5 @@
 #include "simulate/Witness.h"
+#include "query/Launches.h"
 
 namespace warplint {
 namespace {
@@ -29,10 +30,14 @@ std::string describeThread(const Execution &execution, size_t thread) {
   return "thread " + spellIndex(execution.indexOf(thread), execution.scenario.block);
 }
 
+std::string describeBlock(const Execution &execution, const Block &block) {
+  return "block " + spellIndex(block.index, execution.scenario.grid);
+}
+
 std::string describe(const Execution &execution, const Touch &touch) {
   std::string text = describeThread(execution, touch.thread);
   if (execution.blocks.size() > 1)
-    text += " of block " + spellIndex(touch.block->index, execution.scenario.grid);
+    text += " of " + describeBlock(execution, *touch.block);
   if (const Iteration *iteration = touch.step->iteration)
     text += llvm::formatv(", in iteration {0} of the loop on line {1},", iteration->number,
                           execution.trace.sites[iteration->loop->site].location.line);
@@ -53,7 +58,9 @@ void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &to
     finding.note(scenario.launch->site, "{0}this launch has {1}", scenario.chosenInputs, shape)
         .callChain(*scenario.launch);
   else
-    finding.note(execution.kernel.site, "no launch of this kernel is in sight; {0} were assumed",
+    finding.note(execution.kernel.site, "{0}; suppose that it has {1}",
+                 execution.kernel.isLaunched ? "the launch could not be given values"
+                                             : "no launch is in sight",
                  shape);
   finding.evidence("grid", listOf(scenario.grid))
       .evidence("block", listOf(scenario.block))
@@ -63,8 +70,11 @@ void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &to
 
 Severity severityOf(const Execution &execution, Basis rests, bool isSure) {
   const Scenario &scenario = execution.scenario;
-  if ((rests & (basis::opaque | basis::speculative)) != 0 || execution.kernel.isGuessed ||
-      (scenario.launch == nullptr && scenario.isBlockGuessed()))
+  // Dispatches list such sizes for completeness, and their callers rarely choose them.
+  const bool isSpareArm = scenario.launch != nullptr && scenario.threads() < warpSize &&
+                          isDispatchedOn(*scenario.launch, scenario.threads());
+  if (isSpareArm || (rests & (basis::opaque | basis::speculative)) != 0 ||
+      execution.kernel.isGuessed || (scenario.launch == nullptr && scenario.isBlockGuessed()))
     return Severity::Advice;
   return rests == 0 && isSure ? Severity::Error : Severity::Warning;
 }

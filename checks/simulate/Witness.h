@@ -9,6 +9,7 @@ namespace warplint {
 /// "thread 3 of block (1, 0)", and its iteration if it is in a loop.
 std::string describe(const Execution &execution, const Touch &touch);
 std::string describeThread(const Execution &execution, size_t thread);
+std::string describeBlock(const Execution &execution, const Block &block);
 /// "reads", "writes" or "atomically updates".
 const char *verbOf(const Access &access);
 /// Notes the launch and its values, and gives the same as evidence.

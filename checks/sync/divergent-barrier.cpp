@@ -88,9 +88,34 @@ void inspectBlock(const Execution &execution, Reporter &reporter, const Block &b
   }
 }
 
+/// A grid's barrier needs whole blocks too.
+void checkGridBarriers(const Execution &execution, Reporter &reporter, const Block &block,
+                       const Block &other) {
+  for (const Step &step : block.steps) {
+    const auto *barrier = step.as<Barrier>();
+    if (barrier == nullptr || barrier->scope != Barrier::Grid || step.reach->sure.none() ||
+        reporter.hasReported(barrier->site) || llvm::any_of(other.steps, [&](const Step &one) {
+          return one.event == step.event || one.as<Unseen>() != nullptr;
+        }))
+      continue;
+    const Touch touch{&block, &step, *firstThread(step.reach->sure)};
+    Diagnostic finding = reporter.report(
+        severityOf(execution, step.reach->basis | execution.scenario.gridBasis, true),
+        barrier->site, "only part of the grid reaches this barrier");
+    finding.callChain(*barrier).note(barrier->site, "{0} waits here, and no thread of {1} does",
+                                     describe(execution, touch), describeBlock(execution, other));
+    noteLaunch(finding, execution, touch);
+    finding.note(barrier->site, "move the barrier to where every thread of the grid reaches it");
+  }
+}
+
 void inspectBarriers(const Execution &execution, Reporter &reporter) {
-  for (const Block &block : execution.blocks)
+  for (const Block &block : execution.blocks) {
     inspectBlock(execution, reporter, block);
+    for (const Block &other : execution.blocks)
+      if (execution.isComplete && &other != &block)
+        checkGridBarriers(execution, reporter, block, other);
+  }
 }
 
 const RegisterCheck registration({"cuda-divergent-barrier", "sync",

@@ -3,6 +3,7 @@
 #include "common.h"
 
 // CHECK-LABEL: kernel strides block (128, 1, 1)
+// CHECK-NEXT: repeat 1 events over k
 // CHECK-NEXT: write 4 bytes of device out{{.*}} at (blockIdx.x * 128 + threadIdx.x + k{{[0-9]+}} * {{.*}} < n
 // CHECK-NOT: kernel strides
 __global__ void strides(float *out, int n) {
@@ -10,15 +11,15 @@ __global__ void strides(float *out, int n) {
     out[i] = 0;
 }
 
-// All `extern __shared__` arrays are one, and a loop with a barrier is walked twice.
+// All `extern __shared__` arrays are one.
 // CHECK-LABEL: kernel halves
+// CHECK-NEXT: repeat 2 events
 // CHECK-NEXT: write 4 bytes of shared [[ARRAY:[a-z]+#[0-9]+]] at (n >> k{{[0-9]+}}) * 4
 // CHECK-NEXT: block barrier
-// CHECK-NEXT: write 4 bytes of shared [[ARRAY]] at (n >> k{{[0-9]+}}) / 2 * 4
-// CHECK-NEXT: block barrier
 // CHECK-NEXT: write 1 bytes of shared [[ARRAY]] at 3
-// CHECK-NEXT: group barrier
+// CHECK-NEXT: possible barrier
 // CHECK-NEXT: warp operation __shfl_sync with mask 255
+// CHECK-NEXT: group barrier
 // CHECK-NEXT: atomic 4 bytes of shared
 __global__ void halves(int n) {
   extern __shared__ int words[];

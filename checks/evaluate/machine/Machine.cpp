@@ -175,6 +175,8 @@ void Machine::poke(Term address, Term value) {
     if (!tracksContents(target.object)) {
       if (!allocations.empty())
         escape(value, 0);
+      // A ticket is still one when another thread reads it.
+      memory.region(target.object).origin |= value->traits & trait::ticket;
       memory.forget(state, target.object, trait::data);
       continue;
     }

@@ -245,7 +245,8 @@ void Memory::fill(State &state, ObjectId object, int64_t begin, int64_t end, Ter
 void Memory::forget(State &state, ObjectId object, Traits origin) {
   if (!regions[object].isReadOnly)
     fill(state, object, beforeAnyObject, pastAnyObject,
-         terms.symbol(offsetType, origin, trace.objects[object].name));
+         terms.symbol(offsetType, origin | (regions[object].origin & trait::ticket),
+                      trace.objects[object].name));
 }
 
 llvm::IntrusiveRefCntPtr<Contents> Memory::mergeContents(ObjectId object, Term guard,

@@ -53,6 +53,20 @@ Term heapFunction(Machine &machine, const Call &call) {
   return argument;
 }
 
+/// cuRAND's generators read their state and write it back. The threads of a block share MTGP's.
+void advanceGenerator(Machine &machine, const Call &call) {
+  for (const Argument &argument : call.arguments) {
+    const llvm::StringRef type =
+        argument.pointee != nullptr ? llvm::StringRef(argument.pointee->className) : "";
+    if (!type.starts_with("curandState") || type.contains("Mtgp"))
+      continue;
+    const Term size = machine.terms.constant(argument.pointee->size);
+    if (call.name != "curand_init")
+      machine.recordAccess({argument.value, call.site}, Access::Read, size, true);
+    machine.recordAccess({argument.value, call.site}, Access::Write, size, true);
+  }
+}
+
 /// Small values such as `half` are classes, whose operators read and write like built-in ones.
 void touchOperand(Machine &machine, const Call &call, const Argument &operand, bool isTarget,
                   llvm::SmallVectorImpl<Term> &values) {
@@ -140,6 +154,8 @@ Term callDeviceLibrary(Machine &machine, const Call &call) {
   for (const auto model : {callSynchronization, memoryFunction, heapFunction})
     if (const Term result = model(machine, call); result.exists())
       return result;
+  if (name.starts_with("curand"))
+    advanceGenerator(machine, call);
   return otherFunction(machine, call);
 }
 

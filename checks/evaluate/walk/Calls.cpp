@@ -290,7 +290,12 @@ Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> a
   activation.self = self;
   activation.result = resultType.scalar ? machine.newVariable({}, resultType, 0) : slot;
   activation.returned = {cleanups.size(), {}, machine.allocations.size()};
-  activation.librarySite = isLibrary || function.isImplicit() ? site : 0;
+  // What `a[i] += b` does to memory is best shown there, and not inside a vector type's operator.
+  const bool isArithmetic = machine.isDevice() && function.isOverloadedOperator() &&
+                            function.getOverloadedOperator() != OO_Call &&
+                            function.getOverloadedOperator() != OO_Subscript &&
+                            program.isSmall(function);
+  activation.librarySite = isLibrary || function.isImplicit() || isArithmetic ? site : 0;
   activation.hasErrors = !isLibrary && program.hasErrorIn(function.getSourceRange());
 
   const size_t borrowedBefore = machine.borrowed.size();

@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""Plant one fault at a time in a folder's .cu files, and count how many warplint finds.
+
+A mutant is found if a check of the fault's kind reports something in the mutated function that it
+did not report before. docs/measurements.md has the rules for choosing sites.
+"""
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from faults import KINDS, Mutant, mutants_of
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def lint(program: str, file: Path, kinds: list[str], flags: list[str]) -> list[Any]:
+    checks = ",".join(sorted({check for kind in kinds for check in KINDS[kind].checks}))
+    command = [program, "--format=json", f"--checks={checks}", str(file), "--", *flags]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if not run.stdout:
+        sys.exit(run.stderr)
+    findings: list[Any] = json.loads(run.stdout)["findings"]
+    return findings
+
+
+def is_found(mutant: Mutant, file: Path, before: list[Any], after: list[Any]) -> bool:
+    def key(finding: Any) -> tuple[str, str, int, str]:
+        return finding["check"], finding["file"], finding["line"], finding["severity"]
+
+    known = {key(finding) for finding in before}
+    return any(
+        finding["check"] in KINDS[mutant.kind].checks and key(finding) not in known
+        and any(place["file"] == str(file) and place["line"] in mutant.function
+                for place in [finding, *finding["notes"]])
+        for finding in after)
+
+
+def measure(args: argparse.Namespace, file: Path) -> list[tuple[Mutant, bool]]:
+    source = file.read_text(encoding="latin-1")
+    mutants = mutants_of(source, args.kinds)
+    if not mutants:
+        return []
+    before = lint(args.warplint, file, args.kinds, args.flags)
+    results = []
+    for mutant in mutants:
+        file.write_text(mutant.source, encoding="latin-1")
+        after = lint(args.warplint, file, [mutant.kind], args.flags)
+        results.append((mutant, is_found(mutant, file, before, after)))
+    file.write_text(source, encoding="latin-1")
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("flags", nargs="*", help="compiler flags, after --")
+    parser.add_argument("--kinds", type=lambda text: text.split(","), default=list(KINDS),
+                        help="some of " + ",".join(KINDS))
+    parser.add_argument("--warplint", default=str(ROOT / "build/bin/warplint"))
+    parser.add_argument("--list", action="store_true", help="print each mutant's outcome")
+    args = parser.parse_args()
+    if not args.folder.is_dir():
+        parser.error(f"{args.folder} is not a folder")
+    if unknown := set(args.kinds) - set(KINDS):
+        parser.error(f"unknown kinds: {', '.join(sorted(unknown))}")
+    made: Counter[str] = Counter()
+    found: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+        copy = Path(scratch).resolve() / "copy"
+        shutil.copytree(args.folder, copy, ignore=shutil.ignore_patterns(".git"))
+        (copy / ".git").mkdir()
+        files = sorted(copy.rglob("*.cu"))
+        for file, results in zip(files, pool.map(lambda one: measure(args, one), files)):
+            for mutant, outcome in results:
+                made[mutant.kind] += 1
+                found[mutant.kind] += outcome
+                if args.list:
+                    print("found" if outcome else "missed", mutant.kind,
+                          f"{file.relative_to(copy)}:{mutant.line}", flush=True)
+    for kind in args.kinds:
+        share = f" ({found[kind] / made[kind]:.0%})" if made[kind] else ""
+        print(f"{kind}: {found[kind]} of {made[kind]}{share}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+// RUN: %verify --checks=cuda-index-overflow %s
+#include "common.h"
+
+__global__ void late(float *out, size_t n) {
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x;         // warning: widened only afterwards
+  size_t j = (size_t)blockIdx.x * blockDim.x + threadIdx.x; // quiet
+  size_t k = threadIdx.x * 4;                               // quiet
+  if (i < n)
+    out[i] = j + k;
+}
+void runLate(float *out, size_t n) { late<<<(n + 255) / 256, 256>>>(out, n); }
+
+__global__ void bounded(float *out) {
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // quiet
+  out[i] = 0;
+}
+void runBounded(float *out, int n) {
+  bounded<<<divUp(n, 256), 256>>>(out);
+  bounded<<<unknownNumber(), 256>>>(out);
+  bounded<<<1024, 256>>>(out);
+}
+
+__global__ void rows(float *out, int columns) {
+  int row = blockIdx.x;
+  out[(size_t)(row * columns)] = 0; // advice: widened only afterwards
+  out[row * columns + 1] = 0;       // quiet
+}
+void runRows(float *out, int count, int columns) { rows<<<count, 1>>>(out, columns); }
+
+__global__ void wraps(char *out, int columns) {
+  int row = blockIdx.x;
+  out[row * columns] = 0;           // error: the index of 'out[row * columns]' overflows
+  out[(size_t)row * columns] = 0;   // quiet
+  out[(row * 73856093) & 1023] = 0; // quiet
+}
+void runWraps(char *out) { wraps<<<60000, 1>>>(out, 60000); }
+
+void sizes() {
+  int side = 50000;
+  float *matrix;
+  CHECK(cudaMalloc(&matrix, side * side * sizeof(float))); // error: 'side * side' overflows
+  CHECK(cudaMalloc(&matrix, sizeof(float) * side * side)); // quiet
+  std::printf("%d", side * 1103515245);                    // quiet
+}

@@ -1,0 +1,66 @@
+// RUN: %verify --checks=cuda-uninitialized-shared %s
+#include "common.h"
+
+#define T threadIdx.x
+__device__ void fill(float *);
+
+__global__ void partly(float *out) {
+  __shared__ float a[64];
+  if (T < 32)
+    a[T] = out[T];
+  __syncthreads();
+  out[T] = a[T % 32]; // quiet
+  out[T] = a[T];      // error: is read before any thread has written it // note: reads element 32
+}
+
+__global__ void accumulates(float *out) {
+  __shared__ float sum[64], cleared[64];
+  cleared[T] = 0;
+  cleared[T] += out[T]; // quiet
+  sum[T] += out[T];     // error: is read before
+  __syncthreads();
+  out[T] = sum[T] + cleared[T];
+}
+
+__global__ void raggedReduction(float *out, int n) {
+  __shared__ float a[64];
+  if (T < n)
+    a[T] = out[T];
+  for (int step = 32; step > 0; step /= 2) {
+    __syncthreads();
+    if (T < step)
+      a[T] += a[T + step]; // error: is read before
+  }
+  if (T == 0)
+    *out = a[0];
+}
+
+__global__ void dropped(float *out, int n) {
+  __shared__ float a[64];
+  if (T < n)
+    a[T] = out[T];
+  __syncthreads();
+  float value = a[T]; // quiet
+  if (T < n)
+    out[T] = value;
+}
+
+__global__ void filledSomehow(float *out, const int *places, int n) {
+  __shared__ float scattered[64], looped[4096], unseen[64];
+  scattered[places[T]] = 1;
+  for (int i = T; i < n; i += 64)
+    looped[i] = 1;
+  __syncthreads();
+  out[T] = scattered[T];   // quiet
+  out[T] += looped[4000];  // quiet
+  fill(unseen);
+  out[T] += unseen[T]; // quiet
+}
+
+void run(float *out, int *places, int n) {
+  partly<<<1, 64>>>(out);
+  accumulates<<<1, 64>>>(out);
+  raggedReduction<<<1, 64>>>(out, 50);
+  dropped<<<1, 64>>>(out, 50);
+  filledSomehow<<<1, 64>>>(out, places, n);
+}

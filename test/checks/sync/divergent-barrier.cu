@@ -1,0 +1,56 @@
+// RUN: %verify --checks=cuda-divergent-barrier %s
+#include "common.h"
+#include <cassert>
+#include <cooperative_groups.h>
+
+__global__ void branches(int *data) {
+  if (threadIdx.x < 32)
+    __syncthreads(); // error: only part of the block // note: and thread 32 does not
+  if (threadIdx.x < 64)
+    __syncthreads(); // quiet
+  if (blockIdx.x == 1)
+    __syncthreads(); // quiet
+  if (data[blockIdx.x] > 0)
+    __syncthreads(); // quiet
+  if (data[threadIdx.x] > 0)
+    __syncthreads(); // warning: depends on data
+  if (__syncthreads_or(data[threadIdx.x]))
+    __syncthreads(); // quiet
+  assert(data[threadIdx.x] != 7);
+  __syncthreads(); // quiet
+}
+
+__global__ void loops(int n, int whole) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x)
+    __syncthreads(); // error: only part of the block
+  for (int i = threadIdx.x; i < whole; i += blockDim.x)
+    __syncthreads(); // quiet
+  for (int first = 0; first < n; first += blockDim.x)
+    __syncthreads(); // quiet
+}
+
+__global__ void returns(int n) {
+  if (INDEX(x) >= n)
+    return;
+  __syncthreads(); // advice: has returned before this barrier
+}
+
+__global__ void guarded(int n) {
+  if (INDEX(x) < n)
+    __syncthreads(); // warning: only part of the block
+}
+
+__global__ void wholeBlocks() {
+  auto grid = cooperative_groups::this_grid();
+  if (blockIdx.x == 0)
+    grid.sync(); // error: only part of the grid
+  grid.sync();   // quiet
+}
+
+void run(int *data, int n) {
+  branches<<<2, 64>>>(data);
+  loops<<<1, 64>>>(100, 6400);
+  returns<<<divUp(n, 64), 64>>>(n);
+  guarded<<<divUp(n, 64), 64>>>(n);
+  wholeBlocks<<<2, 64>>>();
+}

@@ -1,0 +1,122 @@
+// RUN: %verify --checks=cuda-global-race %s
+#include "common.h"
+#include <cooperative_groups.h>
+#include <curand_kernel.h>
+
+__global__ void counters(const int *in, int *sum, int *safe, int *flag, int *perBlock) {
+  int i = INDEX(x);
+  *sum += in[i];          // error: while another reads it
+  atomicAdd(safe, in[i]); // quiet
+  if (in[i] < 0 && !*flag)
+    *flag = 1; // quiet
+  if (threadIdx.x == 0)
+    perBlock[blockIdx.x] += 1; // quiet
+}
+
+__global__ void smooth(float *out, const float *in) {
+  int i = INDEX(x);
+  out[i] = in[i + 1]; // error: while another reads it
+}
+__global__ void smoothApart(float *out, const float *in) { out[INDEX(x)] = in[INDEX(x) + 1]; } // quiet
+
+__global__ void acrossBlocks(int *data, int *out) {
+  data[INDEX(x)] = 1;
+  __syncthreads();
+  out[INDEX(x)] = data[INDEX(x) ^ 1];  // quiet
+  out[INDEX(x)] = data[INDEX(x) ^ 64]; // error: while one of another block writes it
+  cooperative_groups::this_grid().sync();
+  data[INDEX(x) ^ 64] = 2; // quiet
+}
+
+__global__ void scopes(int *all, int *own) {
+  atomicAdd_block(all, 1);              // error: holds only within a block
+  atomicAdd_block(own + blockIdx.x, 1); // quiet
+}
+
+__global__ void graph(const int *starts, const int *edges, int *degree, int *seen, int *ranks, int *own) {
+  int v = INDEX(x);
+  for (int e = starts[v]; e < starts[v + 1]; ++e) {
+    degree[edges[e]]++; // warning: two threads can share
+    seen[edges[e]] = 1; // quiet
+    own[e] += 1;        // quiet
+  }
+  ranks[edges[v]] += 1; // advice: two threads may share
+}
+
+__global__ void relax(const int *starts, const int *edges, int *a, int *b, int *c, int *parent, int *changed) {
+  int v = INDEX(x);
+  for (int e = starts[v]; e < starts[v + 1]; ++e) {
+    int to = edges[e];
+    if (a[to] > v)
+      a[to] = v; // warning: two threads can share
+    if (b[to] > v) {
+      atomicMin(&b[to], v); // quiet
+      *changed = 1;
+    }
+    if (c[to] > v) {
+      atomicMin(&c[to], v); // warning: while another reads it
+      parent[to] = v;
+    }
+  }
+}
+
+// The ticket reaches the block's other threads through shared memory.
+__global__ void lastBlock(int *parts, unsigned *tickets, int *out) {
+  __shared__ unsigned ticket;
+  if (threadIdx.x == 0) {
+    parts[blockIdx.x] = blockIdx.x;
+    ticket = atomicInc(tickets, gridDim.x);
+  }
+  __syncthreads();
+  if (ticket == gridDim.x - 1)
+    out[threadIdx.x] = parts[threadIdx.x]; // quiet
+}
+
+__global__ void locked(int *lock, int *sum) {
+  if (threadIdx.x != 0)
+    return;
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  *sum += 1; // quiet
+  atomicExch(lock, 0);
+}
+
+__global__ void strided(float *out, int rowStride, int columnStride) {
+  out[blockIdx.x * rowStride + threadIdx.x * columnStride] += 1; // quiet
+}
+
+__global__ void clamped(float *data) {
+  float value = data[min(threadIdx.x, 49u)];
+  if (threadIdx.x < 50)
+    data[threadIdx.x] = value * 2; // quiet
+}
+
+__global__ void dice(curandState *shared, curandState *own, float *out) {
+  out[INDEX(x)] = curand_uniform(shared);          // error: while another reads it
+  out[INDEX(x)] += curand_uniform(own + INDEX(x)); // quiet
+}
+
+__global__ void oneAxis(float *out) { out[threadIdx.x] += 1; } // quiet
+
+void run(int *a, int *b, int *c, int *d, int *e, int *f, int *g, float *x, float *y, int m, int n,
+         curandState *s, curandState *t, dim3 grid, dim3 block) {
+  counters<<<2, 64>>>(a, b, c, d, e);
+  smooth<<<2, 64>>>(x, x);
+  smoothApart<<<2, 64>>>(x, y);
+  acrossBlocks<<<2, 64>>>(a, b);
+  scopes<<<2, 64>>>(a, b);
+  graph<<<2, 64>>>(a, b, c, d, e, f);
+  relax<<<2, 64>>>(a, b, c, d, e, f, g);
+  lastBlock<<<2, 64>>>(a, (unsigned *)b, c);
+  locked<<<2, 64>>>(a, b);
+  strided<<<2, 64>>>(x, m, n);
+  clamped<<<1, 64>>>(x);
+  dice<<<2, 64>>>(s, t, x);
+  oneAxis<<<grid, block>>>(x);
+}
+
+__global__ void laneNumbers(unsigned *out) {
+  unsigned lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  out[INDEX(x)] = lane; // quiet
+}

@@ -1,0 +1,136 @@
+// RUN: %verify --checks=cuda-shared-race %s
+#include "common.h"
+#include <cooperative_groups.h>
+#include <cuda_pipeline.h>
+namespace cg = cooperative_groups;
+
+#define T threadIdx.x
+__device__ void unseen();
+
+__global__ void neighbours(int *out) {
+  __shared__ int a[64], b[64];
+  a[T] = out[T];      // note: writes it here
+  out[T] = a[63 - T]; // error: while another writes it
+  b[T] = out[T];
+  out[T] = b[T]; // quiet
+  __syncthreads();
+  out[T] = b[63 - T]; // quiet
+}
+
+__global__ void tiles(int *out, int n) {
+  __shared__ int one[64], two[2][64];
+  for (int k = 0; k < n; ++k) {
+    one[T] = out[k]; // warning: while another reads it // note: in iteration 1
+    two[k % 2][T] = out[k]; // quiet
+    __syncthreads();
+    out[T] += one[63 - T] + two[k % 2][63 - T];
+  }
+}
+
+__device__ int sum(int value) {
+  __shared__ int parts[2];
+  if (T % 32 == 0)
+    parts[T / 32] = value; // error: while another reads it
+  __syncthreads();
+  return parts[0] + parts[1];
+}
+__global__ void twice(int *out) { out[T] = sum(out[T]) + sum(T); }
+
+__global__ void groups(int *out) {
+  __shared__ int a[64], b[64], c[64];
+  auto tile = cg::tiled_partition<16>(cg::this_thread_block());
+  a[T] = b[T] = c[T] = out[T];
+  cg::sync(tile);
+  out[T] = a[T ^ 8];  // quiet
+  out[T] += b[T ^ 16]; // error: while another writes it
+  __syncwarp();
+  out[T] += c[T ^ 16]; // quiet
+}
+
+__global__ void values(float *out) {
+  __shared__ float same, differs, row[2], reduced[2];
+  same = out[0];              // quiet
+  out[T] = same;              // quiet
+  row[T / 32] = out[T / 32];  // quiet
+  reduced[T / 32] = __shfl_xor_sync(~0u, out[T], 1); // quiet
+  differs = out[T];           // error: while another writes it
+}
+
+__global__ void histogram(const unsigned char *in) {
+  __shared__ int plain[256], atomic[256], own[64][4];
+  plain[in[T]]++;                // warning: is updated without an atomic
+  atomicAdd(&atomic[in[T]], 1);  // quiet
+  own[T][in[T] & 3]++;           // quiet
+}
+
+__global__ void mayOrder(int *out) {
+  __shared__ int a[64], b[64];
+  a[T] = 1;
+  unseen();
+  out[T] = a[63 - T]; // quiet
+  b[T] = 1;
+  asm volatile("bar.sync 1, 64;");
+  out[T] = b[63 - T]; // quiet
+}
+
+__global__ void eitherOr(int *out) {
+  __shared__ int a[64];
+  if (out[64] > 0)
+    a[T] = 1;
+  else
+    out[T] = a[63 - T]; // quiet
+}
+
+// A thread writes [y][k] only if it is both zero and not.
+__global__ void closure() {
+  __shared__ int edge[8][8];
+  int x = threadIdx.x, y = threadIdx.y;
+  for (int k = 0; k < 8; ++k) {
+    if (edge[y][x] == 0 && edge[y][k] != 0 && edge[k][x] != 0)
+      edge[y][x] = k + 2; // quiet
+    __syncthreads();
+  }
+}
+
+__global__ void asynchronous(const int *in, int *out) {
+  __shared__ int early[64], late[64];
+  __pipeline_memcpy_async(&early[T], in + T, 4);
+  __pipeline_commit();
+  unsigned address = __cvta_generic_to_shared(&late[T]);
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address), "l"(in + T));
+  asm volatile("cp.async.commit_group;");
+  __pipeline_wait_prior(1);
+  __syncthreads();
+  out[T] = early[63 - T]; // quiet
+  out[T] += late[63 - T]; // error: while another writes it
+}
+
+__global__ void carved(int *out, int n) {
+  extern __shared__ int pool[];
+  int *keys = pool, *apart = pool + n, *overlaps = pool + 32;
+  keys[T] = 1;
+  apart[T] = 2; // quiet
+  __syncthreads();
+  keys[T] = 1;
+  overlaps[T] = 2; // error: while another writes it
+}
+
+void run(int *out, float *real, unsigned char *bytes, int n) {
+  neighbours<<<1, 64>>>(out);
+  tiles<<<1, 64>>>(out, n);
+  twice<<<1, 64>>>(out);
+  groups<<<1, 64>>>(out);
+  values<<<1, 64>>>(real);
+  histogram<<<1, 64>>>(bytes);
+  mayOrder<<<1, 64>>>(out);
+  eitherOr<<<1, 64>>>(out);
+  closure<<<1, dim3(8, 8)>>>();
+  asynchronous<<<1, 64>>>(out, out);
+  carved<<<1, 64, 4096>>>(out, n);
+}
+
+__global__ void unlaunched(int *out) {
+  __shared__ int a[1024];
+  a[T] = out[T];
+  out[T] = a[T + 1]; // advice: while another writes it
+}
