@@ -147,10 +147,41 @@ void adviseUnlaunched(const Trace &trace, Reporter &reporter, const Walk &kernel
   }
 }
 
+bool isBufferInSight(const Trace &trace, BoundLaunch &bound, const Access &access) {
+  return llvm::any_of(bound.targetsOf(access), [&](const Target &target) {
+    return trace.objects[target.object].size.exists();
+  });
+}
+
+/// The grid comes from out of sight, but a guard along another axis says that it may not fit.
+void adviseOnSiblingAxis(Reporter &reporter, const Walk &kernel, const Launch &launch,
+                         const Access &access) {
+  const auto isGuarded = [&](unsigned axis) {
+    return usesGlobalIndex(kernel, access, axis) &&
+           !guardsOn(access.condition, trait::block(axis)).empty();
+  };
+  const std::array axes{0U, 1U, 2U};
+  const auto *sibling = llvm::find_if(axes, isGuarded);
+  for (const unsigned axis : unguardedAxes(access)) {
+    const Term extent = launch.grid[axis];
+    const bool isExact = isFixed(extent).isTrue() || (quotientOf(extent) && !roundingOf(extent));
+    if (sibling == axes.end() || isExact || !usesGlobalIndex(kernel, access, axis) ||
+        reporter.hasReportedLine(access.site))
+      continue;
+    reporter
+        .report(Severity::Advice, access.site,
+                "{0} has a bounds check along {1}, but none along {2}", reporter.quote(access),
+                axisNames[*sibling], axisNames[axis])
+        .callChain(access)
+        .note(launch.gridSite,
+              "unless this grid always fits the data exactly along {0}, compare that index with "
+              "the data's size too",
+              axisNames[axis]);
+  }
+}
+
 void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
   auto launches = launchesByKernel(trace);
-  // One guard cures a whole line.
-  std::set<std::pair<std::string, unsigned>> reportedLines;
   for (const Walk &kernel : trace.walks) {
     if (kernel.kind != Walk::Kernel || kernel.isRepeat)
       continue;
@@ -161,25 +192,23 @@ void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
                                     .take_front(suspects.empty() ? 0 : mostLaunchesOfKernel)) {
       BoundLaunch bound(trace, *launch, kernel);
       for (const Access *access : suspects) {
-        const Location &at = trace.sites[access->site].location;
-        const bool isLineTaken =
-            reportedLines.contains({at.file, at.line}) && !reporter.hasReported(access->site);
+        const bool isLineTaken = reporter.hasReportedLine(access->site, Severity::Warning);
         // After advice, only a buffer in sight can make a stronger case.
-        const bool mayBeStronger =
-            llvm::any_of(bound.targetsOf(*access), [&](const Target &target) {
-              return trace.objects[target.object].size.exists();
-            });
+        const bool mayBeStronger = isBufferInSight(trace, bound, *access);
         if (isLineTaken || reporter.hasReported(access->site, mayBeStronger ? Severity::Warning
                                                                             : Severity::Advice))
           continue;
         if (const std::optional<Surplus> surplus =
-                findSurplus(trace, reporter.solver, bound, *access)) {
+                findSurplus(trace, reporter.solver, bound, *access))
           report(trace, reporter, bound, *access, *surplus);
-          if (reporter.hasReported(access->site, Severity::Warning))
-            reportedLines.emplace(at.file, at.line);
-        }
       }
     }
+    if (suspects.empty() || launches[&kernel].empty())
+      continue;
+    BoundLaunch first(trace, *launches[&kernel].front(), kernel);
+    for (const Access *access : suspects)
+      if (!isBufferInSight(trace, first, *access))
+        adviseOnSiblingAxis(reporter, kernel, first.launch, *access);
   }
 }
 

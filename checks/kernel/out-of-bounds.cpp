@@ -1,6 +1,7 @@
 #include "query/Surplus.h"
 #include "simulate/Limits.h"
 #include "simulate/Witness.h"
+#include "symbolic/Polynomial.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <set>
@@ -19,8 +20,6 @@ void noteBuffer(Diagnostic &finding, const Execution &execution, const Access &a
                 const Buffer &buffer, int64_t element) {
   const Object &object = execution.trace.objects[buffer.object];
   finding.evidence("element", element);
-  if (!buffer.size)
-    return;
   const int64_t elements = buffer.size->value / access.width();
   const bool isLaunchSized = object.isDynamicShared && execution.scenario.launch != nullptr;
   finding
@@ -84,56 +83,66 @@ bool checkStep(const Execution &execution, Reporter &reporter, const Block &bloc
   return true;
 }
 
-/// With no buffer in sight: the guard admits one item more than the grid was made for.
-bool passesLastItem(const Execution &execution, const Extreme &extreme) {
-  const Launch *launch = execution.scenario.launch;
-  for (size_t axis = 0; launch != nullptr && axis < 3; ++axis)
-    if (const std::optional<Rounding> rounding = roundingOf(launch->grid[axis]);
-        rounding && extreme.alongGrid[axis])
-      if (execution.scenario.inputs.evaluate(rounding->items) == *extreme.alongGrid[axis])
-        return true;
-  return false;
+/// With no buffer in sight: `i <= n` on the thread's place in the grid. It is a contradiction if
+/// the grid was made for `n` items.
+void checkInclusiveGuard(const Execution &execution, Reporter &reporter, const Access &access) {
+  const auto isOnIndex = [](Term atom) {
+    return atom.is(Op::Less) && atom[1].hasDirectly(trait::anyBlock) &&
+           atom[1].hasDirectly(trait::anyThread) && atom[0].is(Op::Symbol) &&
+           atom[0].has(trait::parameter);
+  };
+  const Scenario &scenario = execution.scenario;
+  for (const auto &[atom, holds] : impliedLiterals(access.condition, isOnIndex)) {
+    const Term index = atom[1];
+    const bool startsAtZero =
+        Polynomial(index).constantPart() == 0 && Polynomial(access.offset).constantPart() >= 0;
+    if (holds || !startsAtZero || reporter.hasReportedLine(access.site) ||
+        partsOf(access.offset, trait::anyBlock, [&](Term part) { return part == index; }).empty())
+      continue;
+    const unsigned axis = std::countr_zero((index->traits & trait::anyBlock) / trait::blockX);
+    const std::optional<Rounding> rounding =
+        scenario.launch != nullptr ? roundingOf(scenario.launch->grid[axis]) : std::nullopt;
+    const Number limit = scenario.parameters.lookup(atom[0]);
+    if (rounding && scenario.inputs.evaluate(rounding->items) != limit.value)
+      continue;
+    Diagnostic finding = reporter.report(
+        rounding ? severityOf(execution, limit.basis, false) : Severity::Advice, access.site,
+        "the bound on the index of {0} {1} it pass the end of its data", reporter.quote(access),
+        rounding ? "lets" : "may let");
+    finding.callChain(access).note(access.site, "the guard admits an index equal to '{0}'",
+                                   toString(atom[0]));
+    if (rounding)
+      finding.note(scenario.launch->gridSite,
+                   "the grid is made for that many items, so the last index is one less");
+    finding.note(access.site, "if that is the number of items, the index must stay below it");
+  }
 }
 
 void checkGuard(const Execution &execution, Reporter &reporter, const Access &access,
                 const Buffer &buffer) {
+  if (!buffer.size)
+    return checkInclusiveGuard(execution, reporter, access);
   const std::optional<Extreme> extreme =
       reporter.hasReportedLine(access.site) ? std::nullopt : extremeOf(execution, access);
   if (!extreme)
     return;
-  const int64_t start = buffer.start.value_or(Number()).value;
-  Basis rests = extreme->basis;
-  if (buffer.size) {
-    const int64_t last = buffer.size->value - start - access.width();
-    const bool isOffByOne =
-        llvm::any_of(extreme->lowered, [&](int64_t offset) { return offset <= last; });
-    if (extreme->offset[0] <= last || !(isOffByOne || extreme->isLoaded) ||
-        !isEvidence(rests | buffer.start->basis, buffer))
-      return;
-    rests |= buffer.size->basis;
-  } else {
-    const auto isInclusive = [](const Literal &literal) {
-      return !literal.holds && literal.atom[1].has(trait::anyBlock);
-    };
-    if (!passesLastItem(execution, *extreme) ||
-        llvm::none_of(
-            impliedLiterals(access.condition, [](Term atom) { return atom.is(Op::Less); }),
-            isInclusive))
-      return;
-  }
+  const int64_t last = buffer.size->value - buffer.start->value - access.width();
+  const bool isOffByOne =
+      llvm::any_of(extreme->lowered, [&](int64_t offset) { return offset <= last; });
+  if (extreme->offset[0] <= last || !(isOffByOne || extreme->isLoaded) ||
+      !isEvidence(extreme->basis | buffer.start->basis, buffer))
+    return;
+  const Basis rests = extreme->basis | buffer.size->basis;
   // With fixed sizes, no thread was seen to get that far.
   const bool isLatent = (rests & basis::chosen) == 0 && !extreme->isLoaded;
-  const int64_t element = (start + extreme->offset[0]) / access.width();
-  Diagnostic finding =
-      reporter.report(isLatent ? Severity::Advice : severityOf(execution, rests, false),
-                      access.site, "the bound on the index of {0} lets it pass the end of its {1}",
-                      reporter.quote(access), buffer.size ? "buffer" : "data");
+  const int64_t element = (buffer.start->value + extreme->offset[0]) / access.width();
+  Diagnostic finding = reporter.report(
+      isLatent ? Severity::Advice : severityOf(execution, rests, false), access.site,
+      "the bound on the index of {0} lets it pass the end of its buffer", reporter.quote(access));
   finding.callChain(access).note(access.site, "{0}it admits element {1}{2}",
                                  execution.scenario.chosenInputs, element,
                                  isLatent ? ", though no thread of this launch gets that far" : "");
   noteBuffer(finding, execution, access, buffer, element);
-  if (!buffer.size)
-    finding.note(execution.scenario.launch->gridSite, "the grid is made for one item less");
   finding.note(access.site, "the index must stay below the number of elements");
 }
 

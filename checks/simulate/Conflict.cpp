@@ -176,6 +176,12 @@ bool kindsClash(const Execution &execution, Touch first, Touch second) {
 
 } // namespace
 
+bool mayHaveOneLeader(const Touch &first, const Touch &second) {
+  return first.block == second.block && first.thread / warpSize == second.thread / warpSize &&
+         (accessOf(first).condition.has(trait::laneRank) ||
+          accessOf(second).condition.has(trait::laneRank));
+}
+
 bool dependsOn(const Event &event, const Access &read) {
   return read.value.exists() && event.order > read.order &&
          llvm::is_contained(variablesOf(event.condition, trait::data), read.value);

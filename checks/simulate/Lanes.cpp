@@ -12,7 +12,11 @@ bool isUpToData(Term atom) {
   if (atom.hasDirectly(trait::unknown) ||
       atom.has(trait::ticket | trait::shuffled | trait::address))
     return false;
-  return isDataBranch(atom) || (atom.is(Op::Less) && atom.hasDirectly(trait::data));
+  const auto isDataFlag = [](Term side) {
+    return side.hasDirectly(trait::data) && boolType.range().contains(side->range);
+  };
+  return isDataBranch(atom) || (atom.is(Op::Less) && atom.hasDirectly(trait::data)) ||
+         (atom.is(Op::Equal) && (isDataFlag(atom[0]) || isDataFlag(atom[1])));
 }
 
 } // namespace
@@ -56,7 +60,7 @@ Values Lanes::variable(Term term) {
   if (const auto found = bound.find(term); found != bound.end())
     return found->second;
   const bool isData = term.hasDirectly(trait::data) && !term.hasDirectly(trait::unknown) &&
-                      !term.has(trait::ticket | trait::shuffled) && !term.is(Op::Pointer);
+                      !term.has(trait::exchanged) && !term.is(Op::Pointer);
   return isData
              ? Values::same(static_cast<int64_t>(std::max<Wide>(term->range.low, 0)), basis::data)
              : Values();

@@ -77,9 +77,6 @@ std::optional<Extreme> extremeOf(const Execution &execution, const Access &acces
     extreme.lowered.push_back(lowered);
     extreme.basis |= most.basis;
     extreme.isLoaded = extreme.isLoaded || index.hasDirectly(trait::data);
-    for (unsigned axis = 0; axis < 3; ++axis)
-      if (index.hasDirectly(trait::block(axis)))
-        extreme.alongGrid[axis] = most.value;
   }
   return extreme;
 }

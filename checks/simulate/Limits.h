@@ -10,8 +10,6 @@ struct Extreme {
   Values offset;
   /// The offsets with one of those indices lower by one.
   llvm::SmallVector<int64_t, 3> lowered;
-  /// The largest value of the indices that a block's number goes into, by axis.
-  std::array<std::optional<int64_t>, 3> alongGrid;
   bool isLoaded = false;
   Basis basis = 0;
 };

@@ -72,9 +72,14 @@ public:
     all.reserve(execution.blocks.size());
     for (const Block &block : execution.blocks)
       all.push_back(intervalsOf(block));
-    const bool areAlike =
-        llvm::all_of(all, [&](const auto &one) { return one.size() == all[0].size(); });
-    for (size_t index = 0; index < (areAlike ? all[0].size() : 1) && all.size() > 1; ++index) {
+    // Blocks are compared for as long as they meet the same barriers.
+    const auto followsOneBarrier = [&](size_t index) {
+      return llvm::all_of(all, [&](const auto &one) {
+        return index < one.size() && index < all[0].size() &&
+               one[index - 1].back().event == all[0][index - 1].back().event;
+      });
+    };
+    for (size_t index = 0; all.size() > 1 && (index == 0 || followsOneBarrier(index)); ++index) {
       begin();
       for (const std::vector<Steps> &intervals : all)
         std::ranges::for_each(intervals[index], [&](const Step &step) { noteWrite(step); });
@@ -235,7 +240,7 @@ private:
     const Access &other = *second.step->as<Access>();
     const bool areAtomics = one.kind == Access::Atomic && other.kind == Access::Atomic;
     if ((areAtomics ? !one.isBlockWide && !other.isBlockWide : onlyScopes) ||
-        areOrdered(first, second))
+        areOrdered(first, second) || mayHaveOneLeader(first, second))
       return;
     if (first.block != second.block && one.order > other.order)
       std::swap(first, second);

@@ -65,7 +65,8 @@ std::optional<Touch> partnerOf(const Execution &execution, const Touch &touch) {
       continue;
     if (const std::optional<size_t> thread =
             findThread(candidatesOf(*step), execution.threads, [&](size_t other) {
-              return step->offset()[other] == offset && (!isOwn || other != touch.thread);
+              return step->offset()[other] == offset && (!isOwn || other != touch.thread) &&
+                     !mayHaveOneLeader(touch, {&block, &*step, other});
             }))
       return Touch{&block, &*step, *thread};
   }

@@ -44,6 +44,12 @@ std::string describe(const Execution &execution, const Touch &touch) {
   return text;
 }
 
+std::string describeShape(const Scenario &scenario) {
+  const std::string blocks = spellExtent(scenario.grid);
+  return llvm::formatv("{0} block{1} of {2}", blocks, blocks == "1" ? "" : "s",
+                       spellExtent(scenario.block));
+}
+
 const char *verbOf(const Access &access) {
   constexpr std::array verbs{"reads", "writes", "atomically updates"};
   return verbs[access.kind];
@@ -51,9 +57,7 @@ const char *verbOf(const Access &access) {
 
 void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch) {
   const Scenario &scenario = execution.scenario;
-  const std::string blocks = spellExtent(scenario.grid);
-  const std::string shape = llvm::formatv("{0} block{1} of {2}", blocks, blocks == "1" ? "" : "s",
-                                          spellExtent(scenario.block));
+  const std::string shape = describeShape(scenario);
   if (scenario.launch != nullptr)
     finding.note(scenario.launch->site, "{0}this launch has {1}", scenario.chosenInputs, shape)
         .callChain(*scenario.launch);

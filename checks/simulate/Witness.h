@@ -10,6 +10,8 @@ namespace warplint {
 std::string describe(const Execution &execution, const Touch &touch);
 std::string describeThread(const Execution &execution, size_t thread);
 std::string describeBlock(const Execution &execution, const Block &block);
+/// "4 blocks of 16 x 16".
+std::string describeShape(const Scenario &scenario);
 /// "reads", "writes" or "atomically updates".
 const char *verbOf(const Access &access);
 /// Notes the launch and its values, and gives the same as evidence.

@@ -34,6 +34,7 @@ inline constexpr Traits carried = 1U << 16;  ///< Stands in for a variable while
 inline constexpr Traits ticket = 1U << 17;   ///< Returned by an atomic, or polled from memory.
 inline constexpr Traits shuffled = 1U << 18; ///< Exchanged between threads, which may agree on it.
 inline constexpr Traits filtered = 1U << 19; ///< A shuffled value that only some threads kept.
+inline constexpr Traits laneRank = 1U << 20; ///< A rank among some lanes of a warp.
 
 constexpr Traits thread(unsigned axis) { return threadX << axis; }
 constexpr Traits block(unsigned axis) { return blockX << axis; }
@@ -41,7 +42,7 @@ inline constexpr Traits anyThread = thread(0) | thread(1) | thread(2);
 inline constexpr Traits anyBlock = block(0) | block(1) | block(2);
 inline constexpr Traits opaque = data | unknown;
 /// What a value keeps through any computation, modelled or not.
-inline constexpr Traits exchanged = ticket | shuffled | filtered;
+inline constexpr Traits exchanged = ticket | shuffled | filtered | laneRank;
 } // namespace trait
 
 class TermPool;

@@ -8,6 +8,9 @@ namespace warplint {
 /// Lints, and prints the findings.
 ExitStatus lint(const Project &project, const Options &options);
 
+/// Says what is known about the accesses on one line.
+ExitStatus why(const Project &project, const Options &options);
+
 /// Says what was found of the toolkit, the build and the GPU, and how well each file parses.
 ExitStatus doctor(const Project &project, const Options &options);
 

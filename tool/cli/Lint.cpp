@@ -33,6 +33,17 @@ ExitStatus statusOf(const Report &report, std::optional<Severity> failOn) {
 
 } // namespace
 
+ExitStatus why(const Project &project, const Options &options) {
+  const uint64_t printed = llvm::outs().tell();
+  const Report report = lintProject(project, options);
+  if (llvm::outs().tell() == printed)
+    llvm::outs() << "no walk met an access to a buffer or an array on line " << options.askedLine
+                 << '\n';
+  llvm::outs().flush();
+  printReasons(llvm::errs(), report);
+  return statusOf(report, std::nullopt);
+}
+
 ExitStatus lint(const Project &project, const Options &options) {
   if (project.thirdPartyFiles > 0)
     llvm::errs() << "passed over " << counted(project.thirdPartyFiles, "file")

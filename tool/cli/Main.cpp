@@ -29,6 +29,8 @@ ExitStatus run(const Options &options) {
   Project project;
   if (llvm::Error error = project.load(options.project))
     return fail(toString(std::move(error)));
+  if (options.command == Options::Command::Why)
+    return why(project, options);
   return options.command == Options::Command::Doctor ? doctor(project, options)
                                                      : lint(project, options);
 }

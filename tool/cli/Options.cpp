@@ -1,4 +1,5 @@
 #include "cli/Options.h"
+#include "project/Files.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/StringExtras.h>
@@ -82,6 +83,17 @@ llvm::Expected<std::optional<Extent>> readExtent(StringRef option, StringRef tex
   return extent;
 }
 
+llvm::Error readPlace(StringRef place, Options &options) {
+  const auto [file, line] = place.rsplit(':');
+  if (line.getAsInteger(10, options.askedLine) || options.askedLine == 0)
+    return llvm::createStringError("'" + place + "' is not a file and a line, such as scale.cu:14");
+  options.command = Options::Command::Why;
+  options.askedFile = realPath(file.str());
+  if (options.project.paths.empty())
+    options.project.paths.push_back(file.str());
+  return llvm::Error::success();
+}
+
 /// The options that need a second look after parsing.
 struct Words {
   std::optional<std::string> checks;
@@ -90,6 +102,7 @@ struct Words {
   std::string colour = "auto";
   std::string block;
   std::string grid;
+  std::string place;
   unsigned timeout = 0;
 };
 
@@ -169,6 +182,11 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
   doctor->footer("It takes the options of the main command too.")
       ->fallthrough()
       ->add_option("PATH", options.project.paths, pathHelp);
+  CLI::App *why = app.add_subcommand("why", "Say what is known about the accesses on a line");
+  why->footer("It takes the options of the main command too.")->fallthrough();
+  why->add_option("FILE:LINE", words.place, "The line")->required();
+  why->add_option("PATH", options.project.paths,
+                  "For a line in a header, the files that include it");
   explain->add_option("CHECK", words.checks, "The check's name")->required();
   try {
     app.parse(static_cast<int>(separator - argv), argv);
@@ -187,6 +205,9 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
     options.command = Options::Command::Explain;
   if (doctor->parsed())
     options.command = Options::Command::Doctor;
+  if (why->parsed())
+    if (llvm::Error error = readPlace(words.place, options))
+      return fail(toString(std::move(error)));
   options.format = words.format == "json" ? Options::Format::Json : Options::Format::Text;
   options.failOn = severityNamed(words.failOn);
   if (words.colour != "auto")
@@ -200,7 +221,7 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
   if (llvm::Error error =
           readExtent("--grid", words.grid, maxGridExtent, INT64_MAX).moveInto(options.assumed.grid))
     return fail(toString(std::move(error)));
-  if (options.dumpsTrace)
+  if (options.dumpsTrace || why->parsed())
     options.checks.clear();
   return options;
 }

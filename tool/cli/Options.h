@@ -12,7 +12,7 @@ namespace warplint {
 enum class ExitStatus : uint8_t { Clean, Findings, Trouble };
 
 struct Options {
-  enum class Command : uint8_t { Lint, ListChecks, Explain, Doctor };
+  enum class Command : uint8_t { Lint, ListChecks, Explain, Doctor, Why };
   enum class Format : uint8_t { Text, Json };
 
   Command command = Command::Lint;
@@ -26,6 +26,9 @@ struct Options {
   /// Nothing to decide by the terminal.
   std::optional<bool> useColour;
   bool dumpsTrace = false;
+  /// For `why`, the real path and the line that are asked about.
+  std::filesystem::path askedFile;
+  unsigned askedLine = 0;
 
   WorkerLimits limits;
 };

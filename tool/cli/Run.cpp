@@ -1,6 +1,7 @@
 #include "cli/Run.h"
 
 #include "Analysis.h"
+#include "Why.h"
 #include "finding/Json.h"
 #include "frontend/Parse.h"
 #include "project/Files.h"
@@ -31,7 +32,7 @@ void combine(FileSummary &all, const FileSummary &one) {
     all.*count = std::max(all.*count, one.*count);
 }
 
-/// What a worker sends back: the trace's dump, a null character and a packed report.
+/// What a worker sends back: text to print, a null character and a packed report.
 std::string lintUnit(const Unit &unit, const Options &options) {
   Report report;
   FileSummary &file = report.files.emplace_back();
@@ -59,6 +60,10 @@ std::string lintUnit(const Unit &unit, const Options &options) {
     combine(file, summary);
     if (options.dumpsTrace)
       dumped += dump(trace);
+    if (options.command == Options::Command::Why)
+      dumped += explainAccesses(trace, [&](const Location &at) {
+        return at.line == options.askedLine && realPath(at.file) == options.askedFile;
+      });
   }
   return dumped + '\0' + pack(report);
 }

@@ -5,7 +5,7 @@
 
 namespace warplint {
 
-/// With `--dump-trace`, also prints each file's trace.
+/// Also prints each file's trace for `--dump-trace`, and the answer to `why`.
 Report lintProject(const Project &project, const Options &options);
 
 } // namespace warplint

@@ -114,7 +114,16 @@ void printFindings(raw_ostream &out, const std::vector<Finding> &findings) {
     printFinding(out, finding, sources);
 }
 
+void printReasons(raw_ostream &out, const Report &report) {
+  for (const FileSummary &file : report.files) {
+    const char *state = file.status == FileStatus::Failed ? "not analysed" : "partly analysed";
+    for (const std::string &reason : file.reasons)
+      out << show(file.path).text << ": " << state << ": " << show(reason).text << '\n';
+  }
+}
+
 void printSummary(raw_ostream &out, const Report &report) {
+  printReasons(out, report);
   int64_t kernels = 0;
   int64_t analysed = 0;
   int64_t remarks = 0;
@@ -123,9 +132,6 @@ void printSummary(raw_ostream &out, const Report &report) {
     kernels += file.kernels;
     analysed += file.kernelsAnalysed;
     ++files[static_cast<size_t>(file.status)];
-    const char *state = file.status == FileStatus::Failed ? "not analysed" : "partly analysed";
-    for (const std::string &reason : file.reasons)
-      out << show(file.path).text << ": " << state << ": " << show(reason).text << '\n';
     remarks += std::ssize(file.remarks);
   }
   if (remarks > mostRemarks)

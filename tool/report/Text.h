@@ -8,7 +8,9 @@
 namespace warplint {
 
 void printFindings(llvm::raw_ostream &out, const std::vector<Finding> &findings);
-/// Names each file that was not fully analysed, then gives the totals.
+/// Names each file that was not fully analysed.
+void printReasons(llvm::raw_ostream &out, const Report &report);
+/// Those reasons, then the totals.
 void printSummary(llvm::raw_ostream &out, const Report &report);
 
 } // namespace warplint

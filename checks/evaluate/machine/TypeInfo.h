@@ -29,9 +29,10 @@ struct TypeInfo {
   bool holdsArray = false;
   std::vector<int64_t> extents;
   int64_t elementSize = 0;
-  /// For a class, its name and its first integer template argument.
+  /// For a class, its name and its template arguments: the integers, and the names of classes.
   std::string className;
-  std::optional<int64_t> count;
+  std::vector<int64_t> numbers;
+  std::vector<std::string> classArguments;
 
   const Leaf *leaf(llvm::StringRef path) const {
     const auto found = std::ranges::find(leaves, path, &Leaf::path);

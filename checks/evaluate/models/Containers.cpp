@@ -1,4 +1,4 @@
-// std::vector, smart pointers and iterators. A container is modelled as a pointer to its buffer,
+// Vectors, smart pointers and iterators. A container is modelled as a pointer to its buffer,
 // followed, for a vector, by its length.
 #include "evaluate/models/Call.h"
 
@@ -201,6 +201,65 @@ Term smartPointer(Machine &machine, const Call &call, Term self) {
   return {};
 }
 
+/// Thrust's vectors are kept as std::vector is. Its pointers, references and iterators each wrap a
+/// raw pointer.
+Term thrustFunction(Machine &machine, const Call &call) {
+  const llvm::StringRef name = call.name;
+  const auto wrap = [&](Term pointer) {
+    if (!call.resultSlot.exists() || call.resultType->size != pointerType.bytes())
+      return Term();
+    machine.poke(call.resultSlot, pointer);
+    return call.resultSlot;
+  };
+  if (!call.self) {
+    const bool converts =
+        (name == "raw_pointer_cast" || name == "device_pointer_cast") && call.arguments.size() == 1;
+    const Argument *given = converts ? call.arguments.data() : nullptr;
+    const Term pointer =
+        given == nullptr
+            ? Term()
+            : (given->isAddress ? machine.peek(given->value, pointerType) : given->value);
+    return pointer.exists() && call.resultType->scalar != pointerType ? wrap(pointer) : pointer;
+  }
+  const Term self = call.self->value;
+  const bool isVector = call.owner == "vector_base" || call.owner == "device_vector";
+  if (!isVector) {
+    const bool isPointer =
+        call.self->type->size == pointerType.bytes() && (name == "get" || name == "operator&");
+    const Term pointer = isPointer ? machine.peek(self, pointerType) : Term();
+    return pointer.exists() && call.resultType->scalar != pointerType ? wrap(pointer) : pointer;
+  }
+  if (call.element == nullptr || call.element->size == 0)
+    return {};
+  const auto isNumber = [](const Argument &one) {
+    return one.type->scalar && one.type->scalar != pointerType;
+  };
+  if (call.isConstructor && call.owner == "device_vector" && !call.arguments.empty() &&
+      isNumber(call.arguments[0])) {
+    const Term count = toOffset(scalarOf(machine, call.arguments[0]));
+    Object buffer;
+    buffer.space = Space::Device;
+    buffer.site = call.site;
+    buffer.size = count * call.element->size;
+    machine.poke(
+        self, machine.terms.pointer(machine.memory.create(buffer, Lifetime::Dynamic, trait::data)));
+    machine.poke(advance(self, lengthOffset), cast(count, sizeType));
+    return self;
+  }
+  if (name == "size")
+    return machine.peek(advance(self, lengthOffset), sizeType);
+  if (name == "data" || name == "begin")
+    return wrap(machine.peek(self, pointerType));
+  if (name == "end")
+    return unknownResult(machine, call);
+  if (name != "operator[]")
+    return {};
+  // Reading or writing through the reference is a blocking copy.
+  machine.record(Unseen(), call.site);
+  return wrap(advance(machine.peek(self, pointerType),
+                      toOffset(scalarOf(machine, call.arguments[0])) * call.element->size));
+}
+
 /// libstdc++ compares and subtracts vector iterators in free functions.
 Term iteratorOperator(Machine &machine, const Call &call) {
   const auto isIterator = [](const Argument &argument) {
@@ -218,6 +277,8 @@ Term iteratorOperator(Machine &machine, const Call &call) {
 } // namespace
 
 Term callContainer(Machine &machine, const Call &call) {
+  if (call.library == Library::Thrust && !machine.isDevice())
+    return thrustFunction(machine, call);
   if (call.library != Library::Standard)
     return {};
   if (!call.self)

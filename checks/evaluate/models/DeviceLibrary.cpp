@@ -67,6 +67,52 @@ void advanceGenerator(Machine &machine, const Call &call) {
   }
 }
 
+/// A warp loads or stores a tile of a matrix as one. Here each lane is given one of its lines.
+void moveFragment(Machine &machine, const Call &call) {
+  const bool isLoad = call.name == "load_matrix_sync";
+  const TypeInfo &fragment = *call.arguments[isLoad ? 0 : 1].type;
+  const Argument &memory = call.arguments[isLoad ? 1 : 0];
+  if (fragment.numbers.size() != 3 || memory.pointee == nullptr)
+    return;
+  const auto is = [&](llvm::StringRef kind) {
+    return llvm::is_contained(fragment.classArguments, kind);
+  };
+  int64_t lines = fragment.numbers[is("matrix_b") ? 2 : 0];
+  int64_t length = fragment.numbers[is("matrix_a") ? 2 : 1];
+  if (is("col_major") || (call.arguments.size() > 3 && !call.arguments[3].value.equals(0)))
+    std::swap(lines, length);
+  // Elements of less than a byte are packed.
+  if (lines < 1 || lines > warpSize || llvm::any_of(std::array{"u4", "s4", "b1"}, is))
+    return;
+  const ThreadSpace &threads = machine.walk().threads;
+  const Term line = toOffset(rankOf(threads.threadIdx, threads.blockDim) % lines);
+  const Term address =
+      advance(memory.value, line * toOffset(call.arguments[2].value) * memory.pointee->size);
+  machine.synchronize(Barrier::Group, call.site, warpSize);
+  machine.recordAccess({address, call.site}, isLoad ? Access::Read : Access::Write,
+                       machine.terms.constant(length * memory.pointee->size), true);
+  machine.synchronize(Barrier::Group, call.site, warpSize);
+}
+
+/// A surface is taken for a buffer with very long rows. Past its end, a write traps by default.
+void writeSurface(Machine &machine, const Call &call) {
+  constexpr Wide trapsOutside = 2;
+  constexpr int64_t longestRow = int64_t{1} << 20;
+  const llvm::ArrayRef<Argument> arguments = call.arguments;
+  if (arguments.size() < 4 || !arguments.back().value.equals(trapsOutside) ||
+      arguments[1].isAddress)
+    return;
+  Term offset = machine.terms.constant(0);
+  for (const Argument &coordinate :
+       llvm::reverse(arguments.drop_front(2).drop_back().take_front(3)))
+    offset = (offset * longestRow) + toOffset(coordinate.value);
+  const Term surface = machine.memory.asPointer(arguments[1].value);
+  for (const Target &target : targetsOf(surface))
+    machine.trace.objects[target.object].space = Space::Device;
+  machine.recordAccess({advance(surface, offset), call.site}, Access::Write,
+                       machine.terms.constant(arguments[0].type->size), true);
+}
+
 /// Small values such as `half` are classes, whose operators read and write like built-in ones.
 void touchOperand(Machine &machine, const Call &call, const Argument &operand, bool isTarget,
                   llvm::SmallVectorImpl<Term> &values) {
@@ -156,6 +202,15 @@ Term callDeviceLibrary(Machine &machine, const Call &call) {
       return result;
   if (name.starts_with("curand"))
     advanceGenerator(machine, call);
+  if (name.starts_with("surf") && name.ends_with("write"))
+    writeSurface(machine, call);
+  if (name.ends_with("_matrix_sync") && call.arguments.size() >= 3) {
+    moveFragment(machine, call);
+    const Argument &first = call.arguments[0];
+    machine.forget(first.value, first.isAddress ? machine.terms.constant(first.type->size) : Term(),
+                   trait::data | trait::lane | trait::varying);
+    return unknownResult(machine, call);
+  }
   return otherFunction(machine, call);
 }
 

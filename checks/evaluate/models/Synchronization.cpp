@@ -33,10 +33,10 @@ Group groupOf(Machine &machine, const TypeInfo &type) {
     const Term each = cast(blockSize, sizeType);
     return {(block * each) + cast(inBlock, sizeType), blocks * each, block, blocks, Barrier::Grid};
   }
-  if (name.contains("tile") && type.count > 0) {
-    const Term size = inBlock.like(*type.count);
-    return {inBlock % size, size,       inBlock / size, (blockSize + size - 1) / size,
-            Barrier::Group, *type.count};
+  if (name.contains("tile") && !type.numbers.empty() && type.numbers[0] > 0) {
+    const Term size = inBlock.like(type.numbers[0]);
+    return {inBlock % size, size,           inBlock / size, (blockSize + size - 1) / size,
+            Barrier::Group, type.numbers[0]};
   }
   if (name == "coalesced_group")
     return {{}, {}, {}, {}, Barrier::Group, warpSize};
@@ -120,6 +120,11 @@ Term groupFunction(Machine &machine, const Call &call) {
                          .Default({});
   if (value.exists())
     return resultOf(machine, call, value);
+  if (name == "thread_rank" && group.scope == Barrier::Group)
+    return resultOf(machine, call,
+                    machine.terms.symbol(
+                        unsignedType, trait::data | trait::lane | trait::varying | trait::laneRank,
+                        {}, Range{0, warpSize - 1}));
   const bool votes =
       name == "any" || name == "all" || name == "ballot" || name.starts_with("match_");
   if (!votes && !name.starts_with("shfl") && name != "reduce" && !name.ends_with("_scan"))

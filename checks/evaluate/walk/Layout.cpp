@@ -67,9 +67,12 @@ void Layout::describeArray(TypeInfo &info, const ConstantArrayType &array) {
 void Layout::describeRecord(TypeInfo &info, const RecordDecl &record) {
   info.className = record.getName();
   if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record))
-    for (const TemplateArgument &argument : llvm::reverse(instance->getTemplateArgs().asArray()))
+    for (const TemplateArgument &argument : instance->getTemplateArgs().asArray()) {
       if (argument.getKind() == TemplateArgument::Integral)
-        info.count = argument.getAsIntegral().tryExtValue();
+        info.numbers.push_back(argument.getAsIntegral().tryExtValue().value_or(0));
+      else if (argument.getKind() == TemplateArgument::Type && argument.getAsType()->isRecordType())
+        info.classArguments.push_back(argument.getAsType()->getAsRecordDecl()->getName().str());
+    }
   if (const auto *derived = dyn_cast<CXXRecordDecl>(&record))
     for (const CXXBaseSpecifier &base : derived->bases())
       addMember(info, of(base.getType()), offsetOfBase(*derived, base), "");

@@ -162,3 +162,17 @@ __global__ void neverLaunchedButGuarded(float *out, int n) {
   __builtin_assume(INDEX(x) < n);
   out[INDEX(x)] = 0; // quiet
 }
+
+__global__ void oneAxisGuarded(float *out, cudaSurfaceObject_t surface, int width, int height) {
+  int x = INDEX(x), y = INDEX(y);
+  if (x >= width)
+    return;
+  out[y * width + x] = 0;                                     // advice: but none along y
+  surf2Dwrite(0.0f, surface, x * 4, y);                       // advice: but none along y
+  surf2Dwrite(0.0f, surface, x * 4, y, cudaBoundaryModeZero); // quiet
+  if (y < height)
+    out[y * width + x] = 1; // quiet
+}
+void runOneAxisGuarded(float *out, cudaSurfaceObject_t surface, dim3 grid, int w, int h) {
+  oneAxisGuarded<<<grid, dim3(16, 16)>>>(out, surface, w, h);
+}

@@ -103,3 +103,10 @@ __global__ void unlaunched() {
   __shared__ float few[16];
   few[threadIdx.x] = 0; // quiet
 }
+
+__global__ void inclusiveUnlaunched(float *out, int n) {
+  if (int i = INDEX(x); i <= n)
+    out[i] = 0; // advice: may let it pass the end
+  if (int i = INDEX(x) + 1; i <= n)
+    out[i - 1] = 0; // quiet
+}

@@ -120,3 +120,11 @@ __global__ void laneNumbers(unsigned *out) {
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   out[INDEX(x)] = lane; // quiet
 }
+
+__global__ void leaders(const int *in, int *all, int *perWarp) {
+  if (in[INDEX(x)] > 0 && cooperative_groups::coalesced_threads().thread_rank() == 0) {
+    *all += 1;                   // warning: while another reads it
+    perWarp[INDEX(x) / 32] += 1; // quiet
+  }
+}
+void runLeaders(int *in, int *all, int *perWarp) { leaders<<<2, 64>>>(in, all, perWarp); }

@@ -2,6 +2,7 @@
 #include "common.h"
 #include <cooperative_groups.h>
 #include <cuda_pipeline.h>
+#include <mma.h>
 namespace cg = cooperative_groups;
 
 #define T threadIdx.x
@@ -134,3 +135,14 @@ __global__ void unlaunched(int *out) {
   a[T] = out[T];
   out[T] = a[T + 1]; // advice: while another writes it
 }
+
+__global__ void fragments(float *out) {
+  using namespace nvcuda::wmma;
+  __shared__ float own[2][256], other[2][256];
+  fragment<accumulator, 16, 16, 16, float> tile;
+  store_matrix_sync(own[T / 32], tile, 16, mem_row_major);
+  store_matrix_sync(other[T / 32], tile, 16, mem_row_major);
+  out[T] = own[T / 32][T];        // quiet
+  out[T] += other[1 - T / 32][T]; // error: while another writes it
+}
+void runFragments(float *out) { fragments<<<1, 64>>>(out); }
