@@ -3,6 +3,7 @@ project(warplint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLINT_TESTS "Build the tests" ON)
+option(WARPLINT_PROBE_ONLY "Build only warplint-probe, which needs neither LLVM nor Z3" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,6 +18,14 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 # libstdc++ 12 deprecates a function that its own std::stable_sort calls.
 add_compile_options(-U__DEPRECATED)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+add_subdirectory(checks/finding)
+add_subdirectory(runtime-probe)
+if(WARPLINT_PROBE_ONLY)
+  return()
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)

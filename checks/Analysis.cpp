@@ -39,6 +39,24 @@ void simulateKernels(const Trace &trace, std::deque<RunningCheck> &running, File
   }
 }
 
+void listKernels(const Trace &trace, FileSummary &summary) {
+  auto launches = launchesByKernel(trace);
+  for (const Walk &walk : trace.walks) {
+    if (walk.symbol.empty())
+      continue;
+    auto kernel = std::ranges::find(summary.instances, walk.symbol, &KernelSummary::symbol);
+    if (kernel == summary.instances.end())
+      kernel = summary.instances.insert(
+          kernel, {walk.name, walk.symbol, trace.sites[walk.site].location, {}});
+    for (const Launch *launch : launches[&walk]) {
+      const std::pair entry(trace.sites[launch->site].location,
+                            static_cast<int64_t>(volumeOf(launch->block).constant().value_or(0)));
+      if (entry.second > 0 && !llvm::is_contained(kernel->launches, entry))
+        kernel->launches.push_back(entry);
+    }
+  }
+}
+
 /// Counts accesses to global and shared memory as they are written, however often they are walked.
 void countAccesses(const Trace &trace, FileSummary &summary) {
   llvm::DenseMap<SiteId, bool> isDecided;
@@ -79,6 +97,7 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
   summary.kernelsAnalysed = trace.kernelsAnalysed;
   llvm::append_range(summary.remarks, trace.remarks);
   countAccesses(trace, summary);
+  listKernels(trace, summary);
   for (const Walk &walk : trace.walks)
     if (!walk.isComplete)
       summary.markPartial(llvm::formatv("the walk of '{0}' ran out of steps", walk.name));

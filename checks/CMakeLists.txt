@@ -6,9 +6,6 @@ function(add_layer name kind)
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
-add_layer(warplint_finding STATIC finding/*)
-target_link_libraries(warplint_finding PRIVATE nlohmann_json::nlohmann_json)
-
 add_layer(warplint_cuda STATIC cuda/*)
 
 add_layer(warplint_symbolic STATIC symbolic/*)

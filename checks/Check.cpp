@@ -43,6 +43,11 @@ Diagnostic &Diagnostic::evidence(const std::string &key, Evidence value) {
   return *this;
 }
 
+Diagnostic &Diagnostic::replay(Replay how) {
+  finding.replay = std::move(how);
+  return *this;
+}
+
 void Reporter::cover(SiteId site, Severity severity) {
   Severity &highest = severities.try_emplace(site, severity).first->second;
   highest = std::max(highest, severity);

@@ -20,6 +20,8 @@ public:
   /// Notes each call that leads to the event, innermost first.
   Diagnostic &callChain(const Event &event);
   Diagnostic &evidence(const std::string &key, Evidence value);
+  /// Lets the probe put the finding to the test.
+  Diagnostic &replay(Replay how);
 
 private:
   Diagnostic &addNote(SiteId site, std::string message);

@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_library(Z3_LIBRARY z3 REQUIRED)
 find_path(Z3_INCLUDE_DIR z3++.h REQUIRED)

@@ -28,3 +28,4 @@ add_executable(warplint ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Resources.cpp)
 target_compile_definitions(warplint PRIVATE WARPLINT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warplint PRIVATE warplint_checks warplint_evaluate warplint_project
                                        CLI11::CLI11)
+add_dependencies(warplint warplint-probe)

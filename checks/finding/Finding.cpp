@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
+#include <fstream>
 #include <tuple>
 
 namespace warplint {
@@ -23,14 +25,35 @@ std::string_view nameOf(FileStatus status) {
   return names[static_cast<size_t>(status)];
 }
 
+std::string_view nameOf(Verdict verdict) {
+  constexpr std::array<std::string_view, 5> names{"skipped", "not-reproduced", "measured",
+                                                  "refuted", "confirmed"};
+  return names[static_cast<size_t>(verdict)];
+}
+
+std::string hashOfFile(const std::string &path) {
+  std::error_code error;
+  std::ifstream file;
+  if (std::filesystem::is_regular_file(path, error))
+    file.open(path, std::ios::binary);
+  // FNV-1a, which is the same on every machine.
+  uint64_t hash = 0xcbf29ce484222325;
+  for (std::istreambuf_iterator<char> byte(file), end; byte != end; ++byte)
+    hash = (hash ^ static_cast<unsigned char>(*byte)) * 0x100000001b3;
+  return file.is_open() ? std::to_string(hash) : "";
+}
+
 void mergeFindings(std::vector<Finding> &findings) {
   const auto place = [](const Finding &finding) {
     const Location &at = finding.location;
     return std::tie(at.file, at.line, at.column, finding.check);
   };
+  const auto weight = [](const Finding &finding) {
+    return std::pair(finding.severity,
+                     finding.probe ? std::optional(finding.probe->verdict) : std::nullopt);
+  };
   std::ranges::stable_sort(findings, [&](const Finding &left, const Finding &right) {
-    return place(left) != place(right) ? place(left) < place(right)
-                                       : left.severity > right.severity;
+    return place(left) != place(right) ? place(left) < place(right) : weight(left) > weight(right);
   });
   const auto repeats = std::ranges::unique(findings, {}, place);
   findings.erase(repeats.begin(), repeats.end());

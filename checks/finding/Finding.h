@@ -1,6 +1,8 @@
 // What linting a file yields. Plain values that outlive the syntax tree and need no LLVM.
 #pragma once
 
+#include "finding/Replay.h"
+
 #include <compare>
 #include <cstdint>
 #include <map>
@@ -16,6 +18,7 @@ enum class Severity : uint8_t { Advice, Warning, Error };
 
 std::string_view nameOf(Severity severity);
 std::optional<Severity> severityNamed(std::string_view name);
+std::string_view nameOf(Verdict verdict);
 
 /// Lines and columns count from 1. Columns count bytes of UTF-8, and the end is exclusive.
 struct Location {
@@ -42,14 +45,28 @@ struct Finding {
   Location location;
   std::vector<Note> notes;
   std::map<std::string, Evidence> evidence;
+  std::optional<Replay> replay;
+  std::optional<ProbeResult> probe;
+
+  bool isRefuted() const { return probe && probe->verdict == Verdict::Refuted; }
 };
 
-/// Sorts findings and leaves one a check and location: the first of the highest severity.
+/// Sorts findings and leaves one a check and location: the first of the highest severity,
+/// and among those of the strongest verdict.
 void mergeFindings(std::vector<Finding> &findings);
 
 enum class FileStatus : uint8_t { Complete, Partial, Failed };
 
 std::string_view nameOf(FileStatus status);
+
+/// One instantiation of a kernel, for the probe's compiler pass.
+struct KernelSummary {
+  std::string name;
+  std::string symbol;
+  Location location;
+  /// Its launches whose block the code fixes, each with its number of threads.
+  std::vector<std::pair<Location, int64_t>> launches;
+};
 
 struct FileSummary {
   std::string path;
@@ -65,14 +82,24 @@ struct FileSummary {
   unsigned kernelsAnalysed = 0;
   unsigned accesses = 0;
   unsigned accessesDecided = 0;
+  /// What the probe needs to compile it: flags as Clang spells them, and a hash of it and of each
+  /// of `includes`.
+  std::vector<std::string> flags;
+  std::map<std::string, std::string> hashes;
+  std::vector<KernelSummary> instances;
 
   void markPartial(std::string reason);
   void markFailed(std::string reason);
 };
 
 struct Report {
+  /// The names of the checks that ran.
+  std::vector<std::string> checks;
   std::vector<FileSummary> files;
   std::vector<Finding> findings;
 };
+
+/// Tells whether a file has changed. Empty if it cannot be read.
+std::string hashOfFile(const std::string &path);
 
 } // namespace warplint

@@ -1,5 +1,7 @@
 #include "finding/Json.h"
 
+#include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 namespace warplint {
@@ -22,6 +24,78 @@ Location readLocation(const Json &json) {
           json.at("end_column")};
 }
 
+constexpr std::array<std::string_view, 10> symptomNames{
+    "none",          "bounds",      "alignment",   "shared-race",  "barrier",
+    "bank-conflict", "uncoalesced", "local-array", "partial-warp", "rejected-launch"};
+
+Json write(const Replay &replay) {
+  Json values = Json::array();
+  for (const ReplayValue &one : replay.values)
+    values.push_back({{"parameter", one.parameter},
+                      {"offset", one.offset},
+                      {"size", one.size},
+                      {"value", one.value},
+                      {"buffer", one.buffer}});
+  return {{"symptom", symptomNames[static_cast<size_t>(replay.symptom)]},
+          {"source", replay.source},
+          {"symbol", replay.symbol},
+          {"grid", replay.grid},
+          {"block", replay.block},
+          {"shared_bytes", replay.sharedBytes},
+          {"shared_opt_in", replay.sharedOptIn},
+          {"values", values},
+          {"buffers", replay.buffers},
+          {"accused", replay.accused},
+          {"exact", replay.isExact}};
+}
+
+Replay readReplay(const Json &json) {
+  Replay replay;
+  const auto *symptom = std::ranges::find(symptomNames, json.at("symptom").get<std::string>());
+  replay.symptom = symptom == symptomNames.end()
+                       ? Symptom::None
+                       : static_cast<Symptom>(symptom - symptomNames.begin());
+  replay.source = json.at("source");
+  replay.symbol = json.at("symbol");
+  json.at("grid").get_to(replay.grid);
+  json.at("block").get_to(replay.block);
+  replay.sharedBytes = json.at("shared_bytes");
+  replay.sharedOptIn = json.at("shared_opt_in");
+  for (const Json &one : json.at("values"))
+    replay.values.push_back(
+        {one.at("parameter"), one.at("offset"), one.at("size"), one.at("value"), one.at("buffer")});
+  json.at("buffers").get_to(replay.buffers);
+  replay.accused = json.at("accused");
+  replay.isExact = json.at("exact");
+  return replay;
+}
+
+ProbeResult readProbe(const Json &json) {
+  ProbeResult result{Verdict::Skipped, json.at("method"), json.at("card"), json.at("detail"),
+                     json.at("numbers")};
+  for (const Verdict verdict :
+       {Verdict::NotReproduced, Verdict::Measured, Verdict::Refuted, Verdict::Confirmed})
+    if (json.at("verdict") == nameOf(verdict))
+      result.verdict = verdict;
+  return result;
+}
+
+Json write(const KernelSummary &kernel) {
+  Json json{{"name", kernel.name}, {"symbol", kernel.symbol}};
+  write(json, kernel.location);
+  json["launches"] = Json::array();
+  for (const auto &[location, threads] : kernel.launches)
+    write(json["launches"].emplace_back(Json{{"threads", threads}}), location);
+  return json;
+}
+
+KernelSummary readKernel(const Json &json) {
+  KernelSummary kernel{json.at("name"), json.at("symbol"), readLocation(json), {}};
+  for (const Json &launch : json.at("launches"))
+    kernel.launches.emplace_back(readLocation(launch), launch.at("threads"));
+  return kernel;
+}
+
 Json write(const Finding &finding) {
   Json json{{"check", finding.check},
             {"severity", nameOf(finding.severity)},
@@ -36,14 +110,24 @@ Json write(const Finding &finding) {
   json["evidence"] = Json::object();
   for (const auto &[key, value] : finding.evidence)
     json["evidence"][key] = std::visit([](const auto &held) { return Json(held); }, value);
+  if (finding.replay)
+    json["replay"] = write(*finding.replay);
+  if (const std::optional<ProbeResult> &probe = finding.probe)
+    json["probe"] = {{"verdict", nameOf(probe->verdict)},
+                     {"method", probe->method},
+                     {"card", probe->card},
+                     {"detail", probe->detail},
+                     {"numbers", probe->numbers}};
   return json;
 }
 
 Finding readFinding(const Json &json) {
   Finding finding;
   finding.check = json.at("check");
-  finding.severity =
-      severityNamed(json.at("severity").get<std::string>()).value_or(Severity::Warning);
+  const std::optional<Severity> severity = severityNamed(json.at("severity").get<std::string>());
+  if (!severity)
+    throw std::invalid_argument("unknown severity " + json.at("severity").dump());
+  finding.severity = *severity;
   finding.message = json.at("message");
   finding.location = readLocation(json);
   for (const Json &note : json.at("notes"))
@@ -56,15 +140,24 @@ Finding readFinding(const Json &json) {
     else
       finding.evidence[key] = value.get<int64_t>();
   }
+  if (json.contains("replay"))
+    finding.replay = readReplay(json["replay"]);
+  if (json.contains("probe"))
+    finding.probe = readProbe(json["probe"]);
   return finding;
 }
 
 Json write(const FileSummary &file) {
+  Json instances = Json::array();
+  for (const KernelSummary &kernel : file.instances)
+    instances.push_back(write(kernel));
   return {{"path", file.path},         {"status", nameOf(file.status)},
           {"reasons", file.reasons},   {"remarks", file.remarks},
           {"includes", file.includes}, {"arch", file.arch},
           {"kernels", file.kernels},   {"kernels_analysed", file.kernelsAnalysed},
-          {"accesses", file.accesses}, {"accesses_decided", file.accessesDecided}};
+          {"accesses", file.accesses}, {"accesses_decided", file.accessesDecided},
+          {"flags", file.flags},       {"hashes", file.hashes},
+          {"instances", instances}};
 }
 
 FileSummary readFile(const Json &json) {
@@ -82,11 +175,31 @@ FileSummary readFile(const Json &json) {
   file.kernelsAnalysed = json.at("kernels_analysed");
   file.accesses = json.at("accesses");
   file.accessesDecided = json.at("accesses_decided");
+  json.at("flags").get_to(file.flags);
+  json.at("hashes").get_to(file.hashes);
+  for (const Json &kernel : json.at("instances"))
+    file.instances.push_back(readKernel(kernel));
   return file;
 }
 
+Report read(const Json &json) {
+  if (json.at("version") != formatVersion)
+    throw std::invalid_argument("its version is " + json.at("version").dump() +
+                                ", and this program reads " + std::to_string(formatVersion));
+  Report report;
+  json.at("checks").get_to(report.checks);
+  for (const Json &file : json.at("files"))
+    report.files.push_back(readFile(file));
+  for (const Json &finding : json.at("findings"))
+    report.findings.push_back(readFinding(finding));
+  return report;
+}
+
 Json write(const Report &report) {
-  Json json{{"version", formatVersion}, {"files", Json::array()}, {"findings", Json::array()}};
+  Json json{{"version", formatVersion},
+            {"checks", report.checks},
+            {"files", Json::array()},
+            {"findings", Json::array()}};
   for (const FileSummary &file : report.files)
     json["files"].push_back(write(file));
   for (const Finding &finding : report.findings)
@@ -100,6 +213,27 @@ std::string toJson(const Report &report) {
   return write(report).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::variant<Report, std::string> readReport(const std::string &path) {
+  std::error_code status;
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path, status))
+    return "'" + path + "' cannot be read";
+  constexpr int deepest = 16;
+  const auto limitDepth = [](int depth, Json::parse_event_t, Json &) {
+    if (depth > deepest)
+      throw std::invalid_argument("it is nested too deeply");
+    return true;
+  };
+  try {
+    const std::string text{std::istreambuf_iterator<char>(file), {}};
+    return read(Json::parse(text, limitDepth));
+  } catch (const std::exception &error) {
+    const std::string_view cause = error.what();
+    return "'" + path + "' is not a findings file: " +
+           std::string(cause.starts_with('[') ? cause.substr(cause.find(' ') + 1) : cause);
+  }
+}
+
 std::string pack(const Report &report) {
   std::string bytes;
   Json::to_msgpack(write(report), bytes);
@@ -108,14 +242,8 @@ std::string pack(const Report &report) {
 
 std::optional<Report> unpack(std::string_view bytes) {
   try {
-    const Json json = Json::from_msgpack(bytes);
-    Report report;
-    for (const Json &file : json.at("files"))
-      report.files.push_back(readFile(file));
-    for (const Json &finding : json.at("findings"))
-      report.findings.push_back(readFinding(finding));
-    return report;
-  } catch (const Json::exception &) {
+    return read(Json::from_msgpack(bytes));
+  } catch (const std::exception &) {
     return std::nullopt;
   }
 }

@@ -6,6 +6,8 @@
 namespace warplint {
 
 std::string toJson(const Report &report);
+/// Gives the cause instead if the file is not a report.
+std::variant<Report, std::string> readReport(const std::string &path);
 
 /// The same in binary, which keeps file names that are not UTF-8.
 std::string pack(const Report &report);

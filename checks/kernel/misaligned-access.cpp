@@ -56,7 +56,7 @@ void checkStep(const Execution &execution, Reporter &reporter, const Block &bloc
       .evidence("byte", start.value + offset[*thread]);
   if (const PointerCast *cast = castBefore(execution, access))
     finding.note(cast->site, "this cast promises the alignment");
-  noteLaunch(finding, execution, touch);
+  noteLaunch(finding, execution, touch, Symptom::Alignment);
   finding.note(access.site,
                "pad the rows or offsets to a multiple of {0} bytes, or use narrower accesses",
                access.alignment);

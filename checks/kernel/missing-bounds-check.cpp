@@ -1,6 +1,7 @@
 #include "Check.h"
 #include "query/Certainty.h"
 #include "query/Surplus.h"
+#include "simulate/Replays.h"
 #include "symbolic/Polynomial.h"
 
 #include <set>
@@ -108,6 +109,8 @@ void report(const Trace &trace, Reporter &reporter, BoundLaunch &bound, const Ac
   else if (surplus.rounding)
     finding.note(launch.gridSite, "the grid's {0} extent is rounded up from {1}",
                  axisNames[surplus.axis], counted(witness[surplus.rounding->items], "item"));
+  if (const std::optional<Scenario> scenario = scenarioOf(trace, launch, witness))
+    finding.replay(replayOf(trace, *scenario, Symptom::Bounds, &access));
   finding.note(access.site, "skip the access {0}", guardFor(bound, access, surplus));
 }
 

@@ -78,7 +78,7 @@ bool checkStep(const Execution &execution, Reporter &reporter, const Block &bloc
                                  verbOf(access), element,
                                  isSure ? "" : ", if its data takes it here");
   noteBuffer(finding, execution, access, buffer, element);
-  noteLaunch(finding, execution, touch);
+  noteLaunch(finding, execution, touch, Symptom::Bounds);
   finding.note(access.site, "tighten the guard, clamp the index or enlarge the buffer");
   return true;
 }

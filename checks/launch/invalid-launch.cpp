@@ -1,6 +1,7 @@
 #include "Check.h"
 #include "query/Certainty.h"
 #include "query/Launches.h"
+#include "simulate/Replays.h"
 
 namespace warplint {
 namespace {
@@ -40,7 +41,7 @@ Term isViolated(const Limit &limit) {
   return forAll(violated && isFixed(value), [](Term atom) { return atom.has(trait::opaque); });
 }
 
-void report(Reporter &reporter, const Launch &launch, const Limit &limit,
+void report(const Trace &trace, Reporter &reporter, const Launch &launch, const Limit &limit,
             const Assignment &witness) {
   const int64_t value = witness[limit.value];
   std::string fault = llvm::formatv("{0}, over the limit of {1}", value, limit.most);
@@ -53,6 +54,7 @@ void report(Reporter &reporter, const Launch &launch, const Limit &limit,
       reporter.report(limit.value.has(trait::input) ? Severity::Warning : Severity::Error,
                       launch.site, "this launch is rejected: {0} is {1}", limit.subject, fault);
   finding.callChain(launch).evidence("value", value).evidence("limit", limit.most);
+  finding.replay(replayOf(trace, launch, witness, Symptom::RejectedLaunch));
   const bool isBlock = limit.site == launch.blockSite && limit.subject.starts_with("the block");
   const Dim3 &extent = isBlock ? launch.block : launch.grid;
   if (isFixed(extent).isTrue() || witness.holds(isFixed(extent)))
@@ -75,11 +77,12 @@ void checkInvalidLaunch(const Trace &trace, Reporter &reporter) {
     for (const Limit &limit : limitsOf(launch)) {
       const Term violated = isViolated(limit);
       // Many launches share a shape, and asking about that alone is cheap.
-      if (reporter.hasReported(launch.site, Severity::Error) || !reporter.solver.isPossible(violated))
+      if (reporter.hasReported(launch.site, Severity::Error) ||
+          !reporter.solver.isPossible(violated))
         continue;
       const Term goal = happens(launch) && violated && inputsArePositive(limit.value);
       if (const std::optional<Assignment> witness = reporter.solver.find(goal)) {
-        report(reporter, launch, limit, *witness);
+        report(trace, reporter, launch, limit, *witness);
         break;
       }
     }

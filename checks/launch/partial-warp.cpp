@@ -1,6 +1,7 @@
 #include "Check.h"
 #include "query/Certainty.h"
 #include "query/Launches.h"
+#include "simulate/Replays.h"
 
 namespace warplint {
 namespace {
@@ -34,6 +35,7 @@ void checkPartialWarp(const Trace &trace, Reporter &reporter) {
         .callChain(launch)
         .note(launch.blockSite, "the block is {0}; make its size a multiple of 32, such as {1}",
               describeExtent(*witness, launch.block), lanes)
+        .replay(replayOf(trace, launch, *witness, Symptom::PartialWarp))
         .evidence("threads", threads)
         .evidence("idle_lanes", lanes - threads);
   }

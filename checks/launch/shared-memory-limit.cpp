@@ -1,6 +1,7 @@
 #include "Check.h"
 #include "query/Certainty.h"
 #include "query/Launches.h"
+#include "simulate/Replays.h"
 
 #include <set>
 
@@ -70,6 +71,10 @@ void checkLaunch(const Trace &trace, Reporter &reporter, const Walk &walk, const
       "this launch is rejected: it needs {0} bytes of shared memory, over the limit of {1}", bytes,
       limit);
   finding.callChain(launch).evidence("bytes", bytes).evidence("limit", limit);
+  Replay replay = replayOf(trace, launch, *witness, Symptom::RejectedLaunch);
+  replay.sharedBytes = bytes - fixed;
+  replay.sharedOptIn = optIns.empty() ? 0 : limit - fixed;
+  finding.replay(replay);
   if (fixed > 0)
     finding.note(launch.kernelSite, "{0} of them are the kernel's static arrays", fixed);
   if (isOptInShort)

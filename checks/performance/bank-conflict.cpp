@@ -1,6 +1,7 @@
 #include "Check.h"
 #include "query/Launches.h"
 #include "query/SharedRequests.h"
+#include "simulate/Replays.h"
 
 namespace warplint {
 namespace {
@@ -28,16 +29,25 @@ Rows rowsOf(const Object &array, const Access &access) {
   return {bankRowBytes, std::max<int64_t>(access.width(), 4), false};
 }
 
+LaneAddresses padded(LaneAddresses lanes, int64_t rowBytes, int64_t padBytes) {
+  for (int64_t &address : lanes)
+    if (address != inactiveLane)
+      address += address / rowBytes * padBytes;
+  return lanes;
+}
+
+/// Rows that lose their alignment also lose their merged accesses.
+int64_t paddedWidth(const SharedRequest &request, int64_t padBytes) {
+  return padBytes % request.width == 0 ? request.width : request.access->width();
+}
+
 bool isCuredBy(const SharedRequest &request, int64_t rowBytes, int64_t padBytes) {
   if (padBytes % request.access->width() != 0)
     return false;
-  // Rows that lose their alignment also lose their merged accesses.
-  const int64_t width = padBytes % request.width == 0 ? request.width : request.access->width();
-  return llvm::all_of(*request.patterns, [&](WarpPattern pattern) {
-    for (int64_t &address : pattern.lanes)
-      if (address != inactiveLane)
-        address += address / rowBytes * padBytes;
-    return bankCost(pattern.lanes, width, request.isLoad()).excess() == 0;
+  return llvm::all_of(*request.patterns, [&](const WarpPattern &pattern) {
+    return bankCost(padded(pattern.lanes, rowBytes, padBytes), paddedWidth(request, padBytes),
+                    request.isLoad())
+               .excess() == 0;
   });
 }
 
@@ -66,6 +76,28 @@ void suggestFix(Diagnostic &finding, const Object &array, Rows rows,
                  counted(*padding * rows.elementSize, "byte"), rows.bytes);
   if (padding)
     finding.evidence("padding", *padding);
+}
+
+void addReplay(Diagnostic &finding, const Trace &trace, const Conflict &conflict) {
+  const Access &access = *conflict.request.access;
+  const std::vector<Scenario> scenarios =
+      conflict.kernel->kind == Walk::Kernel
+          ? scenariosOf(trace, *conflict.kernel, launchesByKernel(trace)[conflict.kernel])
+          : std::vector<Scenario>();
+  finding.evidence("access", access.writes() ? "write" : "read")
+      .replay(scenarios.empty()
+                  ? replayOf(*conflict.kernel, Symptom::BankConflict)
+                  : replayOf(trace, scenarios.front(), Symptom::BankConflict, &access));
+  if (!conflict.padding)
+    return;
+  const Rows rows = rowsOf(trace.objects[access.object], access);
+  const LaneAddresses lanes =
+      padded(conflict.pattern.lanes, rows.bytes, *conflict.padding * rows.elementSize);
+  finding.evidence("padded_lane_addresses", std::vector(lanes.begin(), lanes.end()))
+      .evidence("padded_width",
+                paddedWidth(conflict.request, *conflict.padding * rows.elementSize));
+  if (rows.areDeclared)
+    finding.evidence("padded_row", (rows.bytes / rows.elementSize) + *conflict.padding);
 }
 
 /// The conflicts are of one degree, on one array, and so have one cure.
@@ -99,6 +131,7 @@ void report(const Trace &trace, Reporter &reporter, llvm::ArrayRef<const Conflic
       break;
     }
   }
+  addReplay(finding, trace, conflict);
   suggestFix(finding, array, rowsOf(array, access), conflict.padding);
 }
 

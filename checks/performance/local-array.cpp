@@ -1,4 +1,5 @@
 #include "Check.h"
+#include "simulate/Replays.h"
 #include "symbolic/Polynomial.h"
 
 #include <set>
@@ -18,6 +19,7 @@ constexpr Traits runTime =
     trait::anyThread | trait::anyBlock | trait::parameter | trait::data | trait::rolled;
 
 struct Usage {
+  const Walk *kernel = nullptr;
   std::vector<const Access *> accesses;
   const OutOfLineUse *outOfLine = nullptr;
 };
@@ -77,7 +79,7 @@ void checkArray(const Trace &trace, Reporter &reporter, ObjectId id, const Usage
   Diagnostic finding = reporter.report(Severity::Advice, array.site,
                                        "{0} will live in local memory: {1} bytes a thread",
                                        reporter.nameOf(id, "this array"), bytes);
-  finding.evidence("bytes", bytes);
+  finding.evidence("bytes", bytes).replay(replayOf(*usage.kernel, Symptom::LocalArray));
   if (usage.outOfLine != nullptr)
     finding
         .note(usage.outOfLine->site, "its address goes to '{0}', which is not inlined",
@@ -104,15 +106,18 @@ void checkLocalArray(const Trace &trace, Reporter &reporter) {
       continue;
     for (const Access &access : walk.all<Access>())
       if (const Object &object = trace.objects[access.object];
-          object.space == Space::Local && object.elementSize > 0)
+          object.space == Space::Local && object.elementSize > 0) {
+        usages[access.object].kernel = &walk;
         usages[access.object].accesses.push_back(&access);
+      }
     for (const OutOfLineUse &use : walk.all<OutOfLineUse>())
       if (const auto usage = usages.find(use.object); usage != usages.end())
         usage->second.outOfLine = &use;
   }
   // Of a template's instantiations, the largest is the surest to be in local memory.
   auto arrays = llvm::to_vector_of<ObjectId>(llvm::make_first_range(usages));
-  std::ranges::stable_sort(arrays, std::greater(), [&](ObjectId id) { return trace.objects[id].size->value; });
+  std::ranges::stable_sort(arrays, std::greater(),
+                           [&](ObjectId id) { return trace.objects[id].size->value; });
   for (const ObjectId array : arrays)
     checkArray(trace, reporter, array, usages[array]);
 }

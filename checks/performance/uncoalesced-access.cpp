@@ -122,7 +122,7 @@ void inspectRequests(const Execution &execution, Reporter &reporter) {
         .evidence("ideal", request->ideal)
         .evidence("width", access->width())
         .evidence("lane_addresses", request->addresses);
-    noteLaunch(finding, execution, touch);
+    noteLaunch(finding, execution, touch, Symptom::Uncoalesced);
     finding.note(
         access->site,
         "let 'threadIdx.x' run along the innermost dimension, or stage the data in shared memory");

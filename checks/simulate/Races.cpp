@@ -352,7 +352,8 @@ void reportRaces(const Execution &execution, Reporter &reporter, llvm::ArrayRef<
         if (const SiteId site = touch.step->base().site;
             lines.insert(execution.trace.sites[site].location.line).second)
           finding.note(site, "{0} is part of a race too", reporter.quote(site, "this access"));
-    noteLaunch(finding, execution, race.second);
+    noteLaunch(finding, execution, race.second,
+               execution.isGlobal(second) ? Symptom::None : Symptom::SharedRace);
     finding.note(second.site, isScope ? "use the atomic without '_block'" : cure);
   }
 }

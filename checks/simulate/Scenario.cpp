@@ -103,8 +103,20 @@ public:
       inputs.steer(size, isRagged);
     if (isRagged && !makeRagged())
       return std::nullopt;
+    return finish(isRagged);
+  }
+
+  std::optional<Scenario> complete(const Assignment &witness) {
+    inputs.values = witness;
+    chooseValues();
+    return finish(false);
+  }
+
+private:
+  std::optional<Scenario> finish(bool isRagged) {
     Scenario scenario;
     scenario.kernel = &kernel;
+    scenario.launch = launch.site != 0 ? &launch : nullptr;
     scenario.isRagged = isRagged;
     if (!setShape(scenario))
       return std::nullopt;
@@ -116,7 +128,6 @@ public:
     return scenario;
   }
 
-private:
   /// The smallest block that a kernel can be meant for shows the fewest faults that a larger
   /// one would not have.
   void chooseValues() {
@@ -285,6 +296,12 @@ Buffer Scenario::bufferOf(const Trace &trace, ObjectId object) const {
   return {object, std::nullopt, std::nullopt};
 }
 
+std::optional<Scenario> scenarioOf(const Trace &trace, const Launch &launch,
+                                   const Assignment &witness) {
+  const Walk &kernel = *trace.kernelOf(launch);
+  return Builder(trace, kernel, Habits(kernel), launch).complete(witness);
+}
+
 std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
                                   llvm::ArrayRef<const Launch *> launches) {
   const Habits habits(kernel);
@@ -295,7 +312,6 @@ std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
       std::optional<Scenario> scenario = Builder(trace, kernel, habits, launch).build(isRagged);
       if (!scenario || !seen.insert(fingerprintOf(*scenario, launch)).second)
         continue;
-      scenario->launch = launch.site != 0 ? &launch : nullptr;
       scenarios.push_back(std::move(*scenario));
     }
   };

@@ -43,6 +43,10 @@ struct Scenario {
   Buffer bufferOf(const Trace &trace, ObjectId object) const;
 };
 
+/// The scenario that completes a solver's witness for a launch.
+std::optional<Scenario> scenarioOf(const Trace &trace, const Launch &launch,
+                                   const Assignment &witness);
+
 /// A few scenarios that differ, from the given launches of the kernel or else from none.
 std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
                                   llvm::ArrayRef<const Launch *> launches);

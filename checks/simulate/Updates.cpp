@@ -125,7 +125,8 @@ void checkUpdate(const Execution &execution, Reporter &reporter, const Block &bl
                                 describe(execution, touch), describe(execution, *partner));
   finding.note(write.site,
                sign != nullptr ? sign : "that cannot happen if the indices are all different");
-  noteLaunch(finding, execution, touch);
+  noteLaunch(finding, execution, touch,
+             execution.isGlobal(write) ? Symptom::None : Symptom::SharedRace);
   finding.note(write.site, "use an atomic, such as 'atomicAdd', 'atomicMin' or 'atomicCAS'");
 }
 

@@ -1,5 +1,6 @@
 #include "simulate/Witness.h"
 #include "query/Launches.h"
+#include "simulate/Replays.h"
 
 namespace warplint {
 namespace {
@@ -55,8 +56,11 @@ const char *verbOf(const Access &access) {
   return verbs[access.kind];
 }
 
-void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch) {
+void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch,
+                Symptom symptom) {
   const Scenario &scenario = execution.scenario;
+  if (symptom != Symptom::None)
+    finding.replay(replayOf(execution.trace, scenario, symptom, touch.step->as<Access>()));
   const std::string shape = describeShape(scenario);
   if (scenario.launch != nullptr)
     finding.note(scenario.launch->site, "{0}this launch has {1}", scenario.chosenInputs, shape)

@@ -14,8 +14,9 @@ std::string describeBlock(const Execution &execution, const Block &block);
 std::string describeShape(const Scenario &scenario);
 /// "reads", "writes" or "atomically updates".
 const char *verbOf(const Access &access);
-/// Notes the launch and its values, and gives the same as evidence.
-void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch);
+/// Notes the launch and its values, gives the same as evidence, and lets the probe replay it.
+void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch,
+                Symptom symptom = Symptom::None);
 /// How far a fault can be trusted that these threads surely reach, with values of this basis.
 Severity severityOf(const Execution &execution, Basis rests, bool isSure);
 

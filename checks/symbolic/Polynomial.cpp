@@ -38,7 +38,8 @@ Polynomial::Polynomial(Term term) : pool(&term.pool()) {
 }
 
 void Polynomial::add(const Monomial &monomial, Wide coefficient) {
-  if ((monomials[monomial] += coefficient) == 0)
+  const Wide sum = monomials[monomial] += coefficient;
+  if (sum == 0)
     monomials.erase(monomial);
 }
 

@@ -60,7 +60,7 @@ private:
     const z3::symbol name = context.int_symbol(static_cast<int>(term->id));
     if (term->type == boolType)
       return context.constant(name, context.bool_sort());
-    const z3::expr value = context.constant(name, context.int_sort());
+    z3::expr value = context.constant(name, context.int_sort());
     // Values that fit an int keep products from wrapping, and read well.
     constexpr Wide modest = (Wide{1} << 31) - 1;
     const Range range = term->range;
@@ -89,7 +89,7 @@ private:
   }
 
   z3::expr converted(Term term) {
-    const z3::expr value = integer(term[0]);
+    z3::expr value = integer(term[0]);
     const Range whole = term->type.range();
     if (whole.contains(term[0]->range))
       return value;

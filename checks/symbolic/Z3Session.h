@@ -7,7 +7,7 @@
 #include <memory>
 
 namespace z3 {
-class context;
+class context; // NOLINT(readability-identifier-naming): the name is Z3's.
 } // namespace z3
 
 namespace warplint {

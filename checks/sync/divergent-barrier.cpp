@@ -26,7 +26,7 @@ void reportSplit(const Execution &execution, Reporter &reporter, const Touch &ar
   if (exit != nullptr)
     finding.note(exit->base().site, "it returns here, which current GPUs allow; but what it would "
                                     "have stored for the others is missing");
-  noteLaunch(finding, execution, arrives);
+  noteLaunch(finding, execution, arrives, Symptom::Barrier);
   finding.note(step.base().site, cure);
 }
 

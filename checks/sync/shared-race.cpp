@@ -30,6 +30,7 @@ void checkStorageReuse(const Execution &execution, Reporter &reporter) {
     finding.callChain(*use).note(first->site, "'{0}' used it here{1}, and no barrier follows",
                                  first->function,
                                  first->order >= use->order ? " in the iteration before" : "");
+    noteLaunch(finding, execution, {&block, &step, 0}, Symptom::SharedRace);
     finding.note(use->site, "put '__syncthreads()' between the two uses");
   }
 }

@@ -104,7 +104,7 @@ private:
     finding.callChain(operation).note(operation.site, "{0} {1}", describe(execution, touch), what);
     if (use != nullptr)
       finding.note(use->site, "the undefined value is stored here");
-    noteLaunch(finding, execution, touch);
+    noteLaunch(finding, execution, touch, Symptom::Barrier);
     finding.note(operation.site,
                  "let every lane of the mask take part, with a neutral value if need be");
   }

@@ -72,6 +72,10 @@ struct Walk {
   ThreadSpace threads;
   /// Each parameter of a kernel, bound to itself.
   std::vector<Binding> parameters;
+  /// Where each of those lies among the arguments, and its type.
+  std::vector<std::pair<ReplayValue, ScalarType>> slots;
+  /// The mangled name of a kernel.
+  std::string symbol;
   bool isLaunched = false;
   /// The kernel as its compiler sees it, with nothing that only a launch supplies.
   bool isCompilerView = false;

@@ -20,11 +20,11 @@ std::string describeGpus() {
   auto driver = llvm::sys::DynamicLibrary::getPermanentLibrary("libcuda.so.1");
   if (!driver.isValid())
     return "none: the NVIDIA driver is not installed (linting needs no GPU)";
-  const auto initialize = std::bit_cast<int (*)(unsigned)>(driver.getAddressOfSymbol("cuInit"));
+  const auto initialize = reinterpret_cast<int (*)(unsigned)>(driver.getAddressOfSymbol("cuInit"));
   const auto getCount =
-      std::bit_cast<int (*)(int *)>(driver.getAddressOfSymbol("cuDeviceGetCount"));
+      reinterpret_cast<int (*)(int *)>(driver.getAddressOfSymbol("cuDeviceGetCount"));
   const auto getName =
-      std::bit_cast<int (*)(char *, int, int)>(driver.getAddressOfSymbol("cuDeviceGetName"));
+      reinterpret_cast<int (*)(char *, int, int)>(driver.getAddressOfSymbol("cuDeviceGetName"));
   int count = 0;
   if (initialize == nullptr || getCount == nullptr || getName == nullptr || initialize(0) != 0 ||
       getCount(&count) != 0 || count == 0)

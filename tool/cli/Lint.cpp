@@ -1,4 +1,5 @@
 #include "cli/Commands.h"
+#include "cli/Probe.h"
 #include "cli/Run.h"
 #include "finding/Json.h"
 #include "report/Text.h"
@@ -26,7 +27,7 @@ ExitStatus statusOf(const Report &report, std::optional<Severity> failOn) {
                          FileStatus::Failed))
     return ExitStatus::Trouble;
   const bool fails = failOn && llvm::any_of(report.findings, [&](const Finding &finding) {
-                       return finding.severity >= *failOn;
+                       return finding.severity >= *failOn && !finding.isRefuted();
                      });
   return fails ? ExitStatus::Findings : ExitStatus::Clean;
 }
@@ -50,9 +51,32 @@ ExitStatus lint(const Project &project, const Options &options) {
                  << " in third-party folders; name such a folder to lint it\n";
   if (project.units.empty())
     llvm::errs() << "no CUDA code was found\n";
-  const Report report = lintProject(project, options);
+  Report report = lintProject(project, options);
+  const std::string trouble = options.command == Options::Command::Probe ? runProbe(report) : "";
   print(report, options);
-  return statusOf(report, options.failOn);
+  return trouble.empty() ? statusOf(report, options.failOn) : fail(trouble);
+}
+
+ExitStatus merge(const Options &options) {
+  Report all;
+  for (const std::string &path : options.project.paths) {
+    const std::variant<Report, std::string> part = readReport(path);
+    if (const auto *cause = std::get_if<std::string>(&part))
+      return fail(*cause);
+    llvm::append_range(all.checks, std::get<Report>(part).checks);
+    llvm::append_range(all.files, std::get<Report>(part).files);
+    llvm::append_range(all.findings, std::get<Report>(part).findings);
+  }
+  std::ranges::sort(all.checks);
+  all.checks.erase(llvm::unique(all.checks), all.checks.end());
+  // A file that failed in any part has not been shown to be clean.
+  std::ranges::stable_sort(all.files, [](const FileSummary &left, const FileSummary &right) {
+    return std::tie(left.path, right.status) < std::tie(right.path, left.status);
+  });
+  all.files.erase(std::ranges::unique(all.files, {}, &FileSummary::path).begin(), all.files.end());
+  mergeFindings(all.findings);
+  print(all, options);
+  return statusOf(all, options.failOn);
 }
 
 } // namespace warplint

@@ -26,6 +26,8 @@ ExitStatus run(const Options &options) {
     return listChecks(options);
   if (options.command == Options::Command::Explain)
     return explain(options);
+  if (options.command == Options::Command::Merge)
+    return merge(options);
   Project project;
   if (llvm::Error error = project.load(options.project))
     return fail(toString(std::move(error)));

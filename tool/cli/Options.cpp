@@ -183,6 +183,16 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
       ->fallthrough()
       ->add_option("PATH", options.project.paths, pathHelp);
   CLI::App *why = app.add_subcommand("why", "Say what is known about the accesses on a line");
+  CLI::App *probe = app.add_subcommand(
+      "probe", "Lint, then compile and run the kernels to put the findings to the test");
+  probe->footer("It takes the options of the main command too.")
+      ->fallthrough()
+      ->add_option("PATH", options.project.paths, pathHelp);
+  CLI::App *merge = app.add_subcommand("merge", "Print findings files as one report");
+  merge->footer("It takes --format, --fail-on and --color.")
+      ->fallthrough()
+      ->add_option("FILE", options.project.paths, "Written by --format=json or by warplint-probe")
+      ->required();
   why->footer("It takes the options of the main command too.")->fallthrough();
   why->add_option("FILE:LINE", words.place, "The line")->required();
   why->add_option("PATH", options.project.paths,
@@ -205,6 +215,10 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
     options.command = Options::Command::Explain;
   if (doctor->parsed())
     options.command = Options::Command::Doctor;
+  if (probe->parsed())
+    options.command = Options::Command::Probe;
+  if (merge->parsed())
+    options.command = Options::Command::Merge;
   if (why->parsed())
     if (llvm::Error error = readPlace(words.place, options))
       return fail(toString(std::move(error)));

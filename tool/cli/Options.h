@@ -12,7 +12,7 @@ namespace warplint {
 enum class ExitStatus : uint8_t { Clean, Findings, Trouble };
 
 struct Options {
-  enum class Command : uint8_t { Lint, ListChecks, Explain, Doctor, Why };
+  enum class Command : uint8_t { Lint, ListChecks, Explain, Doctor, Why, Probe, Merge };
   enum class Format : uint8_t { Text, Json };
 
   Command command = Command::Lint;

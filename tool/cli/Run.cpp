@@ -26,6 +26,8 @@ void combine(FileSummary &all, const FileSummary &one) {
   addNew(all.reasons, one.reasons);
   addNew(all.remarks, one.remarks);
   addNew(all.includes, one.includes);
+  addNew(all.flags, one.flags);
+  all.instances = one.instances;
   all.arch += (all.arch.empty() ? "" : ",") + one.arch;
   for (const auto count : {&FileSummary::kernels, &FileSummary::kernelsAnalysed,
                            &FileSummary::accesses, &FileSummary::accessesDecided})
@@ -37,6 +39,7 @@ std::string lintUnit(const Unit &unit, const Options &options) {
   Report report;
   FileSummary &file = report.files.emplace_back();
   file.remarks = unit.remarks;
+  file.flags = unit.flags.arguments;
   for (const std::string &problem : unit.flags.problems)
     file.markPartial("in its compile command, " + problem);
   if (llvm::Error error = readSource(unit.path).takeError())
@@ -96,6 +99,10 @@ public:
   }
 
 private:
+  bool isForeign(const Unit &unit, const fs::path &real) const {
+    return !unitPaths.contains(real) && isThirdParty(real, unit.headers->root);
+  }
+
   /// One spelling for a file, however it was reached.
   std::string spell(const fs::path &real) const {
     if (const auto unit = unitPaths.find(real); unit != unitPaths.end())
@@ -103,15 +110,42 @@ private:
     return isInside(real, current) ? real.lexically_relative(current) : real;
   }
 
+  /// With paths from the current folder, so that the project can be probed elsewhere.
+  void prepareForProbe(FileSummary &file) {
+    for (std::string &flag : file.flags)
+      for (const llvm::StringRef option : {"-I", "-isystem", "-iquote", "-idirafter", "--include="})
+        if (llvm::StringRef path = flag; path.consume_front(option) && path.starts_with("/"))
+          flag = option.str() + spell(realPath(path.str()));
+    for (const std::string &path : llvm::concat<const std::string>(llvm::ArrayRef(file.path),
+                                                                   llvm::ArrayRef(file.includes))) {
+      const auto [entry, isNew] = hashes.try_emplace(path);
+      if (isNew)
+        entry->second = hashOfFile(path);
+      file.hashes[path] = entry->second;
+    }
+    for (KernelSummary &kernel : file.instances) {
+      kernel.location.file = spell(realPath(kernel.location.file));
+      for (auto &[location, threads] : kernel.launches)
+        location.file = spell(realPath(location.file));
+    }
+  }
+
   void add(const Unit &unit, Report &part) {
     FileSummary &file = report.files.emplace_back(std::move(part.files.front()));
     file.path = unit.path;
     for (std::string &header : file.includes)
       header = spell(*included.insert(realPath(header)).first);
+    llvm::erase_if(file.instances, [&](const KernelSummary &kernel) {
+      return isForeign(unit, realPath(kernel.location.file));
+    });
+    if (file.status != FileStatus::Failed)
+      prepareForProbe(file);
     for (Finding &finding : part.findings) {
       const fs::path real = realPath(finding.location.file);
-      if (!unitPaths.contains(real) && isThirdParty(real, unit.headers->root))
+      if (isForeign(unit, real))
         continue;
+      if (finding.replay)
+        finding.replay->source = unit.path;
       finding.location.file = spell(real);
       for (Note &note : finding.notes)
         note.location.file = spell(realPath(note.location.file));
@@ -122,6 +156,7 @@ private:
   const Options &options;
   fs::path current;
   std::map<fs::path, std::string> unitPaths;
+  std::map<std::string, std::string> hashes;
 };
 
 } // namespace
@@ -135,6 +170,8 @@ Report lintProject(const Project &project, const Options &options) {
         units.push_back(&unit);
     run.lint(units);
   }
+  for (const Check *check : options.checks)
+    run.report.checks.emplace_back(check->name);
   std::ranges::sort(run.report.files, {}, &FileSummary::path);
   mergeFindings(run.report.findings);
   return std::move(run.report);

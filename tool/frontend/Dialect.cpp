@@ -114,7 +114,8 @@ void tightenAssembly(std::string &text, ArrayRef<Word> words) {
     for (size_t at = word.offset; part == Part::Template && at + 2 < word.end(); ++at) {
       if (text[at] != '%')
         continue;
-      if (llvm::isAlpha(text[++at]) && !llvm::isDigit(text[at + 1]))
+      ++at;
+      if (llvm::isAlpha(text[at]) && !llvm::isDigit(text[at + 1]))
         text[at - 1] = '_';
     }
   }

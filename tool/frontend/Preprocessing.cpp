@@ -100,7 +100,7 @@ private:
 };
 
 /// Inferred folders go last, where they can hide no header that a flag or the system provides.
-void addInferredFolders(CompilerInstance &compiler, const Unit &unit) {
+void addInferredFolders(CompilerInstance &compiler, const Unit &unit, FileSummary &summary) {
   HeaderSearch &headers = compiler.getPreprocessor().getHeaderSearchInfo();
   const auto search = [&](const std::string &name) -> std::optional<HeaderIndex::Found> {
     for (const DirectoryLookup &folder : headers.search_dir_range()) {
@@ -112,8 +112,10 @@ void addInferredFolders(CompilerInstance &compiler, const Unit &unit) {
   };
   for (const std::filesystem::path &folder : unit.headers->inferFolders(unit.path, search))
     if (const OptionalDirectoryEntryRef entry =
-            compiler.getFileManager().getOptionalDirectoryRef(folder.native()))
+            compiler.getFileManager().getOptionalDirectoryRef(folder.native())) {
       headers.AddSystemSearchPath(DirectoryLookup(*entry, SrcMgr::C_User, false));
+      summary.flags.push_back("-idirafter" + folder.native());
+    }
 }
 
 } // namespace
@@ -121,7 +123,7 @@ void addInferredFolders(CompilerInstance &compiler, const Unit &unit) {
 void preparePreprocessor(CompilerInstance &compiler, const Unit &unit, FileSummary &summary,
                          const Refuse &refuse) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
-  addInferredFolders(compiler, unit);
+  addInferredFolders(compiler, unit, summary);
   preprocessor.addPPCallbacks(
       std::make_unique<IncludeLog>(compiler.getSourceManager(), summary, refuse));
   if (!unit.isPlainCxx)

@@ -78,7 +78,7 @@ void printHeading(raw_ostream &out, const Location &at, StringRef label,
 }
 
 void printSnippet(raw_ostream &out, const Location &at, StringRef line) {
-  const size_t begin = show(line.take_front(at.column - 1)).columns;
+  const size_t begin = show(line.take_front(std::max(at.column, 1U) - 1)).columns;
   const size_t end =
       show(at.endLine == at.line ? line.take_front(at.endColumn - 1) : line.rtrim()).columns;
   const std::string number = llvm::formatv("{0,5}", at.line);
@@ -103,6 +103,16 @@ void printFinding(raw_ostream &out, const Finding &finding, SourceLines &sources
   for (const Note &note : finding.notes) {
     printHeading(out, note.location, "note", raw_ostream::CYAN);
     out << show(note.message).text << '\n';
+  }
+  if (const std::optional<ProbeResult> &probe = finding.probe) {
+    printHeading(out, finding.location, "note", raw_ostream::CYAN);
+    const std::string card = probe->card.empty() ? "" : " on " + probe->card;
+    const std::string verdict =
+        probe->verdict == Verdict::Skipped ? "not probed" : std::string(nameOf(probe->verdict));
+    out << show(verdict + card + ": " + probe->detail +
+                (probe->method.empty() ? "" : " (" + probe->method + ")"))
+               .text
+        << '\n';
   }
 }
 
@@ -150,6 +160,14 @@ void printSummary(raw_ostream &out, const Report &report) {
     if (const int64_t count = files[static_cast<size_t>(status)]; count > 0)
       out << ", " << count << ' ' << nameOf(status);
   out << "; " << analysed << " of " << counted(kernels, "kernel") << " analysed\n";
+  std::map<Verdict, int64_t, std::greater<>> verdicts;
+  for (const Finding &finding : report.findings)
+    if (finding.probe)
+      ++verdicts[finding.probe->verdict];
+  llvm::ListSeparator separator;
+  for (const auto &[verdict, count] : verdicts)
+    out << separator << count << ' ' << nameOf(verdict);
+  out << (verdicts.empty() ? "" : " by the probe\n");
 }
 
 } // namespace warplint

@@ -216,7 +216,7 @@ bool Walker::shouldEnter(const FunctionDecl &definition) {
                                    (active->librarySite != 0 && definition.isConstexpr()));
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
-  return depth < deepestCall && !(isHurried() && isRepeat && !program.isSmall(definition));
+  return depth < deepestCall && (!isHurried() || !isRepeat || program.isSmall(definition));
 }
 
 Term Walker::callModel(const FunctionDecl *callee, Call &call) {

@@ -2,6 +2,7 @@
 
 #include "symbolic/Pointers.h"
 
+#include <clang/AST/Mangle.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace warplint {
@@ -41,6 +42,7 @@ template <typename Item> std::vector<Item> sampleOf(const std::vector<Item> &ite
   if (items.size() <= most)
     return items;
   std::vector<Item> sample;
+  sample.reserve(most);
   for (size_t index = 0; index < most; ++index)
     sample.push_back(items[index * (items.size() - 1) / (most - 1)]);
   return sample;
@@ -161,6 +163,8 @@ private:
             machine.newVariable(parameter.name, *parameter.type, 0, Lifetime::Static);
         for (const Leaf &leaf : parameter.type->leaves) {
           machine.walk().parameters.push_back({*value, *value, parameter.name + leaf.path});
+          machine.walk().slots.emplace_back(
+              ReplayValue{std::ssize(arguments), leaf.offset, leaf.type.bytes()}, leaf.type);
           machine.poke(advance(address, leaf.offset), *value++);
         }
         const bool isReference =
@@ -170,8 +174,16 @@ private:
       }
       walker.enter(kernel, {}, arguments, {}, 0);
     });
-    walk.maxThreads = info.maxThreads;
     walk.isGuessed = walker.program.guessed.contains(&kernel);
+    walk.maxThreads = info.maxThreads;
+    if (!walk.isGuessed && !kernel.getType()->containsErrors()) {
+      llvm::raw_string_ostream symbol(walk.symbol);
+      if (mangler->shouldMangleDeclName(&kernel))
+        mangler->mangleName(GlobalDecl(&kernel, KernelReferenceKind::Kernel), symbol);
+      else
+        symbol << kernel.getName();
+    }
+
     walk.isCompilerView = !instance.isSpecialised;
     walked.insert(&asWritten(kernel));
     if (walk.isComplete)
@@ -186,6 +198,7 @@ private:
   llvm::DenseSet<const FunctionDecl *> walked;
   llvm::DenseSet<const FunctionDecl *> analysed;
   llvm::DenseSet<ObjectId> generic;
+  std::unique_ptr<MangleContext> mangler{walker.context.createMangleContext()};
 };
 
 } // namespace

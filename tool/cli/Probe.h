@@ -1,0 +1,11 @@
+// Hands a report to warplint-probe, which lies beside this program.
+#pragma once
+
+#include "finding/Finding.h"
+
+namespace warplint {
+
+/// Adds the verdicts. If that fails, leaves the report as it is and gives the cause.
+std::string runProbe(Report &report);
+
+} // namespace warplint
