@@ -90,6 +90,15 @@ std::string Reporter::quote(SiteId site, std::string_view otherwise) const {
                                                     : "'" + place.text + "'";
 }
 
+std::string Reporter::describe(ObjectId id) const {
+  const Object &object = trace.objects[id];
+  if (isHandle(object.space))
+    return "the " + std::string(object.noun) + (object.name.empty() ? "" : " " + nameOf(id));
+  const std::string kind =
+      object.space == Space::Unknown ? "" : std::string(warplint::nameOf(object.space)) + " ";
+  return "the " + kind + "memory" + (object.name.empty() ? "" : " of " + nameOf(id));
+}
+
 std::string Reporter::nameOf(ObjectId object, std::string_view otherwise) const {
   const std::string &name = trace.objects[object].name;
   return name.empty() ? std::string(otherwise) : "'" + name + "'";

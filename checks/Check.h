@@ -53,6 +53,8 @@ public:
   /// The text at a site in quotes, or `otherwise` if there is none to quote.
   std::string quote(SiteId site, std::string_view otherwise) const;
   std::string nameOf(ObjectId object, std::string_view otherwise = "the buffer") const;
+  /// "the pinned memory of 'staging'", or "the stream 'copies'".
+  std::string describe(ObjectId object) const;
   std::string quote(const Access &access) const {
     return quote(access.site, nameOf(access.object));
   }

@@ -30,6 +30,10 @@ Symptom symptomOf(const std::string &heading) {
   return heading.starts_with("Barrier error") ? Symptom::Barrier : Symptom::None;
 }
 
+std::string headingOf(const std::string &line) {
+  return symptomOf(line) == Symptom::SharedRace ? "a race between accesses to shared memory" : line;
+}
+
 std::vector<std::string> cellsOf(const std::string &line) {
   std::vector<std::string> cells(1);
   bool isQuoted = false;
@@ -92,17 +96,19 @@ std::vector<SanitizerReport> parseSanitizer(std::string_view output) {
     if (!line.starts_with(' ')) {
       isOpen = symptomOf(line) != Symptom::None;
       if (isOpen)
-        reports.push_back({symptomOf(line), line.substr(0, line.find(" at "))});
+        reports.push_back({symptomOf(line), headingOf(line)});
     }
     if (!isOpen || has(line, "Host Frame"))
       continue;
     SanitizerReport &report = reports.back();
     if (std::smatch match; std::regex_search(line, match, place))
       report.lines.push_back({match[1], std::strtoll(match[2].str().c_str(), nullptr, 10)});
-    if (has(line, "is misaligned"))
+    if (has(line, "is misaligned")) {
       report.symptom = Symptom::Alignment;
+      report.heading += ", misaligned";
+    }
     if (has(line, "the nearest allocation")) {
-      report.allocationBytes = numberBefore(line.substr(line.rfind("of size")), "bytes");
+      report.allocationBytes = numberBefore(line.substr(line.rfind("allocation")), "bytes");
       report.distance = std::max<int64_t>(
           {numberBefore(line, "bytes after"), numberBefore(line, "bytes before"), 0});
     }

@@ -241,7 +241,6 @@ private:
     std::vector<std::string> command{sanitizer,       "--tool",        tool,
                                      "--print-limit", "2000",          "--show-backtrace",
                                      "device",        "--strip-paths", "no"};
-    // The kernel goes on past a faulty access, so that one does not hide the next.
     if (tool == "memcheck")
       command.insert(command.end(), {"--padding", std::to_string(padding), "--report-api-errors",
                                      "no", "--destroy-on-device-error", "kernel"});

@@ -33,3 +33,5 @@ if b"toolkit     CUDA" in doctor.stdout:
     config.available_features.add("toolkit")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
+if shutil.which("nvcc") and b"GPU         NVIDIA" in doctor.stdout:
+    config.available_features.add("gpu")

@@ -58,6 +58,12 @@ void addTransfers(std::vector<ApiCall> &table) {
               {Destination, Source, Bytes, SourceOffset, Direction});
   addTransfer(table, "cudaMemcpyPeer", "cudaMemcpyPeerAsync",
               {Destination, Other, Source, Other, Bytes}, Way::DeviceToDevice);
+  addTransfer(table, "cudaMemcpy2DToArray", "cudaMemcpy2DToArrayAsync",
+              {Destination, Other, Other, Source, SourcePitch, Bytes, Rows, Direction});
+  addTransfer(table, "cudaMemcpy2DFromArray", "cudaMemcpy2DFromArrayAsync",
+              {Destination, DestinationPitch, Source, Other, Other, Bytes, Rows, Direction});
+  addTransfer(table, "cuMemcpyPeer", "cuMemcpyPeerAsync",
+              {Destination, Other, Source, Other, Bytes}, Way::DeviceToDevice);
   addTransfer(table, "cudaMemset", "cudaMemsetAsync", fill);
   addTransfer(table, "cudaMemset2D", "cudaMemset2DAsync",
               {Destination, DestinationPitch, Other, Bytes, Rows});
@@ -68,6 +74,83 @@ void addTransfers(std::vector<ApiCall> &table) {
   addTransfer(table, "cuMemsetD8", "cuMemsetD8Async", fill);
   addTransfer(table, "cuMemsetD16", "cuMemsetD16Async", fill, {}, 2);
   addTransfer(table, "cuMemsetD32", "cuMemsetD32Async", fill, {}, 4);
+}
+
+/// The calls that make a kind of handle, each into its first argument, and the one that ends it.
+struct HandleKind {
+  std::string_view noun;
+  std::string_view destroy;
+  std::vector<std::string_view> makers;
+};
+
+void addHandles(std::vector<ApiCall> &table) {
+  const std::vector<HandleKind> kinds{
+      {"graph", "cudaGraphDestroy", {"cudaGraphCreate", "cudaGraphClone"}},
+      {"graph", "cuGraphDestroy", {"cuGraphCreate"}},
+      {"executable graph",
+       "cudaGraphExecDestroy",
+       {"cudaGraphInstantiate", "cudaGraphInstantiateWithFlags", "cudaGraphInstantiateWithParams"}},
+      {"executable graph",
+       "cuGraphExecDestroy",
+       {"cuGraphInstantiate", "cuGraphInstantiateWithFlags"}},
+      {"array", "cudaFreeArray", {"cudaMallocArray", "cudaMalloc3DArray"}},
+      {"array", "cuArrayDestroy", {"cuArrayCreate", "cuArray3DCreate"}},
+      {"mipmapped array", "cudaFreeMipmappedArray", {"cudaMallocMipmappedArray"}},
+      {"texture object", "cudaDestroyTextureObject", {"cudaCreateTextureObject"}},
+      {"surface object", "cudaDestroySurfaceObject", {"cudaCreateSurfaceObject"}},
+      {"memory pool", "cudaMemPoolDestroy", {"cudaMemPoolCreate"}},
+      {"cuBLAS handle", "cublasDestroy", {"cublasCreate"}},
+      {"cuBLASLt handle", "cublasLtDestroy", {"cublasLtCreate"}},
+      {"cuFFT plan",
+       "cufftDestroy",
+       {"cufftCreate", "cufftPlan1d", "cufftPlan2d", "cufftPlan3d", "cufftPlanMany"}},
+      {"cuRAND generator",
+       "curandDestroyGenerator",
+       {"curandCreateGenerator", "curandCreateGeneratorHost"}},
+      {"cuSPARSE handle", "cusparseDestroy", {"cusparseCreate"}},
+      {"cuSOLVER handle", "cusolverDnDestroy", {"cusolverDnCreate"}},
+      {"cuSOLVER handle", "cusolverSpDestroy", {"cusolverSpCreate"}},
+      {"cuDNN handle", "cudnnDestroy", {"cudnnCreate"}},
+      {"cuDNN descriptor", "cudnnDestroyTensorDescriptor", {"cudnnCreateTensorDescriptor"}},
+      {"cuDNN descriptor", "cudnnDestroyFilterDescriptor", {"cudnnCreateFilterDescriptor"}},
+      {"cuDNN descriptor",
+       "cudnnDestroyConvolutionDescriptor",
+       {"cudnnCreateConvolutionDescriptor"}},
+      {"NCCL communicator", "ncclCommDestroy", {"ncclCommInitRank", "ncclCommInitRankConfig"}},
+      {"NVRTC program", "nvrtcDestroyProgram", {"nvrtcCreateProgram"}},
+  };
+  for (const auto &[noun, destroy, makers] : kinds) {
+    for (const std::string_view maker : makers) {
+      const bool isOfGraph = maker.find("Instantiate") != std::string_view::npos;
+      table.push_back(allocates(maker, Space::Handle, destroy,
+                                isOfGraph ? std::vector{Out, Graph} : std::vector{Out}));
+      table.back().noun = noun;
+    }
+    table.push_back(releases(destroy, Space::Handle,
+                             {destroy == "nvrtcDestroyProgram" ? ResourceAddress : Resource}));
+  }
+  table.push_back(releases("ncclCommAbort", Space::Handle));
+  for (const auto &[name, destroy] : {std::pair("cudaStreamEndCapture", "cudaGraphDestroy"),
+                                      std::pair("cuStreamEndCapture", "cuGraphDestroy")}) {
+    table.push_back(allocates(name, Space::Handle, destroy, {Stream, Out}));
+    table.back().effect = Effect::EndCapture;
+    table.back().noun = "graph";
+  }
+}
+
+void addQueuedWork(std::vector<ApiCall> &table) {
+  for (const char *name : {"cudaMemPrefetchAsync", "cuMemPrefetchAsync", "cudaMemcpy3DPeerAsync",
+                           "cudaMemset3DAsync", "cuMemcpy2DAsync", "cuMemcpy3DAsync"})
+    table.push_back(call(name, Effect::Enqueue));
+  std::vector launch(8, Other);
+  launch.push_back(Stream);
+  table.insert(table.end(), {call("cuLaunchKernel", Effect::Enqueue, launch),
+                             call("cuLaunchCooperativeKernel", Effect::Enqueue, launch),
+                             call("cudaStreamAttachMemAsync", Effect::Enqueue, {Stream}),
+                             call("cudaGraphLaunch", Effect::LaunchGraph, {Graph, Stream}),
+                             call("cuGraphLaunch", Effect::LaunchGraph, {Graph, Stream}),
+                             call("cudaMemcpy3D", Effect::Copy3D, {Config}),
+                             call("cudaMemcpy3DAsync", Effect::Copy3D, {Config, Stream})});
 }
 
 std::vector<ApiCall> buildTable() {
@@ -118,8 +201,6 @@ std::vector<ApiCall> buildTable() {
       call("cudaLaunchCooperativeKernel", Effect::Launch, launch),
       call("cudaLaunchKernelEx", Effect::LaunchWithConfig, {Config, Kernel}),
       call("cudaLaunchKernelExC", Effect::LaunchWithConfig, {Config, Kernel, Arguments}),
-      call("cudaGraphLaunch", Effect::Enqueue, {Other, Stream}),
-      call("cuGraphLaunch", Effect::Enqueue, {Other, Stream}),
 
       call("cudaEventRecord", Effect::RecordEvent, {Event, Stream}),
       call("cudaEventRecordWithFlags", Effect::RecordEvent, {Event, Stream}),
@@ -143,8 +224,6 @@ std::vector<ApiCall> buildTable() {
       call("cudaStreamBeginCapture", Effect::BeginCapture, {Stream}),
       call("cudaStreamBeginCaptureToGraph", Effect::BeginCapture, {Stream}),
       call("cuStreamBeginCapture", Effect::BeginCapture, {Stream}),
-      call("cudaStreamEndCapture", Effect::EndCapture, {Stream, Out}),
-      call("cuStreamEndCapture", Effect::EndCapture, {Stream, Out}),
 
       call("cudaDeviceReset", Effect::Reset),
       call("cudaThreadExit", Effect::Reset),
@@ -159,21 +238,27 @@ std::vector<ApiCall> buildTable() {
       call("cudaFuncSetAttribute", Effect::SetKernelAttribute, {Kernel, Attribute, Bytes}),
   };
   addTransfers(table);
+  addHandles(table);
+  addQueuedWork(table);
   return table;
 }
 
 } // namespace
 
 std::string_view nameOf(Space space) {
-  constexpr std::array<std::string_view, 13> names{
+  constexpr std::array<std::string_view, 14> names{
       "unknown", "pageable", "pinned", "managed", "device", "stream-ordered", "shared",
-      "local",   "constant", "heap",   "stream",  "event",  "function"};
+      "local",   "constant", "heap",   "stream",  "event",  "handle",         "function"};
   return names[static_cast<size_t>(space)];
 }
 
 bool isCudaMemory(Space space) {
   return space == Space::Pinned || space == Space::Managed || space == Space::Device ||
          space == Space::Pool;
+}
+
+bool isHandle(Space space) {
+  return space == Space::Stream || space == Space::Event || space == Space::Handle;
 }
 
 std::optional<size_t> ApiCall::indexOf(Role role) const {

@@ -22,22 +22,26 @@ enum class Space : uint8_t {
   Heap, ///< From `malloc` or `new` in a kernel.
   Stream,
   Event,
+  Handle, ///< Of a graph, an array, a texture or a library.
   Function,
 };
 
 std::string_view nameOf(Space space);
 /// The memory that CUDA allocates, and that the program must give back.
 bool isCudaMemory(Space space);
+bool isHandle(Space space);
 
 enum class Effect : uint8_t {
   Allocate,
   Release,
   Copy, ///< Or a fill, when it has no source.
+  Copy3D,
   Register,
   MapToDevice,
   Launch,
   LaunchWithConfig,
-  Enqueue, ///< Work whose accesses are not known.
+  Enqueue, ///< Work whose accesses are not known. With no roles, its stream comes last.
+  LaunchGraph,
   RecordEvent,
   StreamWaitsForEvent,
   Wait, ///< For its event, else its stream, else the device.
@@ -78,6 +82,9 @@ enum class Role : uint8_t {
   Arguments,
   SharedBytes,
   Config,
+  Graph,
+  /// The address of the handle to release.
+  ResourceAddress,
 };
 
 /// The values of cudaMemcpyKind.
@@ -91,6 +98,8 @@ struct ApiCall {
   Space space = Space::Unknown;
   /// The call that gives back what this one allocates.
   std::string_view releasedBy;
+  /// What a handle is called in messages.
+  std::string_view noun;
   std::optional<Direction> direction;
   /// The size of what `Role::Bytes` counts.
   int64_t unit = 1;
@@ -113,6 +122,8 @@ bool isCleanup(std::string_view function);
 
 inline constexpr int64_t nonBlockingStreamFlag = 1;
 inline constexpr int64_t legacyStreamHandle = 1;
+inline constexpr int64_t perThreadStreamHandle = 2;
 inline constexpr int64_t maxDynamicSharedAttribute = 8;
+inline constexpr int64_t pageableAccessAttribute = 88;
 
 } // namespace warplint

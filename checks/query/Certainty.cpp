@@ -91,6 +91,32 @@ Term uncovered(Term situation, llvm::ArrayRef<Term> covers, Traits doubtful) {
   return rest;
 }
 
+llvm::SmallVector<Target, 1> certainTargets(Term pointer, Term condition) {
+  llvm::SmallVector<Target, 1> targets =
+      pointer.exists() ? targetsOf(pointer) : llvm::SmallVector<Target, 1>();
+  llvm::erase_if(targets, [&](const Target &target) {
+    const Term guard = withoutStatuses(target.guard);
+    return excludes(condition, target.guard) ||
+           (guard.has(unfixed | trait::iteration) && !implies(condition, guard));
+  });
+  return targets;
+}
+
+Term together(Term first, Term second) {
+  if (excludes(first, second))
+    return first.like(0);
+  const Term secondNeeds = withoutStatuses(within(second, first));
+  const Term firstNeeds = withoutStatuses(within(first, second));
+  const auto isOpen = [](Term needs) {
+    return needs.has(trait::input | trait::opaque | trait::address);
+  };
+  // What is opaque after the first may be the very flag that records it.
+  const bool mayRecord = llvm::any_of(
+      atomsOf(secondNeeds), [](Term atom) { return atom.has(trait::opaque | trait::address); });
+  return mayRecord || (isOpen(firstNeeds) && isOpen(secondNeeds)) ? first.like(0)
+                                                                  : (first && second);
+}
+
 std::string describeInputs(const Assignment &witness, llvm::ArrayRef<Term> values) {
   llvm::SmallSetVector<Term, 8> seen;
   for (const Term value : values)

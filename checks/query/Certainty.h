@@ -3,6 +3,7 @@
 
 #include "symbolic/Assignment.h"
 #include "symbolic/Logic.h"
+#include "symbolic/Pointers.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -26,6 +27,14 @@ Term inputsArePositive(llvm::ArrayRef<Term> values);
 /// What remains of `situation` once every event of `covers` that can share a path with it has been
 /// given the benefit of the doubt about atoms with one of the `doubtful` traits.
 Term uncovered(Term situation, llvm::ArrayRef<Term> covers, Traits doubtful);
+
+/// The objects that a pointer goes to where `condition` holds, less those that only something
+/// unfixed chooses.
+llvm::SmallVector<Target, 1> certainTargets(Term pointer, Term condition);
+
+/// Where both happen, if one brings the other about, give or take failing calls. Two unrelated
+/// conditions may be meant to exclude each other, so for those it is false.
+Term together(Term first, Term second);
 
 /// "with n = 257 and k = 3 ", for the inputs that the values depend on under a witness.
 std::string describeInputs(const Assignment &witness, llvm::ArrayRef<Term> values);

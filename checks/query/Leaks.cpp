@@ -59,13 +59,15 @@ void report(const Trace &trace, Reporter &reporter, const Walk &walk, const Hist
     return event->order < loss.order && witness.evaluate(event->condition) != 0;
   });
   const bool isOverwritten = overwrite != history.overwrites.end();
-  const char *fault = history.releases.empty() ? "is never freed" : "is not freed on every path";
-  Diagnostic finding = reporter.report(
-      Severity::Warning, made.site, "the {0} memory {1} {2}",
-      nameOf(trace.objects[made.object].space),
-      trace.objects[made.object].name.empty() ? "allocated here"
-                                              : "of " + reporter.nameOf(made.object),
-      isOverwritten ? "is lost when its pointer is overwritten" : fault);
+  const bool isMemory = !isHandle(trace.objects[made.object].space);
+  const std::string fault =
+      llvm::formatv(history.releases.empty() ? "is never {0}" : "is not {0} on every path",
+                    isMemory ? "freed" : "destroyed");
+  Diagnostic finding =
+      reporter.report(Severity::Warning, made.site, "{0} {1}", reporter.describe(made.object),
+                      isOverwritten ? (isMemory ? "is lost when its pointer is overwritten"
+                                                : "is lost when it is overwritten")
+                                    : fault.c_str());
   finding.callChain(made).evidence("allocator", std::string(made.allocator));
   for (const Status &status : walk.all<Status>())
     if (status.order < loss.order && witness.evaluate(status.value).value_or(0) != 0 &&
@@ -79,7 +81,8 @@ void report(const Trace &trace, Reporter &reporter, const Walk &walk, const Hist
   if (!history.releases.empty())
     finding.note(history.releases.front()->site, "that path does not reach this '{0}'",
                  history.releases.front()->function);
-  finding.note(last, "free it with '{0}' first, or give it to an owner that does", made.releasedBy);
+  finding.note(last, "release it with '{0}' first, or give it to an owner that does",
+               made.releasedBy);
 }
 
 std::optional<Assignment> findLeak(Solver &solver, const History &history, Term isLost) {

@@ -10,6 +10,27 @@ namespace {
 constexpr size_t mostWaits = 24;
 constexpr size_t mostQueued = 256;
 
+const Object *objectOf(const Trace &trace, Term handle) {
+  return handle.is(Op::Pointer) ? &trace.objects[static_cast<ObjectId>(handle->value)] : nullptr;
+}
+
+bool isUncertain(const Trace &trace, Term handle) {
+  const Object *object = objectOf(trace, handle);
+  return object != nullptr ? object->isOpaque : !handle.is(Op::Constant);
+}
+
+bool mayBeAmong(const Trace &trace, Term handle, llvm::ArrayRef<Term> handles) {
+  const auto spelled = [&](Term stream) {
+    return stream.equals(0)
+               ? (trace.hasPerThreadDefaultStream ? perThreadStreamHandle : legacyStreamHandle)
+               : stream->value;
+  };
+  return llvm::any_of(handles, [&](Term other) {
+    return other == handle || isUncertain(trace, other) || isUncertain(trace, handle) ||
+           (other.is(Op::Constant) && handle.is(Op::Constant) && spelled(other) == spelled(handle));
+  });
+}
+
 class Queues {
 public:
   Queues(const Trace &trace, const Walk &walk) : trace(trace) {
@@ -19,6 +40,8 @@ public:
   }
 
   std::vector<QueuedWork> queued;
+
+  bool isCapturing() const { return captures > 0; }
 
   void apply(const AnyEvent &event) {
     if (const auto *launch = std::get_if<Launch>(&event))
@@ -32,38 +55,7 @@ public:
   }
 
 private:
-  const Object *objectOf(Term handle) const {
-    return handle.is(Op::Pointer) ? &trace.objects[static_cast<ObjectId>(handle->value)] : nullptr;
-  }
-
-  bool isUncertain(Term handle) const {
-    const Object *object = objectOf(handle);
-    return object != nullptr ? object->isOpaque : !handle.is(Op::Constant);
-  }
-
-  bool mayBeAmong(Term handle, llvm::ArrayRef<Term> handles) const {
-    return llvm::any_of(handles, [&](Term other) {
-      return other == handle || isUncertain(other) || isUncertain(handle) ||
-             (other.is(Op::Constant) && handle.equals(other->value));
-    });
-  }
-
-  bool isLegacy(Term stream) const {
-    return stream.equals(legacyStreamHandle) ||
-           (stream.equals(0) && !trace.hasPerThreadDefaultStream);
-  }
-
-  bool isBlocking(Term stream) const {
-    return objectOf(stream) == nullptr || !objectOf(stream)->isNonBlockingStream;
-  }
-
-  /// Whether work put on `stream` now runs after `work`.
-  bool follows(Term stream, const QueuedWork &work) const {
-    return mayBeAmong(stream, work.streams) || llvm::any_of(work.streams, [&](Term earlier) {
-             return (isLegacy(stream) && isBlocking(earlier)) ||
-                    (isLegacy(earlier) && isBlocking(stream));
-           });
-  }
+  bool follows(Term stream, const QueuedWork &work) const { return work.precedes(trace, stream); }
 
   void advanceStream(Term stream) {
     for (QueuedWork &work : queued)
@@ -72,8 +64,10 @@ private:
   }
 
   void enqueue(const AnyEvent &event, Term condition, Term stream) {
-    if (captures > 0)
+    if (captures > 0) {
+      captured.push_back(&event);
       return;
+    }
     advanceStream(stream);
     if (queued.size() >= mostQueued)
       queued.erase(queued.begin());
@@ -101,13 +95,20 @@ private:
     // Between device buffers, even the calls without a stream return at once.
     if (!copy.isAsync && (mayBeOnHost(copy.destination) || mayBeOnHost(copy.source)))
       waitFor(copy.condition, [&](const QueuedWork &work) { return follows(copy.stream, work); });
+    if (!copy.isAsync && captures == 0 && isIn(copy.source, Space::Host) &&
+        isIn(copy.destination, Space::Device))
+      queued.push_back({&event, copy.condition, {copy.stream}, {}, {}, true});
+  }
+
+  bool isIn(Term pointer, Space space) const {
+    return pointer.exists() && pointer.is(Op::Pointer) && objectOf(trace, pointer)->space == space;
   }
 
   void applyOperation(const AnyEvent &event, const StreamOp &operation) {
     if (operation.query.exists() && !usedStatuses.contains(operation.query))
       return;
     const auto precedesEvent = [&](const QueuedWork &work) {
-      return isUncertain(operation.event) || mayBeAmong(operation.event, work.events);
+      return isUncertain(trace, operation.event) || mayBeAmong(trace, operation.event, work.events);
     };
     switch (operation.kind) {
     case StreamOp::Enqueue:
@@ -119,6 +120,7 @@ private:
           work.events.push_back(operation.event);
       return;
     case StreamOp::StreamWaitsForEvent:
+      advanceStream(operation.stream);
       for (QueuedWork &work : queued)
         if (precedesEvent(work))
           work.streams.push_back(operation.stream);
@@ -135,7 +137,19 @@ private:
       return;
     case StreamOp::EndCapture:
       captures = std::max(captures - 1, 0);
+      graphs[operation.event] = std::exchange(captured, {});
       return;
+    case StreamOp::Instantiate:
+      graphs[operation.event] = graphs.lookup(operation.graph);
+      return;
+    case StreamOp::LaunchGraph:
+      advanceStream(operation.stream);
+      for (const AnyEvent *work : graphs.lookup(operation.graph))
+        if (!std::holds_alternative<StreamOp>(*work))
+          enqueue(*work, operation.condition && baseOf(*work).condition, operation.stream);
+      return;
+    case StreamOp::Free:
+      return enqueue(event, operation.condition, operation.stream);
     case StreamOp::ReadEventTime:
       return;
     }
@@ -145,9 +159,24 @@ private:
   llvm::DenseSet<Term> usedStatuses;
   /// Work issued during a capture goes into a graph, and does not run.
   int captures = 0;
+  std::vector<const AnyEvent *> captured;
+  llvm::DenseMap<Term, std::vector<const AnyEvent *>> graphs;
 };
 
 } // namespace
+
+bool QueuedWork::precedes(const Trace &trace, Term stream) const {
+  const auto isLegacy = [&](Term one) {
+    return one.equals(legacyStreamHandle) || (one.equals(0) && !trace.hasPerThreadDefaultStream);
+  };
+  const auto isBlocking = [&](Term one) {
+    return objectOf(trace, one) == nullptr || !objectOf(trace, one)->isNonBlockingStream;
+  };
+  return mayBeAmong(trace, stream, streams) || llvm::any_of(streams, [&](Term earlier) {
+           return (isLegacy(stream) && isBlocking(earlier)) ||
+                  (isLegacy(earlier) && isBlocking(stream));
+         });
+}
 
 Term QueuedWork::isUnfinishedAt(const Event &later) const {
   return uncovered(condition && later.condition, waits,
@@ -159,7 +188,8 @@ void forEachWithQueuedWork(
     llvm::function_ref<void(const AnyEvent &, llvm::ArrayRef<QueuedWork>)> visit) {
   Queues queues(trace, walk);
   for (const AnyEvent &event : walk.events) {
-    visit(event, queues.queued);
+    if (!queues.isCapturing() || std::holds_alternative<Access>(event))
+      visit(event, queues.queued);
     queues.apply(event);
   }
 }

@@ -16,9 +16,13 @@ struct QueuedWork {
   llvm::SmallVector<Term, 2> events;
   /// The conditions of the waits that have covered it.
   llvm::SmallVector<Term, 2> waits;
+  /// A blocking copy from pageable memory, which has returned with only its last part on the way.
+  bool isStaged = false;
 
   /// Where it may still be running when `later` happens.
   Term isUnfinishedAt(const Event &later) const;
+  /// Whether work put on `stream` now may run after it.
+  bool precedes(const Trace &trace, Term stream) const;
 };
 
 /// Calls `visit` for each event of a host walk, with the work queued before it.

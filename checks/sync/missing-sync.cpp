@@ -2,61 +2,12 @@
 #include "query/Certainty.h"
 #include "query/Launches.h"
 #include "query/Ordering.h"
+#include "query/Uses.h"
 
 #include <set>
 
 namespace warplint {
 namespace {
-
-constexpr size_t mostKernelAccesses = 16;
-
-/// Bytes of the host access's object that queued work uses.
-struct Use {
-  Term condition;
-  Term offset;
-  Term size;
-  bool writes = false;
-  SiteId site = 0;
-};
-
-std::vector<Use> usesBy(const Trace &trace, const Copy &copy, ObjectId object) {
-  std::vector<Use> uses;
-  for (const Target &target : targetsOf(copy.destination))
-    if (target.object == object)
-      uses.push_back({target.guard, target.offset, copy.destinationBytes, true});
-  // Pageable memory is staged before the call returns.
-  if (copy.source.exists() && isCudaMemory(trace.objects[object].space))
-    for (const Target &target : targetsOf(copy.source))
-      if (target.object == object)
-        uses.push_back({target.guard, target.offset, copy.sourceBytes, false});
-  return uses;
-}
-
-std::vector<Use> usesBy(const Trace &trace, const Launch &launch, const Access &host) {
-  const Walk *kernel = trace.kernelOf(launch);
-  const Object &object = trace.objects[host.object];
-  if (kernel == nullptr || !isCudaMemory(object.space))
-    return {};
-  std::vector<Use> uses;
-  std::set<std::pair<SiteId, bool>> seen;
-  BoundLaunch bound(trace, launch, *kernel);
-  for (const Access &access : kernel->all<Access>()) {
-    if (!(access.writes() || host.writes()) || !access.size.exists() || access.isSystemWide ||
-        uses.size() >= mostKernelAccesses || !seen.emplace(access.site, access.writes()).second)
-      continue;
-    for (const Target &target : bound.targetsOf(access)) {
-      // Each walk has its own object for a `__managed__` variable.
-      const bool isSameVariable =
-          target.object == access.object && trace.objects[target.object].site == object.site;
-      const Term reached =
-          forSome(access.condition, [](Term atom) { return atom.has(trait::opaque); });
-      if (target.object == host.object || isSameVariable)
-        uses.push_back({bound.domain && bound(reached) && target.guard, target.offset,
-                        bound(access.size), access.writes(), access.site});
-    }
-  }
-  return uses;
-}
 
 Term overlaps(const Use &use, const Access &access) {
   // Two unknown places in one buffer may be kept apart, as the halves of a double buffer are.
@@ -70,7 +21,7 @@ Term overlaps(const Use &use, const Access &access) {
 void reportAccess(const Trace &trace, Reporter &reporter, const Access &access, const Event &work,
                   const std::string &what, const Use &use, Term unfinished) {
   const Object &object = trace.objects[access.object];
-  const bool isCertain = isCudaMemory(object.space);
+  const bool isCertain = isCudaMemory(object.space) || use.site != 0;
   Severity severity = withoutStatuses(unfinished).isTrue() ? Severity::Error : Severity::Warning;
   if (!isCertain)
     severity = Severity::Advice;
@@ -95,7 +46,7 @@ void checkAccess(const Trace &trace, Reporter &reporter, const Access &access,
                  llvm::ArrayRef<QueuedWork> queued) {
   const Space space = trace.objects[access.object].space;
   // A volatile access is how a program polls a flag that the device sets.
-  if (access.isVolatile || space == Space::Device || space == Space::Pool)
+  if (access.isVolatile || (!access.isByMpi && (space == Space::Device || space == Space::Pool)))
     return;
   for (const QueuedWork &work : llvm::reverse(queued)) {
     const auto *copy = std::get_if<Copy>(work.event);
@@ -105,17 +56,16 @@ void checkAccess(const Trace &trace, Reporter &reporter, const Access &access,
     const Term unfinished = work.isUnfinishedAt(access);
     if (unfinished.isFalse())
       continue;
-    const std::vector<Use> uses =
-        copy != nullptr ? usesBy(trace, *copy, access.object) : usesBy(trace, *launch, access);
+    if (launch != nullptr && !isCudaMemory(space) && !access.isByMpi)
+      continue;
+    const std::vector<Use> uses = usesOf(trace, *work.event, access.object, !access.writes());
     const auto clash = llvm::find_if(uses, [&](const Use &use) {
-      return (use.writes || access.writes()) &&
+      return (use.writes || access.writes()) && !use.isSystemWide &&
              reporter.solver.isPossible(withoutStatuses(unfinished) && overlaps(use, access) &&
                                         inputsArePositive({use.offset, use.size, access.offset}));
     });
-    if (clash != uses.end() && copy != nullptr)
-      reportAccess(trace, reporter, access, *copy, "'" + copy->function + "'", *clash, unfinished);
-    else if (clash != uses.end())
-      reportAccess(trace, reporter, access, *launch, "kernel '" + launch->kernel + "'", *clash,
+    if (clash != uses.end())
+      reportAccess(trace, reporter, access, baseOf(*work.event), describeWork(*work.event), *clash,
                    unfinished);
   }
 }

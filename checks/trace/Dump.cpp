@@ -26,6 +26,9 @@ public:
   std::string operator()(const Release &event) const {
     return "release " + object(event.object) + " by " + event.function;
   }
+  std::string operator()(const Pass &event) const {
+    return "pass " + object(event.object) + " to " + event.function;
+  }
   std::string operator()(const Escape &event) const { return "escape " + object(event.object); }
   std::string operator()(const Overwrite &event) const {
     return "overwrite a pointer to " + object(event.object);
@@ -52,7 +55,8 @@ public:
   std::string operator()(const StreamOp &event) const {
     constexpr std::array names{"enqueue",         "record",         "stream waits for event",
                                "wait for stream", "wait for event", "wait for device",
-                               "read event time", "begin capture",  "end capture"};
+                               "read event time", "begin capture",  "end capture",
+                               "instantiate",     "launch graph",   "free in order"};
     std::string text = names[event.kind];
     for (const Term handle : {event.stream, event.event})
       if (handle.exists())

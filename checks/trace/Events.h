@@ -29,9 +29,23 @@ struct Event {
   FrameId frame = 0;
   /// When the event happens, counted from the start of the walk.
   Term condition;
+  /// It is about one of several objects, and something that is not fixed decides which.
+  bool isDoubtful = false;
+};
+
+/// What the argument that gives a size says of itself.
+struct SizeHints {
+  /// Of what the buffer holds; zero if that is not known.
+  int64_t elementSize = 0;
+  /// It was computed from a `sizeof`.
+  bool countsBytes = false;
+  /// It has `sizeof` of the pointer, where that of an element is another number.
+  bool measuresPointer = false;
+  SiteId site = 0;
 };
 
 struct Allocate : Event {
+  SizeHints hints;
   ObjectId object = 0;
   std::string_view allocator;
   std::string_view releasedBy;
@@ -40,6 +54,14 @@ struct Allocate : Event {
 struct Release : Event {
   ObjectId object = 0;
   Term offset;
+  std::string function;
+  /// What that function is for.
+  Space space = Space::Host;
+};
+
+/// A buffer or a handle is given to a CUDA call that does not keep it.
+struct Pass : Event {
+  ObjectId object = 0;
   std::string function;
 };
 
@@ -87,6 +109,9 @@ struct Copy : Event {
   Term stream;
   std::optional<Direction> direction;
   bool isAsync = false;
+  /// One stretch of bytes, and not rows.
+  bool isContiguous = true;
+  SizeHints hints;
 };
 
 /// What a kernel's parameter stands for in one launch.
@@ -112,6 +137,8 @@ struct Launch : Event {
   /// The launch was a call that returns its own status.
   bool returnsStatus = false;
   std::vector<Binding> bindings;
+  /// Pointers that lie in its buffers; `parameter` is where the kernel finds each.
+  std::vector<Binding> stored;
   /// Numbers the walk of the kernel that this launch binds; see Trace::kernelOf.
   std::optional<size_t> instance;
 };
@@ -134,10 +161,16 @@ struct StreamOp : Event {
     ReadEventTime,
     BeginCapture,
     EndCapture,
+    Instantiate,
+    LaunchGraph,
+    Free,
   };
   Kind kind = Enqueue;
   Term stream;
+  /// Also the graph that a capture or an instantiation makes, or the buffer that is freed.
   Term event;
+  /// The graph that is instantiated or launched.
+  Term graph;
   /// For a query, its status: it waits only if the program looks at that.
   Term query;
 };
@@ -172,6 +205,8 @@ struct Access : Event {
   unsigned loopDepth = 0;
   /// Made by a library function, in instructions of its own choice.
   bool isBulk = false;
+  /// MPI may take device memory too.
+  bool isByMpi = false;
 
   bool writes() const { return kind != Read; }
   int64_t width() const {
@@ -263,9 +298,9 @@ struct Promotion : Event {
 };
 
 using AnyEvent =
-    std::variant<Allocate, Release, Escape, Overwrite, Lose, Reset, Status, Copy, Launch, StreamOp,
-                 Unseen, Access, OutOfLineUse, Barrier, WarpOp, SharedOptIn, AsyncStep, Collective,
-                 Repeat, ThreadExit, PointerCast, NarrowArithmetic, Promotion>;
+    std::variant<Allocate, Release, Pass, Escape, Overwrite, Lose, Reset, Status, Copy, Launch,
+                 StreamOp, Unseen, Access, OutOfLineUse, Barrier, WarpOp, SharedOptIn, AsyncStep,
+                 Collective, Repeat, ThreadExit, PointerCast, NarrowArithmetic, Promotion>;
 
 inline const Event &baseOf(const AnyEvent &event) {
   return std::visit([](const Event &base) -> const Event & { return base; }, event);

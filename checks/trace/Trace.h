@@ -44,6 +44,13 @@ struct Object {
   /// A `static` variable of a device function, with no memory space written on it.
   bool isStaticLocal = false;
   bool isDynamicShared = false;
+  /// Pageable memory that was pinned afterwards; and pinned memory whose device address was taken.
+  bool isRegistered = false;
+  bool isMapped = false;
+  /// For a handle, what it is called in messages.
+  std::string_view noun;
+  /// For an opaque object, the place that the pointer to it was read from, if that is one place.
+  Term foundAt;
 };
 
 struct ThreadSpace {
@@ -137,6 +144,8 @@ struct Trace {
   std::map<size_t, size_t> instanceWalks;
   /// Conditions under which the program stops, and that later events' conditions leave out.
   std::vector<Term> deadEnds;
+  /// The answers to whether the GPU can reach pageable memory.
+  std::vector<Term> pageableAccess;
   /// Where opaque values come from.
   llvm::DenseMap<Term, Origin> origins;
   /// Kernels as written in the source, and how many of them were walked to their end.

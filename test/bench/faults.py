@@ -101,6 +101,56 @@ def atomics(body: str) -> Iterator[Edit]:
                 else f"{place} = {name.lower()}({place}, {operands[1]})")
 
 
+def statements(body: str, calls: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each statement that is one of the calls, bare or inside a check."""
+    for match in re.finditer(rf"(?<=[;{{}}])\s*((?:\w+\s*\(\s*)?(?:{calls})\s*\()", body):
+        end = closing(body, body.index("(", match.start(1))) + 1
+        if body[end:].lstrip().startswith(";") and not re.match(r"(if|while)\b", match[1]):
+            yield match.start(1), end
+
+
+def frees(body: str) -> Iterator[Edit]:
+    for start, end in statements(body, "cudaFree|cudaFreeHost|cudaFreeAsync"):
+        if not re.search(r"\(\s*(0|NULL|nullptr)\s*\)", body[start:end]):
+            yield start, end, ""
+
+
+def waits(body: str) -> Iterator[Edit]:
+    """Each wait that alone stands between queued work and the host's use of its result."""
+    buffers = re.findall(r"cuda(?:MallocHost|HostAlloc|MallocManaged)\s*\([^,]*&\s*(\w+)\s*,", body)
+    blocks = r"Synchronize|Query|cudaMemcpy\s*\(|cudaFree"
+    for start, end in statements(body, r"cuda(?:Device|Stream|Event)Synchronize"):
+        before, after = re.split(blocks, body[:start])[-1], re.split(blocks, body[end:])[0]
+        queued = " ".join(re.findall(r">>>[^;]*|cudaMemcpyAsync[^;]*", before))
+        guards_time = "cudaEventRecord" in before and "cudaEventElapsedTime" in after
+        if guards_time or any(re.search(rf"\b{name}\b", queued)
+                              and re.search(rf"\b{name}\s*\[|[(,=]\s*\*\s*{name}\b", after)
+                              for name in buffers):
+            yield start, end, ""
+
+
+def sizes(body: str) -> Iterator[Edit]:
+    size = r"sizeof\s*\((?![^()]*(?:char|int8|bool|[Bb]yte))[^()]*\)"
+    for call in re.finditer(r"\bcudaMem(?:cpy|set)(?:Async)?\s*\(", body):
+        end = closing(body, call.end() - 1)
+        if match := re.compile(rf"\*\s*{size}|{size}\s*\*").search(body, call.end(), end):
+            yield match.start(), match.end(), ""
+
+
+def kinds_of_copy(body: str) -> Iterator[Edit]:
+    for call in re.finditer(r"\bcudaMemcpy(?:2D)?(?:Async)?\s*\(", body):
+        kind = re.compile(r"cudaMemcpy(Host|Device)To(?!\1)(Host|Device)")
+        if match := kind.search(body, call.end(), closing(body, call.end() - 1)):
+            yield match.start(), match.end(), f"cudaMemcpy{match[2]}To{match[1]}"
+
+
+def checks(body: str) -> Iterator[Edit]:
+    for start, end in statements(body, r"cuda(?!GetLastError|GetError)[A-Z]\w+"):
+        opening = body.index("(", start)
+        if re.match(r"\s*cuda[A-Z]\w+\s*\(", body[opening + 1:]):
+            yield start, end, arguments(body, opening)[0]
+
+
 RACES = ["cuda-shared-race", "cuda-global-race"]
 BOUNDS = ["cuda-missing-bounds-check", "cuda-out-of-bounds"]
 KINDS = {
@@ -108,23 +158,26 @@ KINDS = {
     "guard": Kind(BOUNDS, True, guards),
     "inclusive": Kind(BOUNDS, True, inclusive_guards),
     "atomic": Kind(RACES, True, atomics),
+    "free": Kind(["cuda-memory-leak"], False, frees),
+    "wait": Kind(["cuda-missing-sync"], False, waits),
+    "sizeof": Kind(["cuda-size-mismatch"], False, sizes),
+    "direction": Kind(["cuda-memcpy-direction"], False, kinds_of_copy),
+    "check": Kind(["cuda-unchecked-call"], False, checks),
 }
 
 
-def mutants_of(source: str, kinds: list[str]) -> list[Mutant]:
+def mutants_of(source: str, kind: str) -> Iterator[Mutant]:
     code = NOISE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), source)
 
     def line_at(index: int) -> int:
         return code.count("\n", 0, index) + 1
 
-    mutants = []
     for first, last, on_device in functions(code):
-        for kind in (one for one in kinds if KINDS[one].on_device == on_device):
-            for start, end, text in KINDS[kind].edits(code[first:last]):
-                start, end = first + start, first + end
-                # Every line keeps its number.
-                text = text.replace("\n", " ") + "\n" * code.count("\n", start, end)
-                mutants.append(Mutant(kind, line_at(start),
-                                      range(line_at(first), line_at(last) + 1),
-                                      source[:start] + text + source[end:]))
-    return mutants
+        if on_device != KINDS[kind].on_device:
+            continue
+        for start, end, text in KINDS[kind].edits(code[first:last]):
+            start, end = first + start, first + end
+            # Every line keeps its number.
+            text = text.replace("\n", " ") + "\n" * code.count("\n", start, end)
+            yield Mutant(kind, line_at(start), range(line_at(first), line_at(last) + 1),
+                         source[:start] + text + source[end:])

@@ -43,17 +43,27 @@ def is_found(mutant: Mutant, file: Path, before: list[Any], after: list[Any]) ->
         for finding in after)
 
 
-def measure(args: argparse.Namespace, file: Path) -> list[tuple[Mutant, bool]]:
+def choose(files: list[Path], kinds: list[str], most: int) -> dict[Path, list[Mutant]]:
+    """All mutants of each kind, or `most` of them at even steps."""
+    chosen: dict[Path, list[Mutant]] = {}
+    for kind in kinds:
+        sites = [(file, mutant) for file in files
+                 for mutant in mutants_of(file.read_text(encoding="latin-1"), kind)]
+        count = min(len(sites), most)
+        for step in range(count):
+            file, mutant = sites[step * len(sites) // count]
+            chosen.setdefault(file, []).append(mutant)
+    return chosen
+
+
+def measure(args: argparse.Namespace, file: Path, mutants: list[Mutant]) -> list[bool]:
     source = file.read_text(encoding="latin-1")
-    mutants = mutants_of(source, args.kinds)
-    if not mutants:
-        return []
     before = lint(args.warplint, file, args.kinds, args.flags)
     results = []
     for mutant in mutants:
         file.write_text(mutant.source, encoding="latin-1")
         after = lint(args.warplint, file, [mutant.kind], args.flags)
-        results.append((mutant, is_found(mutant, file, before, after)))
+        results.append(is_found(mutant, file, before, after))
     file.write_text(source, encoding="latin-1")
     return results
 
@@ -64,6 +74,7 @@ def main() -> None:
     parser.add_argument("flags", nargs="*", help="compiler flags, after --")
     parser.add_argument("--kinds", type=lambda text: text.split(","), default=list(KINDS),
                         help="some of " + ",".join(KINDS))
+    parser.add_argument("--most", type=int, default=250, help="mutants of one kind")
     parser.add_argument("--warplint", default=str(ROOT / "build/bin/warplint"))
     parser.add_argument("--list", action="store_true", help="print each mutant's outcome")
     args = parser.parse_args()
@@ -77,9 +88,9 @@ def main() -> None:
         copy = Path(scratch).resolve() / "copy"
         shutil.copytree(args.folder, copy, ignore=shutil.ignore_patterns(".git"))
         (copy / ".git").mkdir()
-        files = sorted(copy.rglob("*.cu"))
-        for file, results in zip(files, pool.map(lambda one: measure(args, one), files)):
-            for mutant, outcome in results:
+        chosen = choose(sorted(copy.rglob("*.cu")), args.kinds, args.most)
+        for file, results in zip(chosen, pool.map(lambda one: measure(args, *one), chosen.items())):
+            for mutant, outcome in zip(chosen[file], results):
                 made[mutant.kind] += 1
                 found[mutant.kind] += outcome
                 if args.list:

@@ -31,6 +31,8 @@ std::vector<std::string> commandFor(const Unit &unit, const Architecture &archit
   std::vector<std::string> command =
       splitCommand("/usr/bin/clang++ --no-default-config -fsyntax-only -nobuiltininc -std=gnu++17 "
                    "-Wno-everything -ferror-limit=0 -fno-spell-checking");
+  // Later versions mangle templates in a way that nvcc does not.
+  command.emplace_back("-fclang-abi-compat=17");
   command.push_back("-isystem" + root + "/dialect");
   if (unit.isPlainCxx) {
     command.emplace_back("-xc++");

@@ -70,6 +70,11 @@ Term Machine::withSettledStatuses(Term condition) const {
   return condition.has(trait::status) ? withAtoms(condition, settled, cache) : condition;
 }
 
+bool Machine::isDoubtful(Term guard) const {
+  constexpr Traits unfixed = trait::input | trait::opaque | trait::iteration | trait::address;
+  return !isDevice() && guard.has(unfixed) && !implies(state.path, withSettledStatuses(guard));
+}
+
 Term Machine::refined(Term value) const {
   while (value.is(Op::Select) && value->type != boolType && !state.isDead()) {
     const Term guard = withSettledStatuses(value[0]);
@@ -116,6 +121,7 @@ void Machine::recordAt(const Place &place, Access access) {
   access.isBlockWide = place.isBlockWide;
   access.isExchange = place.isExchange;
   access.isAsync = place.isAsync;
+  access.isByMpi = place.isByMpi;
   access.loopDepth = loopDepth;
   for (const Target &target : targetsOf(place.address)) {
     if (tracksContents(target.object) && !memory.region(target.object).isWatched)

@@ -19,6 +19,7 @@ struct Place {
   bool isBlockWide = false;
   bool isExchange = false;
   bool isAsync = false;
+  bool isByMpi = false;
   /// A member of a packed struct, which needs no alignment.
   bool isPacked = false;
 };
@@ -49,6 +50,7 @@ public:
     event.condition = guard.exists() ? (state.path && guard) : state.path;
     if (event.condition.isFalse())
       return;
+    event.isDoubtful = guard.exists() && isDoubtful(guard);
     event.order = static_cast<uint32_t>(current->events.size());
     event.site = site;
     event.frame = frame;
@@ -100,7 +102,7 @@ public:
   /// What `malloc` or `new` gives in a kernel.
   Term allocateOnHeap(Term bytes, SiteId site, std::string_view allocator,
                       std::string_view releasedBy);
-  void release(const Target &target, std::string function, SiteId site);
+  void release(const Target &target, std::string function, SiteId site, Space space = Space::Host);
   /// Hands what `value` points to, and all that it reaches, to code out of sight.
   void escape(Term value, SiteId site);
   /// Forgets the contents of what `value` points to, and of all that it reaches.
@@ -116,6 +118,8 @@ public:
     /// Where it was made and has not been released, handed on or lost.
     Term isHeld;
   };
+  /// Values that were computed from a `sizeof`, in 64 bits.
+  llvm::DenseSet<Term> byteCounts;
   /// What the walk has allocated, in order.
   std::vector<Allocation> allocations;
   /// Addresses that active calls hold outside memory: `this`, references and result slots.
@@ -123,6 +127,7 @@ public:
   bool hasRunUnseenCode = false;
 
 private:
+  bool isDoubtful(Term guard) const;
   bool tracksContents(ObjectId object) const;
   void recordAt(const Place &place, Access access);
   void copyUnlisted(Term destination, Term source, int64_t size);

@@ -61,6 +61,10 @@ Term Memory::asPointer(Term value) {
 Term Memory::pointerFor(Term opaque) {
   while (opaque.is(Op::Cast))
     opaque = opaque[0];
+  // Some handles are 32-bit numbers.
+  if (opaque.is(Op::Pointer) &&
+      trace.objects[static_cast<ObjectId>(opaque->value)].space == Space::Handle)
+    return opaque;
   if (const auto found = opaquePointers.find(opaque); found != opaquePointers.end())
     return found->second;
   const bool isInput =
@@ -73,6 +77,8 @@ Term Memory::pointerFor(Term opaque) {
   object.name = terms.nameOf(opaque);
   // Two inputs found at unknown indices may well be the same one.
   object.isOpaque = !isInput || (opaque.is(Op::Load) && !opaque[1].is(Op::Constant));
+  if (opaque.is(Op::Load) && opaque[1].is(Op::Constant) && bytesOwner.contains(opaque[0]))
+    object.foundAt = terms.pointer(bytesOwner[opaque[0]], opaque[1]);
   const ObjectId id =
       create(std::move(object), Lifetime::Static, origin, terms.symbol(boolType, origin));
   for (const Term load : partsOf(opaque, ~Traits{0}, [](Term part) { return part.is(Op::Load); }))

@@ -36,8 +36,9 @@ Term Machine::allocateOnHeap(Term bytes, SiteId site, std::string_view allocator
   return terms.pointer(event.object);
 }
 
-void Machine::release(const Target &target, std::string function, SiteId site) {
+void Machine::release(const Target &target, std::string function, SiteId site, Space space) {
   Release event;
+  event.space = space;
   event.object = target.object;
   event.offset = target.offset;
   event.function = std::move(function);

@@ -16,6 +16,9 @@ struct Argument {
   /// The callee may write through it.
   bool isWritable = false;
   SiteId site = 0;
+  /// If it has `sizeof` of a pointer variable: that pointer's type, and what it points to.
+  const TypeInfo *measuredPointer = nullptr;
+  const TypeInfo *measuredPointee = nullptr;
 };
 
 enum class Library : uint8_t { C, Standard, Cuda, Thrust, Cub, Groups };

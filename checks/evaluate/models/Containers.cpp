@@ -45,7 +45,10 @@ private:
   /// A buffer that may grow has no size that an access could be held to.
   Term newBuffer(Term count = {}) {
     Object object;
-    object.space = Space::Host;
+    // An allocator of the program's own may well give pinned or managed memory.
+    const std::vector<std::string> &arguments = call.self->type->classArguments;
+    object.space =
+        !arguments.empty() && arguments.back() == "allocator" ? Space::Host : Space::Unknown;
     object.site = call.site;
     if (count.exists())
       object.size = toOffset(count) * element.size;
@@ -238,11 +241,14 @@ Term thrustFunction(Machine &machine, const Call &call) {
       isNumber(call.arguments[0])) {
     const Term count = toOffset(scalarOf(machine, call.arguments[0]));
     Object buffer;
-    buffer.space = Space::Device;
+    buffer.space = llvm::is_contained(call.self->type->classArguments, "device_allocator")
+                       ? Space::Device
+                       : Space::Unknown;
     buffer.site = call.site;
     buffer.size = count * call.element->size;
-    machine.poke(
-        self, machine.terms.pointer(machine.memory.create(buffer, Lifetime::Dynamic, trait::data)));
+    const ObjectId id = machine.memory.create(buffer, Lifetime::Dynamic, trait::data);
+    machine.memory.region(id).isWatched = true;
+    machine.poke(self, machine.terms.pointer(id));
     machine.poke(advance(self, lengthOffset), cast(count, sizeType));
     return self;
   }

@@ -25,10 +25,18 @@ public:
     case Effect::Copy:
       copy();
       break;
+    case Effect::Copy3D:
+      copy3D();
+      break;
+    case Effect::EndCapture:
+      allocate();
+      break;
     case Effect::Register:
       pin();
       break;
     case Effect::MapToDevice:
+      for (const ObjectId object : objectsIn(pointer(Role::Resource)))
+        machine.trace.objects[object].isMapped = true;
       output(Role::Out, pointer(Role::Resource));
       break;
     case Effect::Launch:
@@ -71,8 +79,36 @@ private:
     return given != nullptr ? machine.memory.asPointer(given->value) : Term();
   }
 
+  bool hasStreamLast() const {
+    return api.effect == Effect::Enqueue && api.roles.empty() && !call.arguments.empty();
+  }
+
+  SizeHints hints(std::initializer_list<Role> buffers) {
+    const Argument *size = argument(Role::Bytes);
+    SizeHints hints;
+    if (size == nullptr)
+      return hints;
+    hints.site = size->site;
+    hints.countsBytes = machine.byteCounts.contains(number(Role::Bytes));
+    for (const Role role : buffers) {
+      const Argument *buffer = argument(role);
+      if (buffer == nullptr || buffer->pointee == nullptr)
+        continue;
+      const TypeInfo *measured = role == Role::Out ? size->measuredPointer : size->measuredPointee;
+      hints.measuresPointer =
+          hints.measuresPointer ||
+          (measured == buffer->pointee && size->measuredPointee->size != pointerType.bytes());
+      const TypeInfo &element = *buffer->pointee;
+      if (role != Role::Out)
+        hints.elementSize = std::max(hints.elementSize,
+                                     element.extents.empty() ? element.size : element.elementSize);
+    }
+    return hints;
+  }
+
   Term stream() {
-    const Term given = pointer(Role::Stream);
+    const Term given = hasStreamLast() ? machine.memory.asPointer(call.arguments.back().value)
+                                       : pointer(Role::Stream);
     return given.exists() ? given : terms.constant(0, pointerType);
   }
 
@@ -85,6 +121,7 @@ private:
     Object object;
     object.space = api.space;
     object.site = call.site;
+    object.noun = api.noun.empty() ? nameOf(api.space) : api.noun;
     const Argument *out = argument(Role::Out);
     if (out == nullptr)
       return;
@@ -105,27 +142,48 @@ private:
 
     Allocate event;
     event.allocator = api.name;
+    event.hints = hints({Role::Out});
     event.releasedBy = api.releasedBy;
     event.object = machine.memory.create(object, Lifetime::Dynamic, trait::data, equal(status, 0));
     machine.memory.region(event.object).isWatched = isCudaMemory(api.space);
     machine.record(event, call.site);
     machine.noteAllocation(event.object);
-    output(Role::Out, terms.pointer(event.object));
+    const Term made = terms.pointer(event.object);
+    const bool isNumber = out->pointee != nullptr && out->pointee->scalar == intType;
+    output(Role::Out, isNumber ? cast(made, intType) : made);
+    if (api.effect == Effect::EndCapture || argument(Role::Graph) != nullptr) {
+      StreamOp link;
+      link.kind = api.effect == Effect::EndCapture ? StreamOp::EndCapture : StreamOp::Instantiate;
+      link.event = made;
+      link.graph = pointer(Role::Graph);
+      machine.record(link, call.site);
+    }
   }
 
   void release() {
-    const Term resource = pointer(Role::Resource);
+    const Term address = pointer(Role::ResourceAddress);
+    const Term resource =
+        address.exists() ? machine.peek(address, pointerType) : pointer(Role::Resource);
     if (!resource.exists())
       return;
     bool mayWait = isCudaMemory(api.space) && api.space != Space::Pool;
     for (const Target &target : targetsOf(resource)) {
-      machine.release(target, std::string(api.name), call.site);
+      machine.release(target, std::string(api.name), call.site, api.space);
       for (const ObjectId alias : machine.memory.aliasesOf(target.object))
         machine.escape(terms.pointer(alias), call.site);
       mayWait = mayWait && machine.trace.objects[target.object].space != Space::Pool;
     }
     if (mayWait)
       streamOp(StreamOp::HostWaitsForDevice);
+    if (api.space == Space::Pool) {
+      StreamOp queued;
+      queued.kind = StreamOp::Free;
+      queued.stream = stream();
+      queued.event = resource;
+      machine.record(queued, call.site);
+    }
+    if (address.exists())
+      machine.poke(address, terms.constant(0, pointerType));
   }
 
   void copy() {
@@ -142,18 +200,71 @@ private:
     event.stream = stream();
     event.isAsync = api.indexOf(Role::Stream).has_value();
     event.direction = api.direction;
-    if (const std::optional<Wide> kind = number(Role::Direction, -1).constant();
-        kind && Range{0, static_cast<Wide>(Direction::Inferred)}.contains({*kind, *kind}))
-      event.direction = static_cast<Direction>(*kind);
-    if (const Term source = pointer(Role::Source); source.exists()) {
+    event.isContiguous = argument(Role::Rows) == nullptr;
+    event.hints = hints({Role::Destination, Role::Source});
+    if (const Term source = pointer(Role::Source); source.exists())
       event.source = advance(source, number(Role::SourceOffset));
+    transfer(std::move(event), number(Role::Direction, -1));
+  }
+
+  /// Only the first row's extent is known to be touched, whatever the positions and pitches are.
+  void copy3D() {
+    const Argument *settings = argument(Role::Config);
+    const auto field = [&](llvm::StringRef path) {
+      const Leaf *leaf = settings != nullptr && settings->pointee != nullptr
+                             ? settings->pointee->leaf(path)
+                             : nullptr;
+      return leaf != nullptr ? machine.peek(advance(settings->value, leaf->offset), leaf->type)
+                             : machine.unknown(pointerType);
+    };
+    const auto side = [&](const std::string &name) {
+      const Term array = field(name + "Array");
+      return array.equals(0) ? field(name + "Ptr.ptr") : array;
+    };
+    Copy event;
+    event.function = api.name;
+    event.destination = side(".dst");
+    event.source = side(".src");
+    event.destinationBytes = event.sourceBytes = toOffset(field(".extent.width"));
+    event.stream = stream();
+    event.isAsync = api.indexOf(Role::Stream).has_value();
+    event.isContiguous = false;
+    transfer(std::move(event), field(".kind"));
+  }
+
+  void transfer(Copy event, Term kind) {
+    if (kind.is(Op::Constant) &&
+        Range{0, static_cast<Wide>(Direction::Inferred)}.contains(kind->range))
+      event.direction = static_cast<Direction>(kind->value);
+    if (event.source.exists())
       carryPointers(event.destination, event.source);
-    }
-    machine.forget(event.destination, event.destinationBytes, trait::data);
+    const llvm::SmallVector<Cell> pointers = pointersIn(event);
+    machine.forget(event.destination, event.isContiguous ? event.destinationBytes : Term(),
+                   trait::data);
+    for (const Cell &cell : pointers)
+      machine.poke(advance(event.destination, cell.offset), cell.value);
     if (event.isAsync)
       for (const ObjectId object : objectsIn(event.destination))
         machine.memory.region(object).isWatched = true;
     machine.record(std::move(event), call.site);
+  }
+
+  /// Those of a struct that goes to the device as it is, with their offsets in the copy.
+  llvm::SmallVector<Cell> pointersIn(const Copy &copy) const {
+    const auto isOnePlace = [](Term pointer) {
+      return pointer.exists() && pointer.is(Op::Pointer) && pointer[0].is(Op::Constant);
+    };
+    llvm::SmallVector<Cell> pointers;
+    if (copy.direction != Direction::HostToDevice || !isOnePlace(copy.source) ||
+        !isOnePlace(copy.destination) || !copy.sourceBytes.is(Op::Constant) || !copy.isContiguous)
+      return pointers;
+    const auto begin = static_cast<int64_t>(copy.source[0]->value);
+    if (const Contents *contents = machine.state.find(static_cast<ObjectId>(copy.source->value)))
+      for (const Cell &cell : contents->cells)
+        if (cell.value.isAddress() && cell.offset >= begin &&
+            cell.end() <= begin + copy.sourceBytes->value)
+          pointers.push_back({cell.offset - begin, cell.size, cell.value});
+    return pointers;
   }
 
   /// A table of pointers can go to the device, come back, and be freed from the copy.
@@ -173,6 +284,7 @@ private:
   void pin() {
     for (const ObjectId object : objectsIn(pointer(Role::Resource))) {
       machine.trace.objects[object].space = Space::Pinned;
+      machine.trace.objects[object].isRegistered = true;
       machine.memory.region(object).isWatched = true;
     }
   }
@@ -243,7 +355,8 @@ private:
     StreamOp event;
     event.kind = kind;
     event.event = pointer(eventRole);
-    if (api.indexOf(Role::Stream))
+    event.graph = pointer(Role::Graph);
+    if (api.indexOf(Role::Stream) || hasStreamLast())
       event.stream = stream();
     if (api.effect == Effect::Query)
       event.query = status;
@@ -262,8 +375,8 @@ private:
       return streamOp(StreamOp::StreamWaitsForEvent);
     case Effect::BeginCapture:
       return streamOp(StreamOp::BeginCapture);
-    case Effect::EndCapture:
-      return streamOp(StreamOp::EndCapture);
+    case Effect::LaunchGraph:
+      return streamOp(StreamOp::LaunchGraph);
     case Effect::ReadEventTime:
       streamOp(StreamOp::ReadEventTime);
       return streamOp(StreamOp::ReadEventTime, Role::EarlierEvent);
@@ -295,6 +408,10 @@ private:
                                                        : std::string_view(leaf.path).substr(1);
       if (const std::optional<int64_t> value = machine.trace.architecture.property(field))
         machine.poke(advance(out->value, leaf.offset), terms.constant(*value, leaf.type));
+      if (leaf.path.empty() ? attribute == pageableAccessAttribute
+                            : field == "pageableMemoryAccess")
+        machine.trace.pageableAccess.push_back(
+            machine.peek(advance(out->value, leaf.offset), leaf.type));
     }
   }
 
@@ -316,9 +433,18 @@ void callUnlisted(Machine &machine, const Call &call) {
   for (const Argument &argument : call.arguments) {
     if (handsToCallback || isCleanup(call.name))
       machine.escape(argument.value, call.site);
-    for (const Target &target : targetsOf(argument.value)) {
+    for (const Target &target :
+         targetsOf(argument.value.has(trait::address) ? machine.memory.asPointer(argument.value)
+                                                      : argument.value)) {
       const Space space = machine.trace.objects[target.object].space;
-      touchesMemory = touchesMemory || isCudaMemory(space);
+      touchesMemory = touchesMemory || isCudaMemory(space) ||
+                      (space == Space::Handle && !name.starts_with("cuda"));
+      if ((isCudaMemory(space) || isHandle(space)) && !name.contains("Attribute")) {
+        Pass pass;
+        pass.object = target.object;
+        pass.function = withoutVersionSuffix(call.name);
+        machine.record(pass, call.site, target.guard);
+      }
       const bool isOneValue = argument.pointee != nullptr && argument.pointee->size > 0 &&
                               machine.memory.region(target.object).lifetime != Lifetime::Dynamic &&
                               machine.trace.objects[target.object].extents.empty();

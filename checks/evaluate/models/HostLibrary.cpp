@@ -29,6 +29,13 @@ const llvm::StringMap<llvm::SmallVector<BufferUse, 2>> &bufferUses() {
       {"strlen", {{0, Access::Read, {}}}},
       {"MPI_Send", {{0, Access::Read, {}}}},
       {"MPI_Isend", {{0, Access::Read, {}}}},
+      {"MPI_Ssend", {{0, Access::Read, {}}}},
+      {"MPI_Sendrecv", {{0, Access::Read, {}}, {5, Access::Write, {}}}},
+      {"MPI_Bcast", {{0, Access::Read, {}}}},
+      {"MPI_Gather", {{0, Access::Read, {}}, {3, Access::Write, {}}}},
+      {"MPI_Allgather", {{0, Access::Read, {}}, {3, Access::Write, {}}}},
+      {"MPI_Scatter", {{0, Access::Read, {}}, {3, Access::Write, {}}}},
+      {"MPI_Alltoall", {{0, Access::Read, {}}, {3, Access::Write, {}}}},
       {"MPI_Recv", {{0, Access::Write, {}}}},
       {"MPI_Irecv", {{0, Access::Write, {}}}},
       {"MPI_Reduce", {{0, Access::Read, {}}, {1, Access::Write, {}}}},
@@ -51,7 +58,9 @@ void recordBufferUses(Machine &machine, const Call &call) {
       size = size.exists() ? size * value : value;
     }
     const Argument &buffer = call.arguments[use.buffer - shift];
-    machine.recordAccess({buffer.value, buffer.site}, use.kind, size, true);
+    Place place{buffer.value, buffer.site};
+    place.isByMpi = call.name.starts_with("MPI_");
+    machine.recordAccess(place, use.kind, size, true);
   }
 }
 

@@ -134,6 +134,20 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
   for (const auto &[parameter, argument, name] :
        llvm::zip(requests[*launch.instance].values, arguments, names))
     launch.bindings.push_back({parameter, argument, name});
+  for (const Binding &binding : launch.bindings) {
+    const bool isOneBuffer = binding.parameter.is(Op::Pointer) &&
+                             binding.argument.is(Op::Pointer) &&
+                             binding.argument[0].is(Op::Constant);
+    if (const Contents *contents =
+            isOneBuffer ? machine.state.find(static_cast<ObjectId>(binding.argument->value))
+                        : nullptr)
+      for (const Cell &cell : contents->cells)
+        if (cell.value.isAddress())
+          launch.stored.push_back(
+              {advance(binding.parameter,
+                       cell.offset - static_cast<int64_t>(binding.argument[0]->value)),
+               cell.value, binding.name});
+  }
 }
 
 void Launcher::launch(Term kernel, const LaunchShape &shape, ArgumentAt argumentAt, SiteId site) {

@@ -6,6 +6,7 @@
 #include "evaluate/models/CudaApi.h"
 #include "symbolic/Pointers.h"
 
+#include <clang/Lex/Lexer.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
@@ -37,6 +38,31 @@ Call describeCall(Layout &layout, QualType result, ArrayRef<Argument> arguments,
   call.resultSlot = slot;
   call.site = site;
   return call;
+}
+
+/// `p`, for `n * sizeof(p)` with a pointer `p`.
+const Expr *measuredPointerIn(const Expr &size) {
+  const Expr *bare = size.IgnoreParenImpCasts();
+  if (const auto *product = dyn_cast<BinaryOperator>(bare);
+      product != nullptr && product->getOpcode() == BO_Mul) {
+    const Expr *left = measuredPointerIn(*product->getLHS());
+    return left != nullptr ? left : measuredPointerIn(*product->getRHS());
+  }
+  const auto *measure = dyn_cast<UnaryExprOrTypeTraitExpr>(bare);
+  const bool isOfPointer = measure != nullptr && measure->getKind() == UETT_SizeOf &&
+                           !measure->isArgumentType() &&
+                           measure->getArgumentExpr()->getType()->isPointerType();
+  return isOfPointer ? measure->getArgumentExpr() : nullptr;
+}
+
+/// The parse is for the device, so it lacks the half of such a function that the host runs.
+bool differsOnHost(const FunctionDecl &definition) {
+  const ASTContext &context = definition.getASTContext();
+  const SourceManager &sources = context.getSourceManager();
+  return definition.hasAttr<CUDADeviceAttr>() &&
+         Lexer::getSourceText(sources.getExpansionRange(definition.getSourceRange()), sources,
+                              context.getLangOpts())
+             .contains("__CUDA_ARCH__");
 }
 
 bool isExit(StringRef name) {
@@ -74,6 +100,11 @@ Argument Walker::evaluateArgument(const Expr &value, QualType parameter) {
     if (pointee->isVoidType() && (original->isPointerType() || original->isArrayType()))
       pointee = QualType(original->getPointeeOrArrayElementType(), 0);
     argument.pointee = &layout.of(pointee);
+  }
+  if (const Expr *pointer =
+          machine.isDevice() || !type->isIntegerType() ? nullptr : measuredPointerIn(value)) {
+    argument.measuredPointer = &layout.of(pointer->getType());
+    argument.measuredPointee = &layout.of(pointer->getType()->getPointeeType());
   }
   machine.use(argument.value);
   if (argument.isAddress && statusKindOf(type) != StatusKind::None)
@@ -214,6 +245,8 @@ bool Walker::shouldEnter(const FunctionDecl &definition) {
   if (program.isLibrary(definition))
     return depth < deepestCall && (entersLibraryFunction(definition) ||
                                    (active->librarySite != 0 && definition.isConstexpr()));
+  if (!machine.isDevice() && differsOnHost(definition))
+    return false;
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
   return depth < deepestCall && (!isHurried() || !isRepeat || program.isSmall(definition));

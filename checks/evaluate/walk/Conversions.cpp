@@ -146,6 +146,15 @@ void Walker::noteConversion(const CastExpr &conversion, Term value) {
   }
 }
 
+void Walker::noteByteCount(Term result, std::initializer_list<Term> operands) {
+  // A `sizeof` makes what it is part of 64-bit and unsigned, which tells it from a plain 4.
+  const auto countsBytes = [&](Term operand) {
+    return operand->type == sizeType && machine.byteCounts.contains(toOffset(operand));
+  };
+  if (!machine.isDevice() && result->type == sizeType && llvm::any_of(operands, countsBytes))
+    machine.byteCounts.insert(toOffset(result));
+}
+
 void Walker::noteOverflow(const BinaryOperator &operation, Op op, Term left, Term right) {
   if (left->type != intType || !left.is(Op::Constant) || !right.is(Op::Constant) ||
       (op != Op::Mul && op != Op::Add) || active->librarySite != 0)

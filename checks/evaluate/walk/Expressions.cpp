@@ -26,6 +26,19 @@ Term realConstant(TermPool &terms, llvm::APFloat value, ScalarType type) {
   return terms.real(type);
 }
 
+bool mentionsSizeof(const Expr &constant, unsigned depth) {
+  constexpr unsigned deepestDefinition = 3;
+  bool mentions = false;
+  forEachPart(&constant, [&](const Stmt &part) {
+    const auto *name = dyn_cast<DeclRefExpr>(&part);
+    const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    mentions = mentions || isa<UnaryExprOrTypeTraitExpr>(part) ||
+               (variable != nullptr && variable->hasInit() && depth < deepestDefinition &&
+                mentionsSizeof(*variable->getInit(), depth + 1));
+  });
+  return mentions;
+}
+
 bool isInPackedStruct(const Expr &expression) {
   const Expr *bare = expression.IgnoreParenImpCasts();
   if (const auto *element = dyn_cast<ArraySubscriptExpr>(bare))
@@ -77,6 +90,8 @@ Term Walker::constantOf(const Expr &expression) {
   if (result.Val.isInt()) {
     const llvm::APSInt value = result.Val.getInt().extOrTrunc(64);
     entry->second = terms.constant(value.getSExtValue(), *type);
+    if (!machine.isDevice() && mentionsSizeof(expression, 0))
+      machine.byteCounts.insert(toOffset(entry->second));
   } else if (result.Val.isFloat()) {
     entry->second = realConstant(terms, result.Val.getFloat(), *type);
   } else if (result.Val.isLValue() && result.Val.isNullPointer()) {

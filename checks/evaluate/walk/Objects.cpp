@@ -216,7 +216,7 @@ void Walker::evaluateDelete(const CXXDeleteExpr &deletion) {
         for (const Target &target : targetsOf(address))
           if (const Space space = machine.trace.objects[target.object].space;
               isCudaMemory(space) || space == Space::Heap)
-            machine.release(target, "delete", site);
+            machine.release(target, deletion.isArrayForm() ? "delete[]" : "delete", site);
       },
       [] {});
 }

@@ -241,7 +241,9 @@ Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
   if (!type || !op || !layout.of(operation.getType()).scalar)
     return unknownOf(operation, slot);
   noteOverflow(operation, *op, left, right);
-  return arithmetic(layout, *op, left, lhs.getType(), right, rhs.getType());
+  const Term result = arithmetic(layout, *op, left, lhs.getType(), right, rhs.getType());
+  noteByteCount(result, {left, right});
+  return result;
 }
 
 Term Walker::evaluateConditional(const AbstractConditionalOperator &choice, Term slot) {

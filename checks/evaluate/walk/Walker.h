@@ -112,6 +112,8 @@ public:
   /// `result` is arithmetic that is about to become a `float` or an integer.
   void notePromotion(const clang::Expr &result);
   void noteOverflow(const clang::BinaryOperator &operation, Op op, Term left, Term right);
+  /// What is computed from a number of bytes is one too.
+  void noteByteCount(Term result, std::initializer_list<Term> operands);
   /// The value that is being given to a variable.
   const clang::Expr *assignedValue = nullptr;
 

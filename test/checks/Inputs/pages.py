@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,9 +24,13 @@ for name, group, summary in rows:
     assert row in (root / "README.md").read_text(), f"the README lacks {row}"
 
     bad, good = re.findall(r"```cuda\n(.*?)```", page, re.DOTALL)
+    command = ["probe"] if "warplint probe" in summary else []
+    if command and not shutil.which("nvcc"):
+        print(f"skipped the examples of {name}, which need nvcc")
+        continue
     for source, fires in (bad, True), (good, False):
         (scratch / "example.cu").write_text('#include "common.h"\n' + source)
-        report = json.loads(warplint("--format=json", f"--checks={name}",
+        report = json.loads(warplint(*command, "--format=json", f"--checks={name}",
                                      scratch / "example.cu", "--", f"-I{root}/test/Inputs"))
         assert report["files"][0]["status"] == "complete", (name, report["files"])
         assert bool(report["findings"]) == fires, (name, source)

@@ -16,7 +16,7 @@ template <class T, std::enable_if_t<sizeof(T) == 4, int> = 0> __global__ void st
 
 __global__ void halfWaits(int *out) {
   if (threadIdx.x % 2 == 0)
-    __syncthreads(); // probe: confirmed: Barrier error|not-reproduced
+    __syncthreads(); // probe: confirmed: Barrier error
   out[threadIdx.x] = 1;
 }
 
