@@ -31,3 +31,5 @@ struct HalfKnown {
 void stillChecked(int *p) {
   cudaFree(p); // warning: is ignored
 }
+
+__global__ void __launch_bounds__(undeclared) brokenBounds() {}

@@ -132,12 +132,20 @@ def test_marked_verdicts() -> None:
         for one in findings] + [False] * (markers - len(findings)))
 
 
+def test_waits() -> None:
+    program = FINDINGS / "waits"
+    subprocess.run(["nvcc", "-arch=native", "-o", program, CASES / "waits.cu"], check=True)
+    if subprocess.run([program], check=False).returncode != 0:
+        failures.append("which calls wait")
+
+
 def main() -> None:
     halves = sys.argv[1:] or ["lint", "probe"]
     if "lint" in halves:
         write_findings()
     if "probe" in halves:
         subprocess.run([BUILD / "bin/warplint-probe", "reference"], check=True)
+        test_waits()
         test_marked_verdicts()
         test_faults()
         test_banks()

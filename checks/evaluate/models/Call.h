@@ -19,6 +19,8 @@ struct Argument {
   /// If it has `sizeof` of a pointer variable: that pointer's type, and what it points to.
   const TypeInfo *measuredPointer = nullptr;
   const TypeInfo *measuredPointee = nullptr;
+  /// A constant expression with no `sizeof` in it.
+  bool isPlainNumber = false;
 };
 
 enum class Library : uint8_t { C, Standard, Cuda, Thrust, Cub, Groups };

@@ -290,6 +290,11 @@ Term callContainer(Machine &machine, const Call &call) {
   if (!call.self)
     return iteratorOperator(machine, call);
   const Term self = call.self->value;
+  if (call.owner == "type_info" && (call.name == "operator==" || call.name == "operator!=") &&
+      call.arguments.size() == 1) {
+    const Term isSame = equal(self, call.arguments[0].value);
+    return call.name == "operator==" ? isSame : !isSame;
+  }
   constexpr int64_t vectorBytes = 24; // vector<bool> is larger, and packs its elements
   if (call.owner == "vector" && call.element != nullptr && call.element->size > 0 &&
       call.self->type->size == vectorBytes)

@@ -89,10 +89,10 @@ private:
     if (size == nullptr)
       return hints;
     hints.site = size->site;
-    hints.countsBytes = machine.byteCounts.contains(number(Role::Bytes));
+    hints.countsBytes = !size->isPlainNumber && machine.byteCounts.contains(number(Role::Bytes));
     for (const Role role : buffers) {
       const Argument *buffer = argument(role);
-      if (buffer == nullptr || buffer->pointee == nullptr)
+      if (buffer == nullptr || buffer->pointee == nullptr || buffer->isAddress)
         continue;
       const TypeInfo *measured = role == Role::Out ? size->measuredPointer : size->measuredPointee;
       hints.measuresPointer =

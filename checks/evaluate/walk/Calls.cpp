@@ -4,6 +4,7 @@
 
 #include "evaluate/Evaluate.h"
 #include "evaluate/models/CudaApi.h"
+#include "symbolic/Logic.h"
 #include "symbolic/Pointers.h"
 
 #include <clang/Lex/Lexer.h>
@@ -69,6 +70,11 @@ bool isExit(StringRef name) {
   return name == "exit" || name == "_Exit" || name == "_exit" || name == "quick_exit";
 }
 
+/// An exit status that comes from a failed call is a failure, whatever number it is.
+Term successOf(Term exitStatus) {
+  return forAll(equal(exitStatus, 0), [](Term atom) { return atom.has(trait::status); });
+}
+
 /// A deleter is a destructor in all but name.
 bool isDeleter(const FunctionDecl &function) {
   return function.getOverloadedOperator() == OO_Delete ||
@@ -101,6 +107,8 @@ Argument Walker::evaluateArgument(const Expr &value, QualType parameter) {
       pointee = QualType(original->getPointeeOrArrayElementType(), 0);
     argument.pointee = &layout.of(pointee);
   }
+  argument.isPlainNumber = argument.value.is(Op::Constant) && !machine.isDevice() &&
+                           type->isIntegerType() && isPlainNumber(value);
   if (const Expr *pointer =
           machine.isDevice() || !type->isIntegerType() ? nullptr : measuredPointerIn(value)) {
     argument.measuredPointer = &layout.of(pointer->getType());
@@ -274,8 +282,8 @@ Term Walker::callModel(const FunctionDecl *callee, Call &call) {
       return result;
   if (machine.isDevice())
     return callDeviceLibrary(machine, call);
-  if (isExit(call.name) && call.arguments.size() == 1 && call.arguments[0].value.equals(0))
-    machine.findLost(0, Lose::ProgramExit, call.site);
+  if (isExit(call.name) && call.arguments.size() == 1)
+    machine.findLost(0, Lose::ProgramExit, call.site, successOf(call.arguments[0].value));
   const Term result = callHostLibrary(machine, call);
   return call.status != StatusKind::None ? produceStatus(machine, call) : result;
 }
@@ -287,6 +295,8 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
   if (!machine.state.isDead() && callee.hasBody(definition) && definition->getBody() != nullptr &&
       shouldEnter(*definition)) {
     result = enter(*definition, self ? self->value : Term(), arguments, slot, site);
+  } else if (self && callOwner(callee, self->value, arguments, site)) {
+    result = self->value;
   } else {
     Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
     call.self = self;

@@ -147,11 +147,15 @@ void Walker::noteConversion(const CastExpr &conversion, Term value) {
 }
 
 void Walker::noteByteCount(Term result, std::initializer_list<Term> operands) {
-  // A `sizeof` makes what it is part of 64-bit and unsigned, which tells it from a plain 4.
+  // A small number is an element's size only if it has the type of a `sizeof`.
+  constexpr Wide largestElement = 64;
   const auto countsBytes = [&](Term operand) {
-    return operand->type == sizeType && machine.byteCounts.contains(toOffset(operand));
+    return !operand.isReal() && !operand.isAddress() &&
+           (operand->type == sizeType || operand->range.high > largestElement) &&
+           machine.byteCounts.contains(toOffset(operand));
   };
-  if (!machine.isDevice() && result->type == sizeType && llvm::any_of(operands, countsBytes))
+  if (!machine.isDevice() && !result.isReal() && !result.isAddress() &&
+      llvm::any_of(operands, countsBytes))
     machine.byteCounts.insert(toOffset(result));
 }
 

@@ -100,6 +100,10 @@ Term Walker::constantOf(const Expr &expression) {
   return entry->second;
 }
 
+bool Walker::isPlainNumber(const Expr &expression) {
+  return constantOf(expression).exists() && !mentionsSizeof(expression, 0);
+}
+
 Term Walker::unknownOf(const Expr &expression, Term slot) {
   const TypeInfo &type = layout.of(expression.getType());
   if (expression.isGLValue())
@@ -239,6 +243,16 @@ Term Walker::evaluateOther(const Expr &expression, Term slot) {
       machine.memory.region(static_cast<ObjectId>(text->value)).isReadOnly = true;
     }
     return text;
+  }
+  case Stmt::CXXTypeidExprClass: {
+    const auto &query = cast<CXXTypeidExpr>(expression);
+    if (query.isPotentiallyEvaluated())
+      return unknownOf(expression, slot);
+    Term &description = typeDescriptions[&layout.of(
+        query.isTypeOperand() ? query.getTypeOperand(context) : query.getExprOperand()->getType())];
+    if (!description.exists())
+      description = machine.newVariable({}, TypeInfo(), 0, Lifetime::Static);
+    return description;
   }
   case Stmt::CompoundLiteralExprClass:
     return evaluate(*cast<CompoundLiteralExpr>(expression).getInitializer(), slot);

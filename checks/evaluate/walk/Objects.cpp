@@ -233,6 +233,8 @@ void Walker::destroy(Term address, QualType type, SiteId site) {
   const CXXRecordDecl *record = definedClass(element);
   const int64_t size = layout.of(type).size;
   const int64_t stride = layout.of(element).size;
+  if (record != nullptr && size == stride && destroyOwner(*record, address, site))
+    return;
   if (record == nullptr || record->getDestructor() == nullptr || size > mostElements * stride ||
       program.isLibrary(*record)) {
     if (record == nullptr || !holdsPlainValues(*record))

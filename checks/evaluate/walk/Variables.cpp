@@ -47,7 +47,8 @@ KernelInfo describeKernel(Walker &walker, const FunctionDecl &kernel) {
   for (const ParmVarDecl *parameter : kernel.parameters())
     info.parameters.push_back(
         {parameter->getNameAsString(), &walker.layout.of(parameter->getType())});
-  if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>())
+  if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
+      bounds != nullptr && bounds->getMaxThreads() != nullptr)
     if (const Term threads = walker.constantOf(*bounds->getMaxThreads());
         threads.exists() && threads->value > 0)
       info.maxThreads = static_cast<int64_t>(threads->value);

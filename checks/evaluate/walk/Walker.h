@@ -99,6 +99,8 @@ public:
   Term unknownOf(const clang::Expr &expression, Term slot);
   Place placeOf(const clang::Expr &expression, Term address);
   Term constantOf(const clang::Expr &expression);
+  /// A constant expression with no `sizeof` in it.
+  bool isPlainNumber(const clang::Expr &expression);
 
   // Operators.cpp
 
@@ -148,6 +150,13 @@ public:
   void leaveScope(size_t depth);
   void leaveFullExpression(size_t depth);
   const clang::CXXRecordDecl *dynamicTypeOf(Term address) const;
+
+  // Owners.cpp: `std::unique_ptr` with a deleter of the program's own.
+  /// Carries out a constructor, `reset` or an assignment. False if the call is none of those.
+  bool callOwner(const clang::FunctionDecl &callee, Term self, llvm::ArrayRef<Argument> arguments,
+                 SiteId site);
+  /// False if the class is no such owner.
+  bool destroyOwner(const clang::CXXRecordDecl &record, Term self, SiteId site);
 
   // Calls.cpp
 
@@ -210,6 +219,7 @@ private:
   llvm::DenseMap<ObjectId, const clang::FunctionDecl *> functionObjects;
   llvm::DenseMap<Term, const clang::CXXRecordDecl *> dynamicTypes;
   llvm::DenseMap<const clang::Expr *, Term> constants;
+  llvm::DenseMap<const TypeInfo *, Term> typeDescriptions;
   llvm::DenseSet<const clang::FunctionDecl *> costlyFunctions;
   /// Entered while muted, which leaves no events.
   llvm::DenseSet<const clang::FunctionDecl *> studied;

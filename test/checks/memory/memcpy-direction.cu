@@ -1,0 +1,33 @@
+// RUN: %verify --checks=cuda-memcpy-direction %s
+#include "common.h"
+#include <vector>
+
+__constant__ float table[4];
+
+void copies(float *unseen) {
+  std::vector<float> host(4);
+  float *device = onDevice<float>(4), *managed, *pinned, *mapped, *alias;
+  CHECK(cudaMallocManaged(&managed, 16));
+  CHECK(cudaMallocHost(&pinned, 16));
+  CHECK(cudaHostAlloc(&mapped, 16, cudaHostAllocMapped));
+  CHECK(cudaHostGetDevicePointer(&alias, mapped, 0));
+  cudaMemcpy(device, host.data(), 16, cudaMemcpyDeviceToHost); // error: source is on the device
+  cudaMemcpy(device, unseen, 16, cudaMemcpyHostToHost);        // warning: destination is on the host
+  cudaMemcpyAsync(pinned, device, 16, cudaMemcpyDeviceToDevice); // warning: the pinned memory
+  cudaMemset(host.data(), 0, 16);                              // error: destination is on the device
+  cudaMemcpy(device, host.data(), 16, cudaMemcpyHostToDevice); // quiet
+  cudaMemcpy(host.data(), device, 16, cudaMemcpyDefault);      // quiet
+  cudaMemcpy(managed, device, 16, cudaMemcpyDeviceToHost);     // quiet
+  cudaMemcpy(alias, device, 16, cudaMemcpyDeviceToDevice);     // quiet
+  cudaMemcpyToSymbol(table, host.data(), 16);                  // quiet
+  cudaMemset(pinned, 0, 16);                                   // quiet
+
+  cudaMemcpy3DParms volume = {};
+  volume.srcPtr = make_cudaPitchedPtr(host.data(), 16, 4, 1);
+  volume.dstPtr = make_cudaPitchedPtr(device, 16, 4, 1);
+  volume.extent = make_cudaExtent(16, 1, 1);
+  volume.kind = cudaMemcpyHostToDevice;
+  cudaMemcpy3D(&volume); // quiet
+  volume.kind = cudaMemcpyDeviceToHost;
+  cudaMemcpy3D(&volume); // error: source is on the device
+}

@@ -1,0 +1,32 @@
+// RUN: %verify --checks=cuda-mismatched-free %s
+#include "common.h"
+#include <vector>
+
+void wrongCalls() {
+  float *pinned, *device = onDevice<float>(8), *managed, *host = new float[8];
+  CHECK(cudaMallocHost(&pinned, 32));
+  CHECK(cudaMallocManaged(&managed, 32));
+  cudaFree(pinned);            // error: cannot release the pinned memory of 'pinned'
+  cudaFreeHost(device);        // error: cannot release the device memory
+  delete[] managed;            // error: 'delete[]' cannot release the managed memory
+  cudaFree(host);              // error: cannot release the pageable memory
+  cudaFree(onDevice<int>(8) + 1); // error: a pointer 4 bytes into
+}
+
+void rightCalls(float *unseen, bool onGpu) {
+  float *pooled, *registered = (float *)malloc(32), *managed;
+  CHECK(cudaMallocAsync(&pooled, 32, 0));
+  CHECK(cudaMallocManaged(&managed, 32));
+  CHECK(cudaHostRegister(registered, 32, 0));
+  CHECK(cudaHostUnregister(registered));
+  cudaFree(pooled);                   // quiet
+  cudaFreeAsync(onDevice<int>(8), 0); // quiet
+  cudaFree(managed);                  // quiet
+  free(registered);                   // quiet
+  cudaFreeHost(unseen);               // quiet
+  float *either = onGpu ? onDevice<float>(8) : (float *)malloc(32);
+  if (onGpu)
+    cudaFree(either); // quiet
+  else
+    free(either); // quiet
+}

@@ -1,0 +1,71 @@
+// RUN: %verify --checks=cuda-use-after-free %s
+#include "common.h"
+#include <cublas_v2.h>
+#include <memory>
+
+struct View {
+  float *data;
+  __device__ void operator()() const { *data = 0; } // note: the kernel accesses it here
+};
+__global__ void apply(View view) { view(); }
+__global__ void maybe(float *data, bool isUsed) {
+  if (isUsed)
+    *data = 0;
+}
+
+void kernels() {
+  float *data = onDevice<float>(1);
+  apply<<<1, 1>>>({data}); // quiet
+  CHECK(cudaFree(data));
+  maybe<<<1, 1>>>(data, false); // quiet
+  apply<<<1, 1>>>({data});      // error: when kernel 'apply' uses it
+}
+
+void copies(float *host) {
+  float *data = onDevice<float>(1);
+  CHECK(cudaFree(data));
+  CHECK(cudaMemcpy(host, data, 4, cudaMemcpyDeviceToHost)); // error: when 'cudaMemcpy' uses it
+  data = onDevice<float>(1);
+  CHECK(cudaMemcpy(host, data, 4, cudaMemcpyDeviceToHost)); // quiet
+}
+
+float pinned(bool isDone) {
+  float *staging;
+  CHECK(cudaMallocHost(&staging, 4));
+  if (isDone)
+    CHECK(cudaFreeHost(staging));
+  if (!isDone)
+    *staging = 1;  // quiet
+  return *staging; // warning: when it is accessed
+}
+
+void handles(float *x) {
+  cudaStream_t stream;
+  cublasHandle_t blas;
+  CHECK(cudaStreamCreate(&stream));
+  (void)cublasCreate(&blas);
+  (void)cublasSetStream(blas, stream); // quiet
+  CHECK(cudaStreamDestroy(stream));
+  (void)cublasDestroy(blas);
+  CHECK(cudaStreamSynchronize(stream)); // error: the stream 'stream' has been released
+  (void)cublasSscal(blas, 1, x, x, 1);  // error: it is given to 'cublasSscal'
+}
+
+struct Deleter {
+  void operator()(float *data) const { cudaFree(data); }
+};
+void smart() {
+  std::unique_ptr<float, Deleter> first(onDevice<float>(1));
+  float *raw = first.get();
+  std::unique_ptr<float, Deleter> second = std::move(first);
+  first.reset();
+  apply<<<1, 1>>>({raw}); // quiet
+  second.reset();
+  apply<<<1, 1>>>({raw}); // error: has been released
+}
+
+void flagged(float *data) {
+  cudaFree(data);
+  if (unknownNumber())
+    apply<<<1, 1>>>({data}); // quiet
+}
