@@ -92,18 +92,27 @@ void checkCopy(const Trace &trace, Reporter &reporter, const Copy &copy) {
           (trace.objects[target.object].size.exists() &&
            checkOverrun(trace, reporter, copy, target, isSource)))
         return;
+  const SizeHints &hints = copy.hints;
+  const Object *sized = nullptr;
   for (const Term pointer : {copy.destination, copy.source})
     for (const Target &target : certainTargets(pointer, copy.condition))
-      if (const Object &buffer = trace.objects[target.object]; buffer.size.exists() &&
-                                                               !reporter.hasReported(copy.site) &&
-                                                               countsElements(trace, copy, target))
-        reporter
-            .report(Severity::Warning, copy.site,
-                    "'{0}' is given a number of elements where bytes are due", copy.function)
-            .callChain(copy)
-            .note(buffer.site, "{0} has that many elements, of {1} bytes each",
-                  reporter.describe(target.object), copy.hints.elementSize)
-            .note(copy.hints.site, "multiply this by the size of an element");
+      if (trace.objects[target.object].size.exists() && countsElements(trace, copy, target))
+        sized = &trace.objects[target.object];
+  const bool isCountElsewhere =
+      copy.isContiguous && hints.elementSize > 1 && hints.countsElements && !hints.countsBytes;
+  if (reporter.hasReported(copy.site) || (sized == nullptr && !isCountElsewhere))
+    return;
+  Diagnostic finding =
+      reporter.report(Severity::Warning, copy.site,
+                      "'{0}' is given a number of elements where bytes are due", copy.function);
+  finding.callChain(copy);
+  if (sized != nullptr)
+    finding.note(sized->site, "the buffer has that many elements, of {0} bytes each",
+                 hints.elementSize);
+  else
+    finding.note(hints.site,
+                 "the same number is a length, or is multiplied by a 'sizeof', elsewhere");
+  finding.note(hints.site, "multiply this by the size of an element");
 }
 
 void checkSizeMismatch(const Trace &trace, Reporter &reporter) {

@@ -39,6 +39,8 @@ struct SizeHints {
   int64_t elementSize = 0;
   /// It was computed from a `sizeof`.
   bool countsBytes = false;
+  /// It is a container's length, or is multiplied by a `sizeof` elsewhere.
+  bool countsElements = false;
   /// It has `sizeof` of the pointer, where that of an element is another number.
   bool measuresPointer = false;
   SiteId site = 0;
@@ -46,6 +48,8 @@ struct SizeHints {
 
 struct Allocate : Event {
   SizeHints hints;
+  /// The variable that the pointer goes into, if that is one place.
+  Term keptAt;
   ObjectId object = 0;
   std::string_view allocator;
   std::string_view releasedBy;

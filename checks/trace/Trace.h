@@ -44,6 +44,9 @@ struct Object {
   /// A `static` variable of a device function, with no memory space written on it.
   bool isStaticLocal = false;
   bool isDynamicShared = false;
+  /// A variable outside any function; and one that no other file can name.
+  bool isGlobal = false;
+  bool isFileLocal = false;
   /// Pageable memory that was pinned afterwards; and pinned memory whose device address was taken.
   bool isRegistered = false;
   bool isMapped = false;

@@ -120,6 +120,8 @@ public:
   };
   /// Values that were computed from a `sizeof`, in 64 bits.
   llvm::DenseSet<Term> byteCounts;
+  /// Values that count elements of more than a byte.
+  llvm::DenseSet<Term> elementCounts;
   /// What the walk has allocated, in order.
   std::vector<Allocation> allocations;
   /// Addresses that active calls hold outside memory: `this`, references and result slots.

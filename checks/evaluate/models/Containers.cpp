@@ -111,6 +111,8 @@ private:
 
   Term inspect() {
     const llvm::StringRef name = call.name;
+    if (name == "size" && element.size > 1 && !length(self).is(Op::Constant))
+      machine.elementCounts.insert(toOffset(length(self)));
     if (name == "size" || name == "empty")
       return name == "size" ? length(self) : equal(length(self), 0);
     if (!call.arguments.empty())

@@ -89,6 +89,7 @@ private:
     if (size == nullptr)
       return hints;
     hints.site = size->site;
+    hints.countsElements = machine.elementCounts.contains(number(Role::Bytes));
     hints.countsBytes = !size->isPlainNumber && machine.byteCounts.contains(number(Role::Bytes));
     for (const Role role : buffers) {
       const Argument *buffer = argument(role);
@@ -143,6 +144,7 @@ private:
     Allocate event;
     event.allocator = api.name;
     event.hints = hints({Role::Out});
+    event.keptAt = out->value.is(Op::Pointer) ? out->value : Term();
     event.releasedBy = api.releasedBy;
     event.object = machine.memory.create(object, Lifetime::Dynamic, trait::data, equal(status, 0));
     machine.memory.region(event.object).isWatched = isCudaMemory(api.space);

@@ -146,7 +146,9 @@ void Walker::noteConversion(const CastExpr &conversion, Term value) {
   }
 }
 
-void Walker::noteByteCount(Term result, std::initializer_list<Term> operands) {
+void Walker::noteByteCount(Op op, Term result, Term left, Term right) {
+  if (machine.isDevice() || result.isReal() || result.isAddress())
+    return;
   // A small number is an element's size only if it has the type of a `sizeof`.
   constexpr Wide largestElement = 64;
   const auto countsBytes = [&](Term operand) {
@@ -154,9 +156,12 @@ void Walker::noteByteCount(Term result, std::initializer_list<Term> operands) {
            (operand->type == sizeType || operand->range.high > largestElement) &&
            machine.byteCounts.contains(toOffset(operand));
   };
-  if (!machine.isDevice() && !result.isReal() && !result.isAddress() &&
-      llvm::any_of(operands, countsBytes))
+  if (countsBytes(left) || countsBytes(right))
     machine.byteCounts.insert(toOffset(result));
+  for (const auto &[size, count] : {std::pair(left, right), std::pair(right, left)})
+    if (op == Op::Mul && countsBytes(size) && size->range.high <= largestElement &&
+        count->range.high > largestElement)
+      machine.elementCounts.insert(toOffset(count));
 }
 
 void Walker::noteOverflow(const BinaryOperator &operation, Op op, Term left, Term right) {

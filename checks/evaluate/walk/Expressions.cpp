@@ -90,7 +90,7 @@ Term Walker::constantOf(const Expr &expression) {
   if (result.Val.isInt()) {
     const llvm::APSInt value = result.Val.getInt().extOrTrunc(64);
     entry->second = terms.constant(value.getSExtValue(), *type);
-    if (!machine.isDevice() && mentionsSizeof(expression, 0))
+    if (!entry->second.equals(1) && mentionsSizeof(expression, 0))
       machine.byteCounts.insert(toOffset(entry->second));
   } else if (result.Val.isFloat()) {
     entry->second = realConstant(terms, result.Val.getFloat(), *type);

@@ -242,7 +242,7 @@ Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
     return unknownOf(operation, slot);
   noteOverflow(operation, *op, left, right);
   const Term result = arithmetic(layout, *op, left, lhs.getType(), right, rhs.getType());
-  noteByteCount(result, {left, right});
+  noteByteCount(*op, result, left, right);
   return result;
 }
 

@@ -47,8 +47,7 @@ KernelInfo describeKernel(Walker &walker, const FunctionDecl &kernel) {
   for (const ParmVarDecl *parameter : kernel.parameters())
     info.parameters.push_back(
         {parameter->getNameAsString(), &walker.layout.of(parameter->getType())});
-  if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
-      bounds != nullptr && bounds->getMaxThreads() != nullptr)
+  if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>())
     if (const Term threads = walker.constantOf(*bounds->getMaxThreads());
         threads.exists() && threads->value > 0)
       info.maxThreads = static_cast<int64_t>(threads->value);
@@ -148,6 +147,8 @@ Term Walker::staticAddress(const VarDecl &declared) {
   const auto id = static_cast<ObjectId>(address->value);
   machine.trace.objects[id].space = space;
   machine.trace.objects[id].isDynamicShared = isDynamicShared;
+  machine.trace.objects[id].isGlobal = variable.isFileVarDecl();
+  machine.trace.objects[id].isFileLocal = !variable.isExternallyVisible();
   machine.trace.objects[id].isStaticLocal = space == Space::Device && variable.isStaticLocal() &&
                                             !isWrittenWith<CUDADeviceAttr>(variable);
   statics[key] = address;

@@ -115,7 +115,7 @@ public:
   void notePromotion(const clang::Expr &result);
   void noteOverflow(const clang::BinaryOperator &operation, Op op, Term left, Term right);
   /// What is computed from a number of bytes is one too.
-  void noteByteCount(Term result, std::initializer_list<Term> operands);
+  void noteByteCount(Op op, Term result, Term left, Term right);
   /// The value that is being given to a variable.
   const clang::Expr *assignedValue = nullptr;
 

@@ -1,6 +1,7 @@
 // RUN: %verify --checks=cuda-size-mismatch %s
 #include "common.h"
 #include <typeinfo>
+#include <vector>
 
 constexpr auto up = cudaMemcpyHostToDevice;
 
@@ -45,3 +46,11 @@ template <class T> void byType(const T *host) {
     cudaMemcpy(data, host, sizeof(double), up); // quiet
 }
 template void byType(const float *);
+
+void unseenBuffers(float *data, char *text, const std::vector<float> &host, int n, size_t bytes) {
+  cudaMemcpy(data, host.data(), host.size(), up); // warning: a number of elements
+  cudaMemset(data, 0, n * sizeof(float));         // quiet
+  cudaMemset(data, 0, n);                         // warning: a number of elements
+  cudaMemset(text, 0, n);                         // quiet
+  cudaMemset(data, 0, bytes);                     // quiet
+}
