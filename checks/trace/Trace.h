@@ -54,6 +54,10 @@ struct Object {
   std::string_view noun;
   /// For an opaque object, the place that the pointer to it was read from, if that is one place.
   Term foundAt;
+  /// For a structure that a caller out of sight passed to an entry function, its type.
+  std::string record;
+  /// On some path, code out of sight was given it.
+  bool isHandedOn = false;
 };
 
 struct ThreadSpace {

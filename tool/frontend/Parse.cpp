@@ -21,7 +21,7 @@ namespace {
 
 using namespace clang;
 
-// Each is over ten times what the heaviest real files need.
+// These stop runaway macros and templates, and leave room for files that use CUB and Thrust.
 constexpr uint64_t mostTokens = 30'000'000;
 constexpr uint64_t mostInstantiations = 300'000;
 

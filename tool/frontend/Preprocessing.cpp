@@ -12,7 +12,7 @@ namespace {
 
 using namespace clang;
 
-/// A file that uses CUB and Thrust expands under a million.
+/// Stops a macro that multiplies itself.
 constexpr uint64_t mostExpansions = 10'000'000;
 constexpr int builtInVersion = 13000;
 

@@ -130,6 +130,7 @@ void Machine::handOver(const Objects &objects, SiteId site) {
   for (const ObjectId object : objects) {
     exposed.insert(object);
     const Allocation *allocation = allocationOf(object);
+    trace.objects[object].isHandedOn = true;
     const bool isHeld = allocation != nullptr && !excludes(allocation->isHeld, state.path);
     if (isHeld || trace.objects[object].space == Space::Shared) {
       Escape event;

@@ -20,6 +20,14 @@ Term callersObject(Walker &walker, const std::string &name, const TypeInfo &type
   return address;
 }
 
+/// Lets checks pair the function that fills a structure with the one that cleans it up.
+void noteRecord(Walker &walker, Term address, QualType type) {
+  const QualType target = type->getPointeeType();
+  if (!target.isNull() && target->isRecordType() && address.is(Op::Pointer))
+    walker.machine.trace.objects[static_cast<ObjectId>(address->value)].record =
+        target.getCanonicalType().getUnqualifiedType().getAsString();
+}
+
 SmallVector<Argument, 4> inputsFor(Walker &walker, const FunctionDecl &function) {
   SmallVector<Argument, 4> arguments;
   for (const ParmVarDecl *parameter : function.parameters()) {
@@ -30,14 +38,17 @@ SmallVector<Argument, 4> inputsFor(Walker &walker, const FunctionDecl &function)
     argument.isAddress = type->isReferenceType() || !argument.type->scalar;
     if (argument.isAddress) {
       argument.value = callersObject(walker, name, *argument.type);
+      noteRecord(walker, argument.value, type);
       continue;
     }
     const ScalarType scalar = argument.type->scalar.value_or(intType);
     const bool countsArguments = function.isMain() && scalar == intType;
     const Range range = countsArguments ? Range{1, intType.range().high} : scalar.range();
     argument.value = walker.terms.symbol(scalar, trait::input, name, range);
-    if (scalar == pointerType)
+    if (scalar == pointerType) {
       argument.value = walker.machine.memory.asPointer(argument.value);
+      noteRecord(walker, argument.value, type);
+    }
     if (scalar.kind == ScalarType::Real)
       argument.value = walker.terms.real(scalar);
   }
