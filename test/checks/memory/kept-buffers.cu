@@ -63,3 +63,7 @@ void closeAndHandOnTheWhole(Three<3> &three) {
 
 void open(Three<4> &three) { fill(three); }
 void dropScratchOnly(Three<4> &three) { CHECK(cudaFree(three.a)); }
+
+void open(Three<5> &three) { fill(three); }
+void closeMost(Three<5> &three) { freeTwo(three); }
+float *takeTheRest(Three<5> &three) { return three.c; }
