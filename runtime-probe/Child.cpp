@@ -45,7 +45,8 @@ std::vector<Address> allocateBuffers(const Driver &driver, const Finding &findin
   std::vector<Address> buffers;
   int64_t total = 0;
   for (const int64_t size : replay.buffers) {
-    if (size > mostBytes || (total += size < 0 ? roomyBytes : size) > mostBytes)
+    total += size < 0 ? roomyBytes : std::min(size, mostBytes + 1);
+    if (total > mostBytes)
       throw Obstacle("its buffers need more than " + std::to_string(mostBytes >> 30) + " GiB");
     // Beside a guard page, only the accused buffer has an end that can be reached.
     if (size >= 0 && task != Task::Run && std::ssize(buffers) == replay.accused)

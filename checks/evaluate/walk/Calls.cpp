@@ -127,6 +127,10 @@ Term Walker::evaluateLaunch(const CUDAKernelCallExpr &launch) {
   if (configuration != nullptr)
     for (const Expr *setting : configuration->arguments())
       settings.push_back(evaluateArgument(*setting, {}));
+  // A lambda might run on the device, so Clang configures a launch in one through
+  // `cudaLaunchDevice`, which takes a function and a parameter buffer before the usual four.
+  if (settings.size() == 6)
+    settings.erase(settings.begin(), settings.begin() + 2);
   SmallVector<Term, 8> addresses;
   for (const Expr *value : launch.arguments()) {
     const Argument argument = evaluateArgument(*value, {});
