@@ -153,6 +153,11 @@ private:
 };
 
 void inspectSharedReads(const Execution &execution, Reporter &reporter) {
+  // The threads that would have written it may be the ones that a supposed block lacks.
+  if (const Launch *launch = execution.scenario.launch;
+      launch != nullptr &&
+      llvm::any_of(launch->block, [](Term extent) { return extent.has(trait::opaque); }))
+    return;
   for (const Block &block : execution.blocks)
     if (block.isFirstOrLast && !execution.kernel.isGuessed &&
         (execution.scenario.blockBasis & basis::opaque) == 0)

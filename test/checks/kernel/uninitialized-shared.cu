@@ -64,3 +64,23 @@ void run(float *out, int *places, int n) {
   dropped<<<1, 64>>>(out, 50);
   filledSomehow<<<1, 64>>>(out, places, n);
 }
+
+__global__ void secondRowWrites(float *out) {
+  __shared__ float partial[32];
+  if (threadIdx.y == 1)
+    partial[T] = out[T];
+  __syncthreads();
+  if (threadIdx.y == 0)
+    out[T] += partial[T]; // quiet
+}
+
+struct Card {
+  int lanes, generation;
+};
+int currentDevice();
+void shapeChosenByTheCard(float *out, const Card *cards) {
+  const Card &card = cards[currentDevice()];
+  secondRowWrites<<<1, dim3(card.lanes, card.generation < 7 ? 2 : 1)>>>(out);
+  if (card.generation == 0)
+    secondRowWrites<<<1, dim3(card.lanes, 1)>>>(out);
+}
