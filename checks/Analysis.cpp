@@ -1,4 +1,5 @@
 #include "Analysis.h"
+#include "finding/Stopwatch.h"
 #include "query/Launches.h"
 #include "simulate/Execution.h"
 
@@ -20,6 +21,7 @@ struct RunningCheck {
 void simulateKernels(const Trace &trace, std::deque<RunningCheck> &running, FileSummary &summary) {
   if (llvm::none_of(running, [](const RunningCheck &one) { return one.check.inspect != nullptr; }))
     return;
+  const Stopwatch stopwatch(summary, "simulation");
   auto launches = launchesByKernel(trace);
   uint64_t work = 0;
   for (const Walk &kernel : trace.walks) {
@@ -30,8 +32,10 @@ void simulateKernels(const Trace &trace, std::deque<RunningCheck> &running, File
       if (!execution.isComplete)
         summary.markPartial(llvm::formatv("the simulation of '{0}' ran out of steps", kernel.name));
       for (RunningCheck &one : running)
-        if (one.check.inspect != nullptr && !execution.blocks.empty())
+        if (one.check.inspect != nullptr && !execution.blocks.empty()) {
+          const Stopwatch own(summary, one.check.name);
           one.check.inspect(execution, one.reporter);
+        }
       work += execution.work;
       if (work > workAtEase)
         break;
@@ -79,12 +83,14 @@ void countAccesses(const Trace &trace, FileSummary &summary) {
 
 std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
                                FileSummary &summary) {
+  const Stopwatch whole(summary, "other analysis");
   std::deque<RunningCheck> running;
   for (const Check *check : checks)
     running.emplace_back(trace, *check);
   simulateKernels(trace, running, summary);
   std::vector<Finding> findings;
   for (auto &[check, solver, reporter] : running) {
+    const Stopwatch stopwatch(summary, check.name);
     if (check.run != nullptr)
       check.run(trace, reporter);
     llvm::append_range(findings, reporter.takeFindings());

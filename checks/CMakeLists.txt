@@ -18,7 +18,7 @@ target_link_libraries(warplint_trace PUBLIC warplint_finding warplint_cuda warpl
 add_layer(warplint_machine STATIC evaluate/machine/* evaluate/models/*)
 target_link_libraries(warplint_machine PUBLIC warplint_trace)
 
-add_layer(warplint_evaluate STATIC evaluate/walk/*)
+add_layer(warplint_evaluate STATIC evaluate/walk/* repair/*)
 target_link_libraries(warplint_evaluate PUBLIC warplint_machine clang_frontend)
 
 # An object library, because nothing refers to a check: each registers itself.

@@ -48,6 +48,15 @@ Diagnostic &Diagnostic::replay(Replay how) {
   return *this;
 }
 
+Diagnostic &Diagnostic::remedy(Remedy::Kind kind, SiteId place, Remedy details, SiteId other) {
+  details.kind = kind;
+  details.place = trace.sites[place].location;
+  details.other = trace.sites[other].location;
+  if (place != 0 && trace.sites[place].macro.empty())
+    finding.remedy = std::move(details);
+  return *this;
+}
+
 void Reporter::cover(SiteId site, Severity severity) {
   Severity &highest = severities.try_emplace(site, severity).first->second;
   highest = std::max(highest, severity);
@@ -61,6 +70,7 @@ Diagnostic Reporter::add(Severity severity, SiteId site, std::string message) {
   findings.push_back(
       {site,
        {std::string(check), severity, std::move(message), trace.sites[site].location, {}, {}}});
+  findings.back().second.inMacro = trace.sites[site].inMacro;
   return {trace, findings.back().second};
 }
 

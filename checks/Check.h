@@ -22,6 +22,8 @@ public:
   Diagnostic &evidence(const std::string &key, Evidence value);
   /// Lets the probe put the finding to the test.
   Diagnostic &replay(Replay how);
+  /// Asks for a fix; Remedy says what each kind makes of the arguments.
+  Diagnostic &remedy(Remedy::Kind kind, SiteId place, Remedy details = {}, SiteId other = 0);
 
 private:
   Diagnostic &addNote(SiteId site, std::string message);

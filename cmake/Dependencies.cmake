@@ -18,7 +18,7 @@ endif()
 llvm_config(LLVM_INCLUDE_DIR --includedir)
 llvm_config(LLVM_LIBRARY_DIR --libdir)
 llvm_config(LLVM_TOOLS_DIR --bindir)
-llvm_config(LLVM_ARCHIVES --link-static --libfiles support option targetparser frontendopenmp
+llvm_config(LLVM_ARCHIVES --link-static --libfiles supportlsp option targetparser frontendopenmp
             frontendhlsl frontenddriver windowsdriver profiledata plugins)
 llvm_config(LLVM_SYSTEM_LIBRARIES --link-static --system-libs)
 

@@ -21,6 +21,11 @@ config.test_source_root = str(here)
 config.test_exec_root = str(build / "test" / "lit")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), tools, os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["WARPLINT_CACHE_DIR"] = str(build / "test" / "cache")
+# For the tests that build a fresh clone.
+for name in "HOME", "CCACHE_DIR", "CMAKE_PREFIX_PATH", "WARPLINT_CONDA":
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 config.substitutions += [
     ("%verify", f"{sys.executable} {here / 'verify.py'}"),
     ("%exits", f"{sys.executable} {here / 'exits.py'}"),

@@ -15,17 +15,21 @@ list(REMOVE_ITEM clang_headers __clang_cuda_builtin_vars.h)
 embed_files(headers/clang ${CLANG_RESOURCE_HEADERS} ${clang_headers})
 embed_files(headers ${CMAKE_CURRENT_SOURCE_DIR}/frontend/headers ${own_headers})
 embed_files(checks ${PROJECT_SOURCE_DIR}/docs/checks ${check_pages})
+embed_files(report ${CMAKE_CURRENT_SOURCE_DIR}/report page.html)
 write_embedded_files(${CMAKE_CURRENT_BINARY_DIR}/Resources.cpp)
 
-file(GLOB project_sources CONFIGURE_DEPENDS project/*.cpp)
+file(GLOB project_sources CONFIGURE_DEPENDS system/*.cpp project/*.cpp)
 add_library(warplint_project STATIC ${project_sources})
 target_include_directories(warplint_project PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warplint_project PUBLIC warplint_cuda llvm_support
+target_link_libraries(warplint_project PUBLIC warplint_cuda warplint_finding llvm_support
                                        PRIVATE nlohmann_json::nlohmann_json)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp frontend/*.cpp report/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cache/*.cpp frontend/*.cpp report/*.cpp run/*.cpp lsp/*.cpp
+     cli/*.cpp)
 add_executable(warplint ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Resources.cpp)
 target_compile_definitions(warplint PRIVATE WARPLINT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(warplint PRIVATE warplint_checks warplint_evaluate warplint_project
-                                       CLI11::CLI11)
+                                       CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The cache tells builds apart by their ID.
+target_link_options(warplint PRIVATE LINKER:--build-id)
 add_dependencies(warplint warplint-probe)

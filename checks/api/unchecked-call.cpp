@@ -43,6 +43,8 @@ void report(const Trace &trace, Reporter &reporter, const Status &status, const 
       reporter.report(severity, site, "the status of '{0}' is {1}", status.function,
                       status.droppedAt != 0 ? "ignored" : "stored but never read");
   finding.evidence("function", status.function);
+  if (status.droppedAt != 0)
+    finding.remedy(Remedy::CheckCall, site, {.subject = status.function});
   if (isPassedUp)
     finding.note(status.site, "the status comes from this call");
   if (caught != nullptr)

@@ -49,7 +49,9 @@ void checkUncheckedLaunch(const Trace &trace, Reporter &reporter) {
       const std::string kernel = launch.kernel.empty() ? "this kernel" : "'" + launch.kernel + "'";
       Diagnostic finding = reporter.report(
           severity, launch.site, "nothing checks whether the launch of {0} was accepted", kernel);
-      finding.callChain(launch).evidence("kernel", launch.kernel);
+      finding.callChain(launch)
+          .evidence("kernel", launch.kernel)
+          .remedy(Remedy::CheckLaunch, launch.site);
       if (after.clearedBy != nullptr)
         finding.note(after.clearedBy->site, "the error is cleared here without being looked at");
       else if (after.unseenCode != nullptr)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -110,6 +111,20 @@ struct ApiCall {
 /// Version suffixes such as `_v2` and `_ptsz` are ignored.
 const ApiCall *findApiCall(std::string_view name);
 std::string_view withoutVersionSuffix(std::string_view name);
+
+/// A function or macro of the project, as its configuration describes it.
+struct ProjectFunction {
+  enum Kind : uint8_t { Allocates, Releases, Waits, ChecksErrors };
+  Kind kind = Allocates;
+  /// With as many of its namespaces and classes as tell it apart.
+  std::string name;
+  Space space = Space::Device;
+  std::string releasedBy;
+
+  bool isNamed(std::string_view qualifiedName) const {
+    return qualifiedName == name || qualifiedName.ends_with("::" + name);
+  }
+};
 
 enum class StatusKind : uint8_t { None, Runtime, Other };
 

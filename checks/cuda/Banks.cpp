@@ -6,9 +6,6 @@
 namespace warplint {
 namespace {
 
-constexpr int64_t wordBytes = 4;
-constexpr size_t bankCount = 32;
-
 bool matchesPartner(const LaneAddresses &lanes, size_t partnerBit) {
   for (size_t lane = 0; lane < lanes.size(); ++lane) {
     const int64_t partner = lanes[lane ^ partnerBit];
@@ -32,14 +29,14 @@ int phaseCost(std::span<const int64_t> lanes) {
   return std::ranges::max(wordsInBank);
 }
 
+} // namespace
+
 size_t lanesPerPhase(const LaneAddresses &lanes, int64_t width, bool isLoad) {
   const auto phase = static_cast<size_t>(bankRowBytes / std::max(width, wordBytes));
   const bool pairsUp =
       width > wordBytes && isLoad && (matchesPartner(lanes, 1) || matchesPartner(lanes, 2));
   return pairsUp ? phase * 2 : phase;
 }
-
-} // namespace
 
 int64_t bankOf(int64_t address) { return address % bankRowBytes / wordBytes; }
 

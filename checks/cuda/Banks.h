@@ -7,6 +7,8 @@ namespace warplint {
 
 inline constexpr int64_t inactiveLane = -1;
 inline constexpr int64_t bankRowBytes = 128;
+inline constexpr int64_t wordBytes = 4;
+inline constexpr size_t bankCount = 32;
 
 /// Each lane's byte address, or `inactiveLane`.
 using LaneAddresses = std::array<int64_t, warpSize>;
@@ -19,6 +21,9 @@ struct BankCost {
 };
 
 BankCost bankCost(const LaneAddresses &lanes, int64_t width, bool isLoad);
+
+/// How many neighbouring lanes are served together.
+size_t lanesPerPhase(const LaneAddresses &lanes, int64_t width, bool isLoad);
 
 int64_t bankOf(int64_t address);
 

@@ -7,6 +7,7 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 class FunctionDecl;
 } // namespace clang
 
@@ -15,11 +16,20 @@ namespace warplint {
 /// The annotation that the front end's `__managed__` leaves on a variable.
 inline constexpr std::string_view managedAnnotation = "warplint.managed";
 
-/// Walks the main file into `trace`, whose architecture must be set. `errors` are the places that
-/// did not parse: Clang may have dropped a statement there, so nothing is claimed to be missing.
-/// `guessed` are the functions that were instantiated with guessed template arguments.
-void evaluate(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors,
-              llvm::ArrayRef<const clang::FunctionDecl *> guessed, Trace &trace);
+struct ParsedFile {
+  clang::ASTContext &context;
+  /// The outermost declarations outside system headers, in order. Asking the translation unit for
+  /// them would load a whole precompiled header.
+  llvm::ArrayRef<clang::Decl *> declarations;
+  /// The places that did not parse: Clang may have dropped a statement there, so nothing is claimed
+  /// to be missing.
+  llvm::ArrayRef<clang::SourceLocation> errors;
+  /// The functions that were instantiated with guessed template arguments.
+  llvm::ArrayRef<const clang::FunctionDecl *> guessed;
+};
+
+/// Walks the main file into `trace`, whose architecture must be set.
+void evaluate(const ParsedFile &file, Trace &trace);
 
 /// Adds a place in the source to the trace.
 SiteId addSite(const clang::ASTContext &context, clang::SourceRange range, Trace &trace);

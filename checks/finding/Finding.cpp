@@ -31,16 +31,20 @@ std::string_view nameOf(Verdict verdict) {
   return names[static_cast<size_t>(verdict)];
 }
 
+std::string hashOfBytes(std::string_view bytes) {
+  // FNV-1a, which is the same on every machine.
+  uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes)
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return std::to_string(hash);
+}
+
 std::string hashOfFile(const std::string &path) {
   std::error_code error;
   std::ifstream file;
   if (std::filesystem::is_regular_file(path, error))
     file.open(path, std::ios::binary);
-  // FNV-1a, which is the same on every machine.
-  uint64_t hash = 0xcbf29ce484222325;
-  for (std::istreambuf_iterator<char> byte(file), end; byte != end; ++byte)
-    hash = (hash ^ static_cast<unsigned char>(*byte)) * 0x100000001b3;
-  return file.is_open() ? std::to_string(hash) : "";
+  return file.is_open() ? hashOfBytes(std::string(std::istreambuf_iterator<char>(file), {})) : "";
 }
 
 void mergeFindings(std::vector<Finding> &findings) {
@@ -53,7 +57,10 @@ void mergeFindings(std::vector<Finding> &findings) {
                      finding.probe ? std::optional(finding.probe->verdict) : std::nullopt);
   };
   std::ranges::stable_sort(findings, [&](const Finding &left, const Finding &right) {
-    return place(left) != place(right) ? place(left) < place(right) : weight(left) > weight(right);
+    if (place(left) != place(right))
+      return place(left) < place(right);
+    return weight(left) != weight(right) ? weight(left) > weight(right)
+                                         : left.source < right.source;
   });
   const auto repeats = std::ranges::unique(findings, {}, place);
   findings.erase(repeats.begin(), repeats.end());

@@ -36,6 +36,51 @@ struct Note {
   std::string message;
 };
 
+/// Replaces a range, which may be empty. Its line breaks are `\n`.
+struct Edit {
+  Location range;
+  std::string text;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+struct Fix {
+  std::string message;
+  /// A run in which every CUDA call succeeds does and computes the same afterwards.
+  bool isSafe = false;
+  std::vector<Edit> edits;
+};
+
+/// The cure that a check has in mind. It becomes a Fix if the code has a shape that allows one.
+struct Remedy {
+  enum Kind : uint8_t {
+    CheckCall,   ///< `subject` is the API function that is called at `place`.
+    CheckLaunch, ///< The launch is at `place`.
+    Guard, ///< The access at `place` needs `subject < operand`; `number` is 1 if threads may leave.
+    Release,      ///< `subject`, made at `other`, is lost at `place` and needs a call of `operand`.
+    ReleaseField, ///< The same, in the destructor at `place`.
+    Wait,         ///< `place` needs the work that is queued at `other`, or the event `subject`.
+    RoundUp,      ///< Axis `number` of the grid at `place`.
+    Pad,          ///< The rows of the array that is declared at `place`, by `number` elements.
+    FloatLiterals ///< Those in `place`.
+  };
+  Kind kind = CheckCall;
+  Location place;
+  Location other;
+  std::string subject;
+  std::string operand;
+  int64_t number = 0;
+};
+
+/// What a finding is recognised by when its line number has changed.
+struct Identity {
+  std::string function;
+  /// Its line, with runs of white space as one blank.
+  std::string code;
+  /// A hash of the lines around, which tells equal lines apart.
+  std::string surroundings;
+};
+
 using Evidence = std::variant<int64_t, std::string, std::vector<int64_t>>;
 
 struct Finding {
@@ -47,12 +92,20 @@ struct Finding {
   std::map<std::string, Evidence> evidence;
   std::optional<Replay> replay;
   std::optional<ProbeResult> probe;
+  /// Lives only until the fix is made.
+  std::optional<Remedy> remedy;
+  std::optional<Fix> fix;
+  Identity identity;
+  /// The file whose analysis gave it.
+  std::string source;
+  /// Where it is spelled in a macro's body, if a NOLINT is near.
+  std::optional<Location> inMacro;
 
   bool isRefuted() const { return probe && probe->verdict == Verdict::Refuted; }
 };
 
-/// Sorts findings and leaves one a check and location: the first of the highest severity,
-/// and among those of the strongest verdict.
+/// Sorts findings and leaves one a check and location: that of the highest severity, then of the
+/// strongest verdict, then of the first source.
 void mergeFindings(std::vector<Finding> &findings);
 
 enum class FileStatus : uint8_t { Complete, Partial, Failed };
@@ -87,6 +140,14 @@ struct FileSummary {
   std::vector<std::string> flags;
   std::map<std::string, std::string> hashes;
   std::vector<KernelSummary> instances;
+  unsigned parseErrors = 0;
+  /// A header that stands in a report only as long as no other file there includes it.
+  bool isProvisional = false;
+  /// For the editor, the shape of each launch in words.
+  std::vector<Note> launchShapes;
+  /// For `--profile`: CPU seconds by phase, and the worker's peak memory.
+  std::map<std::string, double> seconds;
+  int64_t peakMiB = 0;
 
   void markPartial(std::string reason);
   void markFailed(std::string reason);
@@ -97,8 +158,13 @@ struct Report {
   std::vector<std::string> checks;
   std::vector<FileSummary> files;
   std::vector<Finding> findings;
+  /// The suppression comments that hid a finding, or that may have in a file that was not analysed.
+  std::vector<Location> usedSuppressions;
+  /// Which part of how many this is, counted from 1.
+  std::optional<std::pair<unsigned, unsigned>> shard;
 };
 
+std::string hashOfBytes(std::string_view bytes);
 /// Tells whether a file has changed. Empty if it cannot be read.
 std::string hashOfFile(const std::string &path);
 

@@ -24,6 +24,38 @@ Location readLocation(const Json &json) {
           json.at("end_column")};
 }
 
+Json write(const std::vector<Note> &notes) {
+  Json json = Json::array();
+  for (const Note &note : notes) {
+    write(json.emplace_back(), note.location);
+    json.back()["message"] = note.message;
+  }
+  return json;
+}
+
+std::vector<Note> readNotes(const Json &json) {
+  std::vector<Note> notes;
+  for (const Json &note : json)
+    notes.push_back({readLocation(note), note.at("message")});
+  return notes;
+}
+
+Json write(const Fix &fix) {
+  Json edits = Json::array();
+  for (const Edit &edit : fix.edits) {
+    write(edits.emplace_back(), edit.range);
+    edits.back()["text"] = edit.text;
+  }
+  return {{"message", fix.message}, {"safe", fix.isSafe}, {"edits", edits}};
+}
+
+Fix readFix(const Json &json) {
+  Fix fix{json.at("message"), json.at("safe"), {}};
+  for (const Json &edit : json.at("edits"))
+    fix.edits.push_back({readLocation(edit), edit.at("text")});
+  return fix;
+}
+
 constexpr std::array<std::string_view, 10> symptomNames{
     "none",          "bounds",      "alignment",   "shared-race",  "barrier",
     "bank-conflict", "uncoalesced", "local-array", "partial-warp", "rejected-launch"};
@@ -101,12 +133,15 @@ Json write(const Finding &finding) {
             {"severity", nameOf(finding.severity)},
             {"message", finding.message}};
   write(json, finding.location);
-  json["notes"] = Json::array();
-  for (const Note &note : finding.notes) {
-    Json &entry = json["notes"].emplace_back();
-    write(entry, note.location);
-    entry["message"] = note.message;
-  }
+  json["source"] = finding.source;
+  json["function"] = finding.identity.function;
+  json["code"] = finding.identity.code;
+  json["surroundings"] = finding.identity.surroundings;
+  json["notes"] = write(finding.notes);
+  if (finding.inMacro)
+    write(json["in_macro"], *finding.inMacro);
+  if (finding.fix)
+    json["fix"] = write(*finding.fix);
   json["evidence"] = Json::object();
   for (const auto &[key, value] : finding.evidence)
     json["evidence"][key] = std::visit([](const auto &held) { return Json(held); }, value);
@@ -130,8 +165,14 @@ Finding readFinding(const Json &json) {
   finding.severity = *severity;
   finding.message = json.at("message");
   finding.location = readLocation(json);
-  for (const Json &note : json.at("notes"))
-    finding.notes.push_back({readLocation(note), note.at("message")});
+  finding.source = json.value("source", "");
+  finding.identity = {json.value("function", ""), json.value("code", ""),
+                      json.value("surroundings", "")};
+  finding.notes = readNotes(json.at("notes"));
+  if (json.contains("in_macro"))
+    finding.inMacro = readLocation(json["in_macro"]);
+  if (json.contains("fix"))
+    finding.fix = readFix(json["fix"]);
   for (const auto &[key, value] : json.at("evidence").items()) {
     if (value.is_string())
       finding.evidence[key] = value.get<std::string>();
@@ -151,13 +192,20 @@ Json write(const FileSummary &file) {
   Json instances = Json::array();
   for (const KernelSummary &kernel : file.instances)
     instances.push_back(write(kernel));
-  return {{"path", file.path},         {"status", nameOf(file.status)},
-          {"reasons", file.reasons},   {"remarks", file.remarks},
-          {"includes", file.includes}, {"arch", file.arch},
-          {"kernels", file.kernels},   {"kernels_analysed", file.kernelsAnalysed},
-          {"accesses", file.accesses}, {"accesses_decided", file.accessesDecided},
-          {"flags", file.flags},       {"hashes", file.hashes},
-          {"instances", instances}};
+  Json json{{"path", file.path},         {"status", nameOf(file.status)},
+            {"reasons", file.reasons},   {"remarks", file.remarks},
+            {"includes", file.includes}, {"arch", file.arch},
+            {"kernels", file.kernels},   {"kernels_analysed", file.kernelsAnalysed},
+            {"accesses", file.accesses}, {"accesses_decided", file.accessesDecided},
+            {"flags", file.flags},       {"hashes", file.hashes},
+            {"instances", instances},    {"parse_errors", file.parseErrors}};
+  if (file.isProvisional)
+    json["provisional"] = true;
+  if (!file.launchShapes.empty())
+    json["launch_shapes"] = write(file.launchShapes);
+  if (!file.seconds.empty())
+    json["profile"] = {{"seconds", file.seconds}, {"peak_mib", file.peakMiB}};
+  return json;
 }
 
 FileSummary readFile(const Json &json) {
@@ -179,6 +227,13 @@ FileSummary readFile(const Json &json) {
   json.at("hashes").get_to(file.hashes);
   for (const Json &kernel : json.at("instances"))
     file.instances.push_back(readKernel(kernel));
+  file.parseErrors = json.value("parse_errors", 0U);
+  file.isProvisional = json.value("provisional", false);
+  file.launchShapes = readNotes(json.value("launch_shapes", Json::array()));
+  if (json.contains("profile")) {
+    json["profile"].at("seconds").get_to(file.seconds);
+    file.peakMiB = json["profile"].at("peak_mib");
+  }
   return file;
 }
 
@@ -192,6 +247,10 @@ Report read(const Json &json) {
     report.files.push_back(readFile(file));
   for (const Json &finding : json.at("findings"))
     report.findings.push_back(readFinding(finding));
+  for (const Json &place : json.value("used_suppressions", Json::array()))
+    report.usedSuppressions.push_back(readLocation(place));
+  if (json.contains("shard"))
+    report.shard.emplace(json["shard"].at("index"), json["shard"].at("count"));
   return report;
 }
 
@@ -204,6 +263,10 @@ Json write(const Report &report) {
     json["files"].push_back(write(file));
   for (const Finding &finding : report.findings)
     json["findings"].push_back(write(finding));
+  for (const Location &place : report.usedSuppressions)
+    write(json["used_suppressions"].emplace_back(), place);
+  if (report.shard)
+    json["shard"] = {{"index", report.shard->first}, {"count", report.shard->second}};
   return json;
 }
 

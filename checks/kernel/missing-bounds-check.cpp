@@ -29,9 +29,29 @@ std::vector<const Access *> suspectsOf(const Trace &trace, const Walk &kernel) {
   return suspects;
 }
 
-/// "i >= count": the kernel's own name for the index, against the argument that bounds it.
-std::string guardFor(BoundLaunch &bound, const Access &access, const Surplus &surplus) {
+/// The argument that the index has just passed; best the one that the grid was made from.
+const Binding *boundOf(BoundLaunch &bound, Term index, const Surplus &surplus) {
   const Assignment &witness = surplus.witness;
+  const int64_t reach = witness[bound(index)];
+  const auto rank = [&](const Binding &binding) {
+    return std::pair(surplus.rounding &&
+                         toOffset(binding.argument) == toOffset(surplus.rounding->items),
+                     witness[binding.argument]);
+  };
+  const Binding *closest = nullptr;
+  for (const Binding &binding : bound.launch.bindings) {
+    const std::optional<Wide> value = witness.evaluate(binding.argument);
+    if (value && !binding.argument.isAddress() && *value <= reach &&
+        *value + maxThreadsPerBlock > reach && *value > 0 &&
+        (closest == nullptr || rank(binding) > rank(*closest)))
+      closest = &binding;
+  }
+  return closest;
+}
+
+/// Names the guard in the kernel's own words: "i >= count".
+void suggestGuard(Diagnostic &finding, BoundLaunch &bound, const Access &access,
+                  const Surplus &surplus) {
   const Traits axis =
       access.offset.has(trait::anyBlock) ? trait::block(surplus.axis) : trait::thread(surplus.axis);
   for (const auto &[name, index] : bound.kernel.variables) {
@@ -40,20 +60,18 @@ std::string guardFor(BoundLaunch &bound, const Access &access, const Surplus &su
           return part == index;
         }).empty())
       continue;
-    const Binding *closest = nullptr;
-    for (const Binding &binding : bound.launch.bindings) {
-      const std::optional<Wide> value = witness.evaluate(binding.argument);
-      const int64_t reach = witness[bound(index)];
-      if (value && !binding.argument.isAddress() && *value <= reach &&
-          *value + maxThreadsPerBlock > reach && *value > 0 &&
-          (closest == nullptr || *value > witness[closest->argument]))
-        closest = &binding;
-    }
-    return closest != nullptr
-               ? "when '" + name + " >= " + closest->name + "'"
-               : "when '" + name + "' is past the end, which the kernel must be told";
+    const bool mayLeave = bound.kernel.all<Barrier>().empty() && bound.kernel.all<WarpOp>().empty();
+    if (const Binding *limit = boundOf(bound, index, surplus))
+      finding.note(access.site, "skip the access when '{0} >= {1}'", name, limit->name)
+          .remedy(Remedy::Guard, access.site,
+                  {.subject = name, .operand = limit->name, .number = mayLeave ? 1 : 0});
+    else
+      finding.note(access.site,
+                   "skip the access when '{0}' is past the end, which the kernel must be told",
+                   name);
+    return;
   }
-  return "for threads whose index is past the end";
+  finding.note(access.site, "skip the access for threads whose index is past the end");
 }
 
 /// A kernel that guards its other accesses may mean this one to cover a padded or per-thread
@@ -111,7 +129,7 @@ void report(const Trace &trace, Reporter &reporter, BoundLaunch &bound, const Ac
                  axisNames[surplus.axis], counted(witness[surplus.rounding->items], "item"));
   if (const std::optional<Scenario> scenario = scenarioOf(trace, launch, witness))
     finding.replay(replayOf(trace, *scenario, Symptom::Bounds, &access));
-  finding.note(access.site, "skip the access {0}", guardFor(bound, access, surplus));
+  suggestGuard(finding, bound, access, surplus);
 }
 
 /// `blockIdx * blockDim + threadIdx`, as it stands in an address.

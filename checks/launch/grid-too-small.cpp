@@ -104,6 +104,7 @@ void checkAxis(const Trace &trace, Reporter &reporter, const Walk &host, const L
             describeInputs(*witness, {extent, limit}), (*witness)[index], (*witness)[limit])
       .note(write.site, "the guard on this write expects a grid that is rounded up")
       .note(launch.gridSite, "round up, as in '(n + block - 1) / block', or let the kernel loop")
+      .remedy(Remedy::RoundUp, launch.gridSite, {.number = axis})
       .evidence("covered", (*witness)[index])
       .evidence("items", (*witness)[limit]);
 }

@@ -3,27 +3,11 @@
 #include "query/Launches.h"
 #include "simulate/Replays.h"
 
-#include <set>
-
 namespace warplint {
 namespace {
 
 /// The most that any architecture lets a block have.
 constexpr int64_t largestOptIn = int64_t{227} * 1024;
-
-/// The compiler drops an array that is never used.
-int64_t staticBytesOf(const Trace &trace, const Walk *kernel) {
-  std::set<ObjectId> arrays;
-  if (kernel != nullptr)
-    for (const Access &access : kernel->all<Access>())
-      arrays.insert(access.object);
-  int64_t bytes = 0;
-  for (const ObjectId id : arrays)
-    if (const Object &array = trace.objects[id];
-        array.space == Space::Shared && array.size.exists())
-      bytes += static_cast<int64_t>(array.size->range.low);
-  return bytes;
-}
 
 /// The opt-ins that may be for this launch's kernel, wherever in the file they are made.
 std::vector<const SharedOptIn *> optInsFor(const Trace &trace, const Launch &launch) {
@@ -43,7 +27,8 @@ void checkLaunch(const Trace &trace, Reporter &reporter, const Walk &walk, const
   if (dynamic.equals(0) || launch.kernel.empty() ||
       reporter.hasReported(launch.site, Severity::Warning))
     return;
-  const int64_t fixed = staticBytesOf(trace, trace.kernelOf(launch));
+  const Walk *kernel = trace.kernelOf(launch);
+  const int64_t fixed = kernel != nullptr ? staticSharedBytes(trace, *kernel) : 0;
   const std::vector<const SharedOptIn *> optIns = optInsFor(trace, launch);
   int64_t limit = defaultSharedLimit;
   if (!optIns.empty())
@@ -92,7 +77,7 @@ void checkSharedMemoryLimit(const Trace &trace, Reporter &reporter) {
     for (const Launch &launch : walk.all<Launch>())
       checkLaunch(trace, reporter, walk, launch);
     const int64_t bytes =
-        walk.kind == Walk::Kernel && !walk.isGuessed ? staticBytesOf(trace, &walk) : 0;
+        walk.kind == Walk::Kernel && !walk.isGuessed ? staticSharedBytes(trace, walk) : 0;
     if (bytes > defaultSharedLimit && !reporter.hasReported(walk.site))
       reporter
           .report(Severity::Error, walk.site,

@@ -76,6 +76,8 @@ void suggestFix(Diagnostic &finding, const Object &array, Rows rows,
                  counted(*padding * rows.elementSize, "byte"), rows.bytes);
   if (padding)
     finding.evidence("padding", *padding);
+  if (padding && rows.areDeclared)
+    finding.remedy(Remedy::Pad, array.site, {.number = *padding});
 }
 
 void addReplay(Diagnostic &finding, const Trace &trace, const Conflict &conflict) {

@@ -11,7 +11,8 @@ void checkDoublePromotion(const Trace &trace, Reporter &reporter) {
             .report(Severity::Advice, promotion.site,
                     "this 'float' arithmetic is done in double precision")
             .note(promotion.literal, "{0} is a 'double'; give the constants an 'f' suffix",
-                  reporter.quote(promotion.literal, "this constant"));
+                  reporter.quote(promotion.literal, "this constant"))
+            .remedy(Remedy::FloatLiterals, promotion.site);
 }
 
 const RegisterCheck registration(

@@ -4,6 +4,7 @@
 #include "symbolic/Polynomial.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <set>
 
 namespace warplint {
 namespace {
@@ -67,6 +68,18 @@ std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace
   for (const Launch &launch : allLaunches(trace))
     launches[trace.kernelOf(launch)].push_back(&launch);
   return launches;
+}
+
+int64_t staticSharedBytes(const Trace &trace, const Walk &kernel) {
+  std::set<ObjectId> arrays;
+  for (const Access &access : kernel.all<Access>())
+    arrays.insert(access.object);
+  int64_t bytes = 0;
+  for (const ObjectId id : arrays)
+    if (const Object &array = trace.objects[id];
+        array.space == Space::Shared && array.size.exists())
+      bytes += static_cast<int64_t>(array.size->range.low);
+  return bytes;
 }
 
 Term happens(const Launch &launch) {

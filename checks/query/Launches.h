@@ -13,6 +13,9 @@ std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace
 /// The launches of each walk of a kernel.
 std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace &trace);
 
+/// Without the arrays that are never used, which the compiler drops.
+int64_t staticSharedBytes(const Trace &trace, const Walk &kernel);
+
 /// When a launch happens. Which iterations of a loop run may hang on unknown conditions, so these
 /// are not trusted if the launch's shape changes with the iteration.
 Term happens(const Launch &launch);

@@ -83,6 +83,13 @@ void report(const Trace &trace, Reporter &reporter, const Walk &walk, const Hist
                  history.releases.front()->function);
   finding.note(last, "release it with '{0}' first, or give it to an owner that does",
                made.releasedBy);
+  const bool isStillHeld =
+      llvm::all_of(history.covers, [&](Term cover) { return excludes(cover, loss.condition); });
+  if (isStillHeld && history.overwrites.empty())
+    finding.remedy(
+        loss.way == Lose::Destructor ? Remedy::ReleaseField : Remedy::Release, loss.site,
+        {.subject = trace.objects[made.object].name, .operand = std::string(made.releasedBy)},
+        made.site);
 }
 
 std::optional<Assignment> findLeak(Solver &solver, const History &history, Term isLost) {

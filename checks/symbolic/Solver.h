@@ -38,4 +38,7 @@ private:
   bool exhausted = false;
 };
 
+/// Of the shared library, which can change while the program does not.
+std::string solverVersion();
+
 } // namespace warplint

@@ -1,4 +1,5 @@
 #include "symbolic/Z3Session.h"
+#include "symbolic/Solver.h"
 
 #include <z3++.h>
 
@@ -189,6 +190,8 @@ uint64_t stepsSoFar(const z3::solver &solver) {
 }
 
 } // namespace
+
+std::string solverVersion() { return Z3_get_full_version(); }
 
 Z3Session::Z3Session() : context(std::make_unique<z3::context>()) {}
 

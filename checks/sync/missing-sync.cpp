@@ -39,7 +39,8 @@ void reportAccess(const Trace &trace, Reporter &reporter, const Access &access, 
     finding.note(
         work.site,
         "a copy to pageable memory is usually done on return, but CUDA does not promise it");
-  finding.note(access.site, "synchronise the stream or the device first");
+  finding.note(access.site, "synchronise the stream or the device first")
+      .remedy(Remedy::Wait, access.site, {}, work.site);
 }
 
 void checkAccess(const Trace &trace, Reporter &reporter, const Access &access,
@@ -70,7 +71,12 @@ void checkAccess(const Trace &trace, Reporter &reporter, const Access &access,
   }
 }
 
-void checkEventTime(Reporter &reporter, const StreamOp &reading,
+std::string nameOfEvent(const Trace &trace, const StreamOp &operation) {
+  const auto targets = targetsOf(operation.event);
+  return targets.size() == 1 ? trace.objects[targets.front().object].name : "";
+}
+
+void checkEventTime(const Trace &trace, Reporter &reporter, const StreamOp &reading,
                     llvm::ArrayRef<QueuedWork> queued) {
   for (const QueuedWork &work : llvm::reverse(queued)) {
     const auto *record = std::get_if<StreamOp>(work.event);
@@ -85,7 +91,9 @@ void checkEventTime(Reporter &reporter, const StreamOp &reading,
           .note(record->site, "the event is recorded here, and nothing waits for it")
           .callChain(*record)
           .note(reading.site,
-                "call 'cudaEventSynchronize' first, or this fails with 'cudaErrorNotReady'");
+                "call 'cudaEventSynchronize' first, or this fails with 'cudaErrorNotReady'")
+          .remedy(Remedy::Wait, reading.site, {.subject = nameOfEvent(trace, reading)},
+                  record->site);
   }
 }
 
@@ -99,7 +107,7 @@ void checkMissingSync(const Trace &trace, Reporter &reporter) {
           if (const auto *access = std::get_if<Access>(&event))
             checkAccess(trace, reporter, *access, queued);
           else if (operation != nullptr && operation->kind == StreamOp::ReadEventTime)
-            checkEventTime(reporter, *operation, queued);
+            checkEventTime(trace, reporter, *operation, queued);
         });
   }
 }

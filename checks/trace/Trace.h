@@ -19,6 +19,8 @@ struct Site {
   std::string text;
   /// The macro whose body holds it, if any.
   std::string macro;
+  /// Its place in that body, if a NOLINT is near.
+  std::optional<Location> inMacro;
   bool isInLibrary = false;
 };
 
@@ -142,6 +144,7 @@ struct Trace {
   /// Stream 0 means each thread's own stream, which does not order itself against others.
   bool hasPerThreadDefaultStream = false;
   AssumedLaunch assumed;
+  std::vector<ProjectFunction> projectFunctions;
   std::vector<Misuse> misuses;
   std::vector<Site> sites{Site{}};
   std::vector<Frame> frames{Frame{}};

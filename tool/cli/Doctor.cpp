@@ -1,5 +1,7 @@
+#include "Check.h"
 #include "cli/Commands.h"
-#include "cli/Run.h"
+#include "report/SourceLines.h"
+#include "run/Linter.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/DynamicLibrary.h>
@@ -39,13 +41,14 @@ std::string describeGpus() {
 }
 
 void printLine(llvm::StringRef label, llvm::StringRef text) {
-  llvm::outs() << llvm::formatv("{0,-12}{1}\n", label, text);
+  llvm::outs() << llvm::formatv("{0,-12}{1}\n", label, show(text).text);
 }
 
 void printFile(const Project &project, const FileSummary &file) {
   const Unit &unit = *std::ranges::find(project.units, file.path, &Unit::path);
-  llvm::outs() << llvm::formatv("\n{0}: {1}, {2} of {3} analysed\n", file.path, nameOf(file.status),
-                                file.kernelsAnalysed, counted(file.kernels, "kernel"));
+  llvm::outs() << llvm::formatv("\n{0}: {1}, {2} of {3} analysed\n", show(file.path).text,
+                                nameOf(file.status), file.kernelsAnalysed,
+                                counted(file.kernels, "kernel"));
   if (!file.arch.empty())
     printLine("  language", unit.isPlainCxx ? "host C++" : "CUDA for " + file.arch);
   if (describe(unit.toolkit) != describe(project.toolkit))
@@ -70,12 +73,14 @@ ExitStatus doctor(const Project &project, const Options &options) {
   if (project.databases.empty())
     printLine("database", "none; include folders are inferred from the project's headers");
   // The driver starts threads, and may hang, so it is asked in a process of its own.
-  const WorkerResult gpus =
-      runInWorkers(1, options.limits, [](size_t) { return describeGpus(); }).front();
+  const WorkerResult gpus = runInWorker(options.limits, describeGpus);
   printLine("GPU", gpus.failure.empty() ? gpus.output : "unknown: " + gpus.failure);
+  const std::filesystem::path &configuration = project.mainConfiguration().path;
+  printLine("settings", configuration.empty() ? "the defaults" : configuration.native());
+  printLine("cache", options.cacheFolder.empty() ? "none" : options.cacheFolder.native());
   llvm::outs().flush();
   ExitStatus status = ExitStatus::Clean;
-  for (const FileSummary &file : lintProject(project, options).files) {
+  for (const FileSummary &file : Linter(project, options).run().files) {
     printFile(project, file);
     if (file.status == FileStatus::Failed)
       status = ExitStatus::Trouble;

@@ -1,8 +1,13 @@
+#include "Check.h"
 #include "cli/Commands.h"
 #include "cli/Probe.h"
-#include "cli/Run.h"
 #include "finding/Json.h"
-#include "report/Text.h"
+#include "report/Combine.h"
+#include "report/Formats.h"
+#include "report/Profile.h"
+#include "run/Fixer.h"
+#include "run/Gate.h"
+#include "system/AtomicFile.h"
 
 #include <llvm/Support/Process.h>
 
@@ -10,73 +15,163 @@ namespace warplint {
 namespace {
 
 void print(const Report &report, const Options &options) {
+  static const std::map<std::string, std::string (*)(const Report &)> writers{{"json", toJson},
+                                                                              {"sarif", toSarif},
+                                                                              {"github", toGitHub},
+                                                                              {"gitlab", toGitLab},
+                                                                              {"html", toHtml}};
   llvm::raw_fd_ostream &out = llvm::outs();
-  if (options.format == Options::Format::Json) {
-    out << toJson(report);
+  if (const auto writer = writers.find(options.format); writer != writers.end()) {
+    out << writer->second(report);
   } else {
     const bool isWanted = llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
     out.enable_colors(options.useColour.value_or(isWanted && out.has_colors()));
     printFindings(out, report.findings);
   }
   out.flush();
-  printSummary(llvm::errs(), report);
 }
 
-ExitStatus statusOf(const Report &report, std::optional<Severity> failOn) {
-  if (llvm::is_contained(llvm::map_range(report.files, std::mem_fn(&FileSummary::status)),
-                         FileStatus::Failed))
+bool hasFile(const Report &report, FileStatus status) {
+  return std::ranges::find(report.files, status, &FileSummary::status) != report.files.end();
+}
+
+ExitStatus statusOf(const Report &report, const Options &options,
+                    const Configuration &configuration) {
+  if (hasFile(report, FileStatus::Failed))
     return ExitStatus::Trouble;
+  if ((options.failsOnPartial || configuration.failsOnPartial) &&
+      hasFile(report, FileStatus::Partial))
+    return fail("a file was only partly analysed, and --fail-on-partial is set");
+  const std::optional<Severity> failOn =
+      severityNamed(options.failOn.value_or(configuration.failOn.value_or("warning")));
   const bool fails = failOn && llvm::any_of(report.findings, [&](const Finding &finding) {
                        return finding.severity >= *failOn && !finding.isRefuted();
                      });
   return fails ? ExitStatus::Findings : ExitStatus::Clean;
 }
 
+/// Read before the analysis, so that a wrong one costs no time.
+std::optional<Baseline> openBaseline(const Options &options, const std::string &usualPath) {
+  if (!options.baselineToWrite.empty())
+    return Baseline(options.baselineToWrite, Baseline::IfAbsent::StartEmpty);
+  if (usualPath.empty() && options.prunesBaseline)
+    throw std::runtime_error(
+        "--prune-baseline needs --baseline, or a baseline in the configuration");
+  return usualPath.empty() ? std::nullopt
+                           : std::optional(Baseline(usualPath, Baseline::IfAbsent::Fail));
+}
+
+void updateBaseline(std::optional<Baseline> &baseline, const Report &report,
+                    const Options &options) {
+  if (options.prunesBaseline) {
+    const auto dropped = static_cast<int64_t>(baseline->prune(report));
+    baseline->save();
+    llvm::errs() << "dropped " << counted(dropped, "finding") << " from the baseline\n";
+  } else if (!options.baselineToWrite.empty()) {
+    baseline->accept(report);
+    baseline->save();
+    llvm::errs() << "accepted " << counted(std::ssize(report.findings), "finding") << " into '"
+                 << options.baselineToWrite << "'\n";
+  }
+}
+
+void printPassedOver(const Project &project) {
+  if (project.thirdPartyFiles > 0)
+    llvm::errs() << "passed over " << counted(project.thirdPartyFiles, "file")
+                 << " in third-party folders; name such a folder to lint it\n";
+  if (project.excludedFiles > 0)
+    llvm::errs() << "passed over " << counted(project.excludedFiles, "file")
+                 << " that the configuration excludes\n";
+  else if (project.units.empty())
+    llvm::errs() << "no CUDA code was found\n";
+}
+
+/// Carries out --fix, --diff or --export-fixes.
+void repair(Fixer &fixer, const Options &options, llvm::function_ref<Report()> lintVisible) {
+  if (!options.exportPath.empty()) {
+    if (const std::error_code error =
+            replaceFile(options.exportPath, {fixer.exportFixes(lintVisible())}))
+      throw std::runtime_error("'" + options.exportPath +
+                               "' cannot be written: " + error.message());
+    return;
+  }
+  fixer.fixInMemory(lintVisible);
+  if (options.printsDiff)
+    return fixer.printDiff(llvm::outs());
+  const unsigned files = fixer.write();
+  llvm::errs() << "made " << fixer.applied << (fixer.applied == 1 ? " fix in " : " fixes in ")
+               << counted(files, "file") << '\n';
+}
+
 } // namespace
 
 ExitStatus why(const Project &project, const Options &options) {
   const uint64_t printed = llvm::outs().tell();
-  const Report report = lintProject(project, options);
+  const Report report = Linter(project, options).run();
   if (llvm::outs().tell() == printed)
     llvm::outs() << "no walk met an access to a buffer or an array on line " << options.askedLine
                  << '\n';
   llvm::outs().flush();
   printReasons(llvm::errs(), report);
-  return statusOf(report, std::nullopt);
+  return hasFile(report, FileStatus::Failed) ? ExitStatus::Trouble : ExitStatus::Clean;
 }
 
 ExitStatus lint(const Project &project, const Options &options) {
-  if (project.thirdPartyFiles > 0)
-    llvm::errs() << "passed over " << counted(project.thirdPartyFiles, "file")
-                 << " in third-party folders; name such a folder to lint it\n";
-  if (project.units.empty())
-    llvm::errs() << "no CUDA code was found\n";
-  Report report = lintProject(project, options);
-  const std::string trouble = options.command == Options::Command::Probe ? runProbe(report) : "";
-  print(report, options);
-  return trouble.empty() ? statusOf(report, options.failOn) : fail(trouble);
+  printPassedOver(project);
+  std::optional<Baseline> baseline = openBaseline(options, baselinePathOf(project, options));
+  Linter linter(project, options);
+  Fixer fixer(linter, options.takesUnsafeFixes);
+  if (options.fixes || options.printsDiff || !options.exportPath.empty())
+    repair(fixer, options, [&] { return visibleFindings(linter, baseline); });
+  Report report = linter.run();
+  std::vector<std::string> troubles = fixer.problems;
+  if (options.command == Options::Command::Probe)
+    if (const std::string trouble = runProbe(report); !trouble.empty())
+      troubles.push_back(trouble);
+  Hidden hidden;
+  if (!options.dumpsTrace)
+    applySettings(report, linter, hidden);
+  updateBaseline(baseline, report, options);
+  hideOld(report, linter, baseline, hidden);
+  if (options.printsDiff) {
+    llvm::outs().flush();
+    printReasons(llvm::errs(), report);
+    llvm::errs() << "this would make " << fixer.applied
+                 << (fixer.applied == 1 ? " fix\n" : " fixes\n");
+  } else {
+    print(report, options);
+    printSummary(llvm::errs(), report, hidden);
+  }
+  if (options.profiles)
+    printProfile(llvm::errs(), report, linter.cacheHits);
+  llvm::for_each(troubles, fail);
+  if (!troubles.empty() || hasFile(report, FileStatus::Failed))
+    return ExitStatus::Trouble;
+  if (options.printsDiff)
+    return fixer.applied > 0 ? ExitStatus::Findings : ExitStatus::Clean;
+  return statusOf(report, options, project.mainConfiguration());
 }
 
 ExitStatus merge(const Options &options) {
-  Report all;
+  std::vector<Report> parts;
   for (const std::string &path : options.project.paths) {
-    const std::variant<Report, std::string> part = readReport(path);
+    std::variant<Report, std::string> part = readReport(path);
     if (const auto *cause = std::get_if<std::string>(&part))
       return fail(*cause);
-    llvm::append_range(all.checks, std::get<Report>(part).checks);
-    llvm::append_range(all.files, std::get<Report>(part).files);
-    llvm::append_range(all.findings, std::get<Report>(part).findings);
+    parts.push_back(std::get<Report>(std::move(part)));
   }
-  std::ranges::sort(all.checks);
-  all.checks.erase(llvm::unique(all.checks), all.checks.end());
-  // A file that failed in any part has not been shown to be clean.
-  std::ranges::stable_sort(all.files, [](const FileSummary &left, const FileSummary &right) {
-    return std::tie(left.path, right.status) < std::tie(right.path, left.status);
-  });
-  all.files.erase(std::ranges::unique(all.files, {}, &FileSummary::path).begin(), all.files.end());
-  mergeFindings(all.findings);
+  Report all = combine(parts);
+  // The configuration's baseline has been applied to each part already.
+  std::optional<Baseline> baseline = openBaseline(options, options.baseline);
+  updateBaseline(baseline, all, options);
+  Hidden hidden;
+  if (baseline)
+    baseline->hide(all, hidden);
   print(all, options);
-  return statusOf(all, options.failOn);
+  printSummary(llvm::errs(), all, hidden);
+  ProjectOptions here = options.project;
+  here.paths.clear();
+  return statusOf(all, options, Project(here).mainConfiguration());
 }
 
 } // namespace warplint

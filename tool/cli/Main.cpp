@@ -1,35 +1,37 @@
-#include "Resources.h"
+#include "Check.h"
 #include "cli/Commands.h"
+#include "lsp/Server.h"
+#include "report/Formats.h"
 
 namespace warplint {
 namespace {
 
-ExitStatus listChecks(const Options &options) {
-  for (const Check *check : options.checks)
-    llvm::outs() << llvm::formatv("{0,-28}{1,-13}{2}\n", check->name, check->group, check->summary);
-  return ExitStatus::Clean;
-}
-
-ExitStatus explain(const Options &options) {
-  for (const Check *check : options.checks) {
-    const std::string page = llvm::formatv("checks/{0}.md", check->name.substr(std::size("cuda")));
-    const auto found = std::ranges::find(resources(), page, &Resource::name);
-    if (found == resources().end())
-      return fail("this build lacks the page of " + llvm::Twine(check->name));
-    llvm::outs() << found->contents;
+/// For `checks` and `explain`.
+ExitStatus describeChecks(const Options &options) {
+  const CheckCatalogue &catalogue = options.project.catalogue;
+  const CheckSet wanted = options.project.checks
+                              ? catalogue.select(catalogue.defaults, *options.project.checks)
+                              : catalogue.all;
+  for (const Check &check : allChecks()) {
+    if (wanted.contains(check.name) && options.command == Options::Command::Explain)
+      llvm::outs() << pageOf(check.name);
+    else if (wanted.contains(check.name))
+      llvm::outs() << llvm::formatv("{0,-28}{1,-13}{2}\n", check.name, check.group, check.summary);
   }
   return ExitStatus::Clean;
 }
 
 ExitStatus run(const Options &options) {
-  if (options.command == Options::Command::ListChecks)
-    return listChecks(options);
-  if (options.command == Options::Command::Explain)
-    return explain(options);
+  if (options.command == Options::Command::ListChecks ||
+      options.command == Options::Command::Explain)
+    return describeChecks(options);
   if (options.command == Options::Command::Merge)
     return merge(options);
-  Project project;
-  if (llvm::Error error = project.load(options.project))
+  // The protocol asks for status 1 after an exit with no shutdown.
+  if (options.command == Options::Command::Serve)
+    return serve(options) ? ExitStatus::Clean : ExitStatus::Findings;
+  Project project(options.project);
+  if (llvm::Error error = project.load())
     return fail(toString(std::move(error)));
   if (options.command == Options::Command::Why)
     return why(project, options);

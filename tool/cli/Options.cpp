@@ -1,9 +1,14 @@
 #include "cli/Options.h"
+
+#include "Check.h"
+#include "cache/Store.h"
+#include "cli/Completion.h"
 #include "project/Files.h"
+#include "report/SourceLines.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Threading.h>
 
 namespace warplint {
@@ -14,60 +19,34 @@ using llvm::StringRef;
 constexpr const char *examples = R"(Examples:
   warplint                                   lint the current folder
   warplint src/scale.cu -- -Iinclude -arch=sm_90
-  warplint --checks='-cuda-unchecked-*' --format=json .
+  warplint --write-baseline baseline.json    accept what is there today
+  warplint --baseline baseline.json          and report only what is new
+  warplint --since origin/main --format=github
+  warplint --diff --unsafe-fixes             show what could be fixed
+  warplint --checks='-cuda-unchecked-*' --format=html > report.html
   warplint explain cuda-bank-conflict
 
+Settings can live in .warplint.yaml; the command line wins.
 Exit status: 0 clean, 1 findings at or above --fail-on, 2 a wrong call or a file that failed.)";
 
 constexpr const char *pathHelp = "Files or folders; the current folder if there are none";
 
-llvm::Error unknownCheck(StringRef name) {
-  const auto distance = [&](const Check &check) {
-    return std::min(name.edit_distance(check.name),
-                    ("cuda-" + name).str() == check.name ? 0U : ~0U);
-  };
-  const Check &closest = *std::ranges::min_element(allChecks(), {}, distance);
-  constexpr unsigned nearMiss = 5;
-  return llvm::createStringError("unknown check '" + name + "'; " +
-                                 (distance(closest) <= nearMiss
-                                      ? "did you mean '" + std::string(closest.name) + "'?"
-                                      : "'warplint checks' lists them"));
-}
+/// The options that need a second look after parsing.
+struct Words {
+  std::optional<std::string> checks;
+  std::string colour = "auto";
+  std::string block;
+  std::string grid;
+  std::string place;
+  std::string shard;
+  std::string shell;
+  std::string cacheFolder;
+  bool skipsCache = false;
+  unsigned timeout = 0;
+};
 
-/// Names and globs add checks, and with a leading `-` remove them. A list that begins by removing
-/// starts from the default ones.
-llvm::Expected<std::vector<const Check *>> selectChecks(const std::optional<std::string> &given) {
-  const StringRef list = given ? StringRef(*given) : "";
-  llvm::SmallVector<StringRef> items;
-  llvm::SplitString(list, items, ", ");
-  std::vector<bool> isOn;
-  for (const Check &check : allChecks())
-    isOn.push_back(check.isOnByDefault &&
-                   (!given || (!items.empty() && items.front().starts_with("-"))));
-  for (StringRef item : items) {
-    const bool adds = !item.consume_front("-");
-    const auto pattern = llvm::expectedToOptional(llvm::GlobPattern::create(item));
-    bool matchesAny = false;
-    for (const auto &[index, check] : llvm::enumerate(allChecks())) {
-      if (pattern && pattern->match(check.name)) {
-        matchesAny = true;
-        isOn[index] = adds;
-      }
-    }
-    if (!matchesAny)
-      return unknownCheck(item);
-  }
-  std::vector<const Check *> checks;
-  for (const auto &[index, check] : llvm::enumerate(allChecks()))
-    if (isOn[index])
-      checks.push_back(&check);
-  if (checks.empty())
-    return llvm::createStringError("--checks='" + list + "' leaves no check to run");
-  return checks;
-}
-
-llvm::Expected<std::optional<Extent>> readExtent(StringRef option, StringRef text,
-                                                 const Extent &limits, int64_t mostInAll) {
+std::optional<Extent> readExtent(StringRef option, StringRef text, const Extent &limits,
+                                 int64_t mostInAll) {
   if (text.empty())
     return std::nullopt;
   llvm::SmallVector<StringRef> parts;
@@ -78,48 +57,125 @@ llvm::Expected<std::optional<Extent>> readExtent(StringRef option, StringRef tex
     isValid = !parts[axis].getAsInteger(10, extent[axis]) && extent[axis] >= 1 &&
               extent[axis] <= limits[axis];
   if (!isValid || extent[0] * extent[1] * extent[2] > mostInAll)
-    return llvm::createStringError(option + ": '" + text +
-                                   "' is not one to three sizes that CUDA accepts, such as 16,16");
+    throw std::runtime_error(
+        (option + ": '" + text + "' is not one to three sizes that CUDA accepts, such as 16,16")
+            .str());
   return extent;
 }
 
-llvm::Error readPlace(StringRef place, Options &options) {
+void readPlace(StringRef place, Options &options) {
   const auto [file, line] = place.rsplit(':');
   if (line.getAsInteger(10, options.askedLine) || options.askedLine == 0)
-    return llvm::createStringError("'" + place + "' is not a file and a line, such as scale.cu:14");
-  options.command = Options::Command::Why;
+    throw std::runtime_error("'" + place.str() + "' is not a file and a line, such as scale.cu:14");
   options.askedFile = realPath(file.str());
   if (options.project.paths.empty())
     options.project.paths.push_back(file.str());
-  return llvm::Error::success();
 }
 
-/// The options that need a second look after parsing.
-struct Words {
-  std::optional<std::string> checks;
-  std::string format = "text";
-  std::string failOn = "warning";
-  std::string colour = "auto";
-  std::string block;
-  std::string grid;
-  std::string place;
-  unsigned timeout = 0;
-};
+std::pair<unsigned, unsigned> readShard(StringRef text) {
+  const auto [left, right] = text.split('/');
+  unsigned index = 0;
+  unsigned count = 0;
+  if (left.getAsInteger(10, index) || right.getAsInteger(10, count) || index < 1 || index > count)
+    throw std::runtime_error("--shard: '" + text.str() +
+                             "' is not I/N with I from 1 to N, such as 2/4");
+  return {index, count};
+}
 
-void addLintOptions(CLI::App &app, Options &options, Words &words) {
-  app.add_option("PATH", options.project.paths, pathHelp);
+void readChecks(const std::optional<std::string> &list, ProjectOptions &project) {
+  for (const Check &check : allChecks()) {
+    project.catalogue.all.emplace(check.name);
+    if (check.isOnByDefault)
+      project.catalogue.defaults.emplace(check.name);
+  }
+  if (!list)
+    return;
+  project.checks = splitList(*list);
+  if (const std::string problem = project.catalogue.problemIn(*project.checks); !problem.empty())
+    throw std::runtime_error(problem);
+  if (project.catalogue.select(project.catalogue.defaults, *project.checks).empty())
+    throw std::runtime_error("--checks='" + *list + "' leaves no check to run");
+}
+
+void readWords(const Words &words, Options &options) {
+  readChecks(words.checks, options.project);
+  if (options.command == Options::Command::Why)
+    readPlace(words.place, options);
+  if (!words.shard.empty())
+    options.shard = readShard(words.shard);
+  if (words.colour != "auto")
+    options.useColour = words.colour == "always";
+  if (!words.skipsCache)
+    options.cacheFolder = words.cacheFolder.empty() ? Store::defaultFolder()
+                                                    : std::filesystem::path(words.cacheFolder);
+  options.limits.time = std::chrono::seconds(words.timeout);
+  options.assumed = {readExtent("--block", words.block, maxBlockExtent, maxThreadsPerBlock),
+                     readExtent("--grid", words.grid, maxGridExtent, INT64_MAX)};
+  options.showsProgress =
+      llvm::sys::Process::StandardErrIsDisplayed() && llvm::sys::Process::GetEnv("TERM") != "dumb";
+  if (options.takesUnsafeFixes && !options.fixes && !options.printsDiff &&
+      options.exportPath.empty())
+    throw std::runtime_error("--unsafe-fixes needs --fix, --diff or --export-fixes");
+  const bool repairs = options.fixes || options.printsDiff || !options.exportPath.empty();
+  if (repairs && options.command != Options::Command::Lint)
+    throw std::runtime_error("--fix, --diff and --export-fixes belong to the main command");
+}
+
+void addOutputOptions(CLI::App &app, Options &options, Words &words) {
+  app.option_defaults()->group("What to report");
   app.add_option("--checks", words.checks,
                  "Names or globs, separated by commas; a leading - removes")
       ->type_name("LIST");
-  app.add_option("--format", words.format, "How to print findings")
-      ->check(CLI::IsMember({"text", "json"}))
-      ->capture_default_str();
-  app.add_option("--fail-on", words.failOn, "The least severity that gives exit status 1")
-      ->check(CLI::IsMember({"advice", "warning", "error", "never"}))
+  app.add_option("--config", options.project.configurationPath,
+                 "Use this file, not the nearest .warplint.yaml")
+      ->type_name("FILE");
+  app.add_option("--format", options.format, "How to print findings")
+      ->check(CLI::IsMember({"text", "json", "sarif", "github", "gitlab", "html"}))
       ->capture_default_str();
   app.add_option("--color", words.colour, "When to colour the text")
       ->check(CLI::IsMember({"auto", "always", "never"}))
       ->capture_default_str();
+
+  app.option_defaults()->group("Gate");
+  app.add_option("--fail-on", options.failOn,
+                 "The least severity that gives exit status 1; warning by default")
+      ->check(CLI::IsMember({"advice", "warning", "error", "never"}));
+  app.add_flag("--fail-on-partial", options.failsOnPartial,
+               "Fail if a file is only partly analysed");
+  app.add_option("--baseline", options.baseline, "Hide the findings that this baseline holds")
+      ->type_name("FILE");
+  CLI::Option *write = app.add_option("--write-baseline", options.baselineToWrite,
+                                      "Accept today's findings into this baseline")
+                           ->type_name("FILE");
+  CLI::Option *prune = app.add_flag("--prune-baseline", options.prunesBaseline,
+                                    "Drop the baseline's entries that no longer occur")
+                           ->excludes(write);
+  app.add_option("--since", options.since,
+                 "Report only what touches lines changed since this revision")
+      ->type_name("REV")
+      ->excludes(write)
+      ->excludes(prune);
+  app.add_option("--shard", words.shard, "Lint one of N parts, for 'warplint merge'")
+      ->type_name("I/N");
+
+  app.option_defaults()->group("Fixes");
+  CLI::Option *fix =
+      app.add_flag("--fix", options.fixes, "Apply the safe fixes, and report what is left");
+  CLI::Option *diff = app.add_flag("--diff", options.printsDiff, "Print them as a patch instead")
+                          ->excludes(fix)
+                          ->excludes(write)
+                          ->excludes(prune);
+  app.add_option("--export-fixes", options.exportPath,
+                 "Write them for clang-apply-replacements instead")
+      ->type_name("FILE")
+      ->excludes(fix)
+      ->excludes(diff);
+  app.add_flag("--unsafe-fixes", options.takesUnsafeFixes,
+               "Also those that change behaviour or synchronisation");
+}
+
+void addAnalysisOptions(CLI::App &app, Options &options, Words &words) {
+  app.option_defaults()->group("How the code is compiled");
   app.add_option("-p", options.project.databasePath,
                  "compile_commands.json or its folder, if it is not found by itself")
       ->type_name("DIR");
@@ -137,6 +193,8 @@ void addLintOptions(CLI::App &app, Options &options, Words &words) {
   app.add_flag("--no-toolkit", options.project.ignoresToolkit,
                "Use the built-in declarations of CUDA")
       ->excludes("--cuda-path");
+
+  app.option_defaults()->group("Time and space");
   app.add_option("-j,--jobs", options.limits.processes,
                  "Files to lint at once; one a core by default")
       ->check(CLI::Range(1, 1024).description(""))
@@ -149,14 +207,79 @@ void addLintOptions(CLI::App &app, Options &options, Words &words) {
       ->check(CLI::Range(16, 1 << 24).description(""))
       ->type_name("MIB")
       ->capture_default_str();
+  app.add_option("--cache-dir", words.cacheFolder, "Keep the cache here, not in ~/.cache/warplint")
+      ->type_name("DIR");
+  app.add_option("--cache-size", options.cacheMiB, "Trim the cache to this")
+      ->check(CLI::Range(1, 1 << 24).description(""))
+      ->type_name("MIB")
+      ->capture_default_str();
+  app.add_flag("--no-cache", words.skipsCache, "Neither read nor write the cache");
+  app.add_flag("--profile", options.profiles, "Show where the time went");
   app.add_flag("--dump-trace", options.dumpsTrace,
                "Print what the evaluator saw, and run no checks");
+}
+
+void addCommands(CLI::App &app, Options &options, Words &words) {
+  using Command = Options::Command;
+  constexpr const char *shared = "It takes the options of the main command too.";
+  const auto add = [&](Command command, const char *name, const char *description,
+                       const char *footer) {
+    return app.add_subcommand(name, description)
+        ->footer(footer)
+        ->fallthrough(*footer != '\0')
+        ->callback([&options, command] { options.command = command; });
+  };
+  add(Command::ListChecks, "checks", "List the checks", "");
+  add(Command::Explain, "explain", "Show a check's page of the manual", "")
+      ->add_option("CHECK", words.checks, "The check's name")
+      ->required();
+  add(Command::Doctor, "doctor",
+      "Show the toolkit, database, flags and GPU, and why a file is partial", shared)
+      ->add_option("PATH", options.project.paths, pathHelp);
+  CLI::App *why =
+      add(Command::Why, "why", "Say what is known about the accesses on a line", shared);
+  why->add_option("FILE:LINE", words.place, "The line")->required();
+  why->add_option("PATH", options.project.paths,
+                  "For a line in a header, the files that include it");
+  add(Command::Probe, "probe",
+      "Lint, then compile and run the kernels to put the findings to the test", shared)
+      ->add_option("PATH", options.project.paths, pathHelp);
+  add(Command::Merge, "merge", "Print findings files as one report",
+      "It takes --format, --color, --fail-on, --fail-on-partial and the options for baselines.")
+      ->add_option("FILE", options.project.paths, "Written by --format=json or by warplint-probe")
+      ->required();
+  add(Command::Serve, "lsp", "Run the language server on standard input and output", shared)
+      ->add_flag("--stdio")->description("The only transport; some editors pass this");
+  app.add_subcommand("completion", "Print a completion script for a shell")
+      ->footer("")
+      ->add_option("SHELL", words.shell, "The shell")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+}
+
+CommandLine describeCommandLine(const CLI::App &app, const CheckSet &checks) {
+  CommandLine line{{}, {}, llvm::join(checks, " ")};
+  for (const CLI::App *command : app.get_subcommands(nullptr))
+    line.commands.emplace_back(command->get_name(), command->get_description());
+  for (const CLI::Option *option : app.get_options(std::mem_fn(&CLI::Option::nonpositional))) {
+    const std::string type = option->get_type_name();
+    const std::string name = option->get_name();
+    line.options.push_back(
+        {name, option->get_description(), option->get_items_expected_max() > 0,
+         name == "--checks"
+             ? line.checks
+             : llvm::join(splitList(StringRef(type).split('{').second.rtrim('}')), " ")});
+  }
+  return line;
 }
 
 } // namespace
 
 ExitStatus fail(const llvm::Twine &message) {
-  llvm::errs() << "warplint: error: " << message << '\n';
+  const std::string text = message.str();
+  llvm::errs() << "warplint: error: ";
+  for (const StringRef line : splitLines(text))
+    llvm::errs() << show(line).text << '\n';
   return ExitStatus::Trouble;
 }
 
@@ -173,31 +296,10 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
   app.set_version_flag("--version", "warplint " WARPLINT_VERSION);
   app.footer(examples);
   app.require_subcommand(0, 1);
-  addLintOptions(app, options, words);
-  const CLI::App *list = app.add_subcommand("checks", "List the checks")->footer("");
-  CLI::App *explain =
-      app.add_subcommand("explain", "Show a check's page of the manual")->footer("");
-  CLI::App *doctor = app.add_subcommand(
-      "doctor", "Show the toolkit, database, flags and GPU, and why a file is partial");
-  doctor->footer("It takes the options of the main command too.")
-      ->fallthrough()
-      ->add_option("PATH", options.project.paths, pathHelp);
-  CLI::App *why = app.add_subcommand("why", "Say what is known about the accesses on a line");
-  CLI::App *probe = app.add_subcommand(
-      "probe", "Lint, then compile and run the kernels to put the findings to the test");
-  probe->footer("It takes the options of the main command too.")
-      ->fallthrough()
-      ->add_option("PATH", options.project.paths, pathHelp);
-  CLI::App *merge = app.add_subcommand("merge", "Print findings files as one report");
-  merge->footer("It takes --format, --fail-on and --color.")
-      ->fallthrough()
-      ->add_option("FILE", options.project.paths, "Written by --format=json or by warplint-probe")
-      ->required();
-  why->footer("It takes the options of the main command too.")->fallthrough();
-  why->add_option("FILE:LINE", words.place, "The line")->required();
-  why->add_option("PATH", options.project.paths,
-                  "For a line in a header, the files that include it");
-  explain->add_option("CHECK", words.checks, "The check's name")->required();
+  app.add_option("PATH", options.project.paths, pathHelp);
+  addCommands(app, options, words);
+  addOutputOptions(app, options, words);
+  addAnalysisOptions(app, options, words);
   try {
     app.parse(static_cast<int>(separator - argv), argv);
   } catch (const CLI::Success &request) {
@@ -206,38 +308,12 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
   } catch (const CLI::ParseError &error) {
     return fail(llvm::Twine(error.what()) + "\nRun 'warplint --help' for the options.");
   }
-
-  if (list->parsed()) {
-    options.command = Options::Command::ListChecks;
-    words.checks = words.checks.value_or("*");
-  }
-  if (explain->parsed())
-    options.command = Options::Command::Explain;
-  if (doctor->parsed())
-    options.command = Options::Command::Doctor;
-  if (probe->parsed())
-    options.command = Options::Command::Probe;
-  if (merge->parsed())
-    options.command = Options::Command::Merge;
-  if (why->parsed())
-    if (llvm::Error error = readPlace(words.place, options))
-      return fail(toString(std::move(error)));
-  options.format = words.format == "json" ? Options::Format::Json : Options::Format::Text;
-  options.failOn = severityNamed(words.failOn);
-  if (words.colour != "auto")
-    options.useColour = words.colour == "always";
-  options.limits.time = std::chrono::seconds(words.timeout);
-  if (llvm::Error error = selectChecks(words.checks).moveInto(options.checks))
-    return fail(toString(std::move(error)));
-  if (llvm::Error error = readExtent("--block", words.block, maxBlockExtent, maxThreadsPerBlock)
-                              .moveInto(options.assumed.block))
-    return fail(toString(std::move(error)));
-  if (llvm::Error error =
-          readExtent("--grid", words.grid, maxGridExtent, INT64_MAX).moveInto(options.assumed.grid))
-    return fail(toString(std::move(error)));
-  if (options.dumpsTrace || why->parsed())
-    options.checks.clear();
-  return options;
+  readWords(words, options);
+  if (words.shell.empty())
+    return options;
+  llvm::outs() << completionScript(words.shell,
+                                   describeCommandLine(app, options.project.catalogue.all));
+  return ExitStatus::Clean;
 }
 
 } // namespace warplint

@@ -1,39 +1,34 @@
 // The command line.
 #pragma once
 
-#include "Check.h"
-#include "cli/Workers.h"
-#include "project/Project.h"
-
-#include <llvm/Support/Error.h>
+#include "run/LintOptions.h"
 
 namespace warplint {
 
 enum class ExitStatus : uint8_t { Clean, Findings, Trouble };
 
-struct Options {
-  enum class Command : uint8_t { Lint, ListChecks, Explain, Doctor, Why, Probe, Merge };
-  enum class Format : uint8_t { Text, Json };
+struct Options : LintOptions {
+  enum class Command : uint8_t { Lint, ListChecks, Explain, Doctor, Why, Probe, Merge, Serve };
 
   Command command = Command::Lint;
-  ProjectOptions project;
-  AssumedLaunch assumed;
-  /// For `explain`, the one to explain.
-  std::vector<const Check *> checks;
-  Format format = Format::Text;
-  /// Nothing if no finding fails the run.
-  std::optional<Severity> failOn = Severity::Warning;
+  std::string format = "text";
+  /// Nothing to take the configuration's.
+  std::optional<std::string> failOn;
+  bool failsOnPartial = false;
   /// Nothing to decide by the terminal.
   std::optional<bool> useColour;
-  bool dumpsTrace = false;
-  /// For `why`, the real path and the line that are asked about.
-  std::filesystem::path askedFile;
-  unsigned askedLine = 0;
 
-  WorkerLimits limits;
+  std::string baselineToWrite;
+  bool prunesBaseline = false;
+
+  bool fixes = false;
+  bool printsDiff = false;
+  bool takesUnsafeFixes = false;
+  std::string exportPath;
 };
 
-/// Gives an exit status instead once it has printed help, the version or an error.
+/// Gives an exit status instead once it has printed help, the version, a completion script or an
+/// error.
 std::variant<Options, ExitStatus> parseOptions(int argc, char **argv);
 
 /// Prints `warplint: error: ...`.

@@ -1,4 +1,6 @@
 #include "frontend/Errors.h"
+#include "project/Files.h"
+#include "system/Workers.h"
 
 #include <clang/AST/Decl.h>
 #include <clang/Basic/Cuda.h>
@@ -20,9 +22,7 @@ constexpr size_t mostErrors = 20'000;
 /// nvcc accepts these, and Clang keeps the code in its tree all the same.
 bool isHarmless(unsigned id) {
   switch (id) {
-
   case diag::err_ref_bad_target_global_initializer:
-
   case diag::err_cuda_extern_shared:
   case diag::err_requires_positive_value:
   case diag::err_pragma_loop_invalid_argument_type:
@@ -80,7 +80,8 @@ std::string describe(const Diagnostic &info) {
     if (const PresumedLoc place =
             sources.getPresumedLoc(sources.getExpansionLoc(info.getLocation()), false);
         place.isValid())
-      text = llvm::formatv("{0}:{1}:{2}: ", place.getFilename(), place.getLine(), place.getColumn())
+      text = llvm::formatv("{0}:{1}:{2}: ", spellPath(realPath(place.getFilename())).native(),
+                           place.getLine(), place.getColumn())
                  .str();
   }
   info.FormatDiagnostic(text);
@@ -117,7 +118,7 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level, const Diag
   if (info.getID() == diag::err_ref_bad_target)
     return addWrongSideCall(info);
   if (level == DiagnosticsEngine::Fatal || info.getID() == diag::err_pp_include_too_deep)
-    refuse(describe(info));
+    abandonTask(describe(info));
   if (info.hasSourceManager() && info.getLocation().isValid()) {
     const SourceManager &sources = info.getSourceManager();
     if (sources.isInSystemHeader(sources.getExpansionLoc(info.getLocation())))
@@ -127,8 +128,8 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level, const Diag
   notesAreForLastError = true;
   hasRejectedShared = info.getID() == diag::err_shared_var_init;
   if (errors.size() > mostErrors)
-    refuse(llvm::formatv("it has more than {0} errors; the first is {1}", mostErrors,
-                         errors.front().message));
+    abandonTask(llvm::formatv("it has more than {0} errors; the first is {1}", mostErrors,
+                              errors.front().message));
 }
 
 void ErrorCollector::reviveShared(const DeclContext &scope) {
@@ -156,6 +157,7 @@ void ErrorCollector::summarize(FileSummary &summary) const {
   for (const Error &error : errors)
     if (!error.misuse && ++count <= mostMessages)
       summary.markPartial(error.message);
+  summary.parseErrors = count;
   if (count > mostMessages)
     summary.markPartial(llvm::formatv("and {0} more errors", count - mostMessages));
 }

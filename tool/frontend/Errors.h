@@ -2,7 +2,7 @@
 // are findings, those that leave a hole in the tree, and those that end the parse.
 #pragma once
 
-#include "frontend/Parse.h"
+#include "trace/Trace.h"
 
 #include <clang/Basic/Diagnostic.h>
 
@@ -14,8 +14,6 @@ namespace warplint {
 
 class ErrorCollector : public clang::DiagnosticConsumer {
 public:
-  explicit ErrorCollector(const Refuse &refuse) : refuse(refuse) {}
-
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &info) override;
 
@@ -40,7 +38,6 @@ private:
   void addNote(const clang::Diagnostic &note);
   void addWrongSideCall(const clang::Diagnostic &info);
 
-  const Refuse &refuse;
   bool notesAreForLastError = false;
   bool hasRejectedShared = false;
 };

@@ -2,6 +2,7 @@
 
 #include "Resources.h"
 #include "frontend/Dialect.h"
+#include "project/Files.h"
 #include "project/Source.h"
 
 #include <llvm/Support/MemoryBuffer.h>
@@ -13,19 +14,19 @@ using namespace llvm;
 
 class AdaptedFile : public vfs::File {
 public:
-  AdaptedFile(const vfs::Status &real, std::string text)
-      : adapted(vfs::Status::copyWithNewSize(real, text.size())), text(std::move(text)) {}
+  AdaptedFile(const vfs::Status &real, StringRef text)
+      : adapted(vfs::Status::copyWithNewSize(real, text.size())), text(text) {}
 
   ErrorOr<vfs::Status> status() override { return adapted; }
   ErrorOr<std::unique_ptr<MemoryBuffer>>
   getBuffer(const Twine &name, int64_t /*size*/, bool /*needsNull*/, bool /*isVolatile*/) override {
-    return MemoryBuffer::getMemBufferCopy(text, name);
+    return MemoryBuffer::getMemBuffer(text, name.str());
   }
   std::error_code close() override { return {}; }
 
 private:
   vfs::Status adapted;
-  std::string text;
+  StringRef text;
 };
 
 class StandInFileSystem : public vfs::InMemoryFileSystem {
@@ -56,57 +57,107 @@ private:
   }
 };
 
+} // namespace
+
 class AdaptingFileSystem : public vfs::ProxyFileSystem {
 public:
-  explicit AdaptingFileSystem(std::vector<std::string> untouchedFolders)
-      : ProxyFileSystem(vfs::getRealFileSystem()), untouchedFolders(std::move(untouchedFolders)) {}
+  AdaptingFileSystem(std::vector<std::string> untouchedFolders, Inputs &inputs)
+      : ProxyFileSystem(vfs::getRealFileSystem()), inputs(&inputs),
+        untouchedFolders(std::move(untouchedFolders)) {}
+
+  Inputs *inputs;
+  /// Files that lie in a real folder and are not real.
+  StringMap<StringRef> added;
 
   ErrorOr<vfs::Status> status(const Twine &path) override {
-    ErrorOr<vfs::Status> real = ProxyFileSystem::status(path);
-    if (!real || !real->isRegularFile() || isUntouched(path.str()))
+    const std::string name = path.str();
+    ErrorOr<vfs::Status> real = look(name);
+    if (!real || !real->isRegularFile() || isUntouched(name))
       return real;
-    const auto file = openFileForRead(path);
-    return file ? (*file)->status() : real;
+    return vfs::Status::copyWithNewSize(*real, contentsOf(name).size());
   }
 
   ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
     const std::string name = path.str();
-    if (isUntouched(name))
-      return ProxyFileSystem::openFileForRead(path);
-    const ErrorOr<vfs::Status> real = ProxyFileSystem::status(path);
+    const ErrorOr<vfs::Status> real = look(name);
     if (!real)
       return real.getError();
     if (real->isDirectory())
       return std::make_error_code(std::errc::is_a_directory);
-    Expected<std::string> text = readSource(name);
-    if (!text)
-      return std::make_unique<AdaptedFile>(*real, "#error this header was not read: " +
-                                                      toString(text.takeError()));
-    adaptDialect(*text);
-    return std::make_unique<AdaptedFile>(*real, std::move(*text));
+    if (isUntouched(name))
+      return ProxyFileSystem::openFileForRead(path);
+    return std::make_unique<AdaptedFile>(*real, contentsOf(name));
+  }
+
+  vfs::directory_iterator dir_begin(const Twine &folder, std::error_code &error) override {
+    inputs->noteListing(folder.str());
+    return ProxyFileSystem::dir_begin(folder, error);
+  }
+
+  std::string &textOf(const std::string &path) {
+    inputs->note(path);
+    const auto [entry, isNew] = texts.try_emplace(path);
+    if (isNew) {
+      Expected<std::string> text = readSource(path);
+      entry->second = text ? std::move(*text)
+                           : "#error this header was not read: " + toString(text.takeError());
+      adaptDialect(entry->second);
+    }
+    return entry->second;
+  }
+
+  ErrorOr<vfs::Status> look(const std::string &path) {
+    if (StringRef(path).starts_with(virtualRoot))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    if (!added.contains(path))
+      inputs->note(path);
+    ErrorOr<vfs::Status> real = ProxyFileSystem::status(path);
+    if (real || (!added.contains(path) && unsavedBytes(path) == nullptr))
+      return real;
+    return vfs::Status(path, sys::fs::UniqueID(0, hash_value(realPath(path).native())), {}, 0, 0, 0,
+                       sys::fs::file_type::regular_file, sys::fs::all_read);
   }
 
 private:
+  StringRef contentsOf(const std::string &path) {
+    return added.contains(path) ? added[path] : textOf(path);
+  }
+
   bool isUntouched(StringRef path) const {
     return any_of(untouchedFolders, [&](StringRef folder) { return path.starts_with(folder); });
   }
 
   std::vector<std::string> untouchedFolders;
+  /// Kept, so that a file is the same each time that Clang asks.
+  StringMap<std::string> texts;
 };
 
-} // namespace
-
-IntrusiveRefCntPtr<vfs::FileSystem> makeFileSystem(std::vector<std::string> untouchedFolders) {
-  const auto embedded = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+SourceFiles::SourceFiles(std::vector<std::string> untouchedFolders, Inputs &inputs)
+    : real(new AdaptingFileSystem(std::move(untouchedFolders), inputs)),
+      embedded(makeIntrusiveRefCnt<vfs::InMemoryFileSystem>()),
+      all(makeIntrusiveRefCnt<vfs::OverlayFileSystem>(real)) {
   for (const Resource &resource : resources())
     if (StringRef name = resource.name; name.consume_front("headers"))
-      embedded->addFile(embeddedRoot + name, 0,
-                        MemoryBuffer::getMemBuffer(resource.contents, name));
-  auto overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
-      makeIntrusiveRefCnt<AdaptingFileSystem>(std::move(untouchedFolders)));
-  overlay->pushOverlay(makeIntrusiveRefCnt<StandInFileSystem>());
-  overlay->pushOverlay(embedded);
-  return overlay;
+      add((embeddedRoot + name).str(), resource.contents);
+  all->pushOverlay(makeIntrusiveRefCnt<StandInFileSystem>());
+  all->pushOverlay(embedded);
 }
+
+bool SourceFiles::isFile(const std::string &path) const {
+  const ErrorOr<vfs::Status> found =
+      StringRef(path).starts_with(virtualRoot) ? all->status(path) : real->look(path);
+  return found && !found->isDirectory();
+}
+
+std::string &SourceFiles::textOf(const std::string &path) { return real->textOf(path); }
+
+void SourceFiles::add(const std::string &path, StringRef contents) {
+  if (StringRef(path).starts_with(virtualRoot))
+    embedded->addFile(path, 0, MemoryBuffer::getMemBuffer(contents, path, false));
+  else
+    real->added[path] = contents;
+}
+
+void SourceFiles::recordIn(Inputs &inputs) { real->inputs = &inputs; }
 
 } // namespace warplint

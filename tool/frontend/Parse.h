@@ -2,17 +2,28 @@
 // __CUDA_ARCH__.
 #pragma once
 
+#include "cache/Inputs.h"
+#include "cache/Store.h"
 #include "project/Project.h"
 #include "trace/Trace.h"
 
-#include <functional>
-
 namespace warplint {
 
-/// Gives up on the file, for a reason, and does not return: Clang cannot be stopped midway.
-using Refuse = std::function<void(const std::string &reason)>;
+/// It runs in a worker, which it abandons on a file past a limit: Clang cannot be stopped midway.
+struct ParseJob {
+  const Unit &unit;
+  /// Takes what went wrong on the way.
+  FileSummary &summary;
+  /// These two take what the result depends on.
+  Inputs &inputs;
+  std::vector<std::pair<std::string, std::string>> &lookups;
+  /// For preambles; may be null.
+  const Store *store = nullptr;
+};
 
-/// Parses for the trace's architecture and evaluates. What went wrong on the way goes to `summary`.
-void parseAndEvaluate(const Unit &unit, Trace &trace, FileSummary &summary, const Refuse &refuse);
+/// Parses for the trace's architecture and evaluates. Then it calls `check`, and gives the findings
+/// of that with their fixes.
+std::vector<Finding> analyse(const ParseJob &job, Trace &trace,
+                             llvm::function_ref<std::vector<Finding>()> check);
 
 } // namespace warplint

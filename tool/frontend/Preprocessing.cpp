@@ -1,6 +1,6 @@
 #include "frontend/Preprocessing.h"
 
-#include "frontend/FileSystem.h"
+#include "system/Workers.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/HeaderSearch.h>
@@ -62,8 +62,8 @@ private:
 
 class IncludeLog : public PPCallbacks {
 public:
-  IncludeLog(const SourceManager &sources, FileSummary &summary, const Refuse &refuse)
-      : sources(sources), summary(summary), refuse(refuse) {}
+  IncludeLog(const SourceManager &sources, FileSummary &summary)
+      : sources(sources), summary(summary) {}
 
   bool FileNotFound(StringRef name) override {
     summary.markPartial(("the header '" + name + "' was not found").str());
@@ -87,48 +87,33 @@ public:
   void MacroExpands(const Token & /*name*/, const MacroDefinition & /*macro*/,
                     SourceRange /*range*/, const MacroArgs * /*arguments*/) override {
     if (++expansions > mostExpansions)
-      refuse(llvm::formatv("it expands more than {0:N} macros", mostExpansions));
+      abandonTask(llvm::formatv("it expands more than {0:N} macros", mostExpansions));
   }
 
 private:
   const SourceManager &sources;
   FileSummary &summary;
-  const Refuse &refuse;
+
   llvm::DenseSet<unsigned> seen;
   uint64_t expansions = 0;
   bool usesStandIns = false;
 };
 
-/// Inferred folders go last, where they can hide no header that a flag or the system provides.
-void addInferredFolders(CompilerInstance &compiler, const Unit &unit, FileSummary &summary) {
-  HeaderSearch &headers = compiler.getPreprocessor().getHeaderSearchInfo();
-  const auto search = [&](const std::string &name) -> std::optional<HeaderIndex::Found> {
-    for (const DirectoryLookup &folder : headers.search_dir_range()) {
-      const std::string path = (folder.getName() + "/" + name).str();
-      if (compiler.getVirtualFileSystem().exists(path))
-        return HeaderIndex::Found{path, folder.isSystemHeaderDirectory()};
-    }
-    return std::nullopt;
-  };
-  for (const std::filesystem::path &folder : unit.headers->inferFolders(unit.path, search))
-    if (const OptionalDirectoryEntryRef entry =
-            compiler.getFileManager().getOptionalDirectoryRef(folder.native())) {
-      headers.AddSystemSearchPath(DirectoryLookup(*entry, SrcMgr::C_User, false));
-      summary.flags.push_back("-idirafter" + folder.native());
-    }
-}
-
 } // namespace
 
-void preparePreprocessor(CompilerInstance &compiler, const Unit &unit, FileSummary &summary,
-                         const Refuse &refuse) {
+void preparePreprocessor(CompilerInstance &compiler, const Compilation &compilation,
+                         FileSummary &summary) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
-  addInferredFolders(compiler, unit, summary);
-  preprocessor.addPPCallbacks(
-      std::make_unique<IncludeLog>(compiler.getSourceManager(), summary, refuse));
-  if (!unit.isPlainCxx)
+  // Inferred folders go last, where they can hide no header that a flag or the system provides.
+  for (const std::filesystem::path &folder : compilation.inferred.folders)
+    if (const OptionalDirectoryEntryRef entry =
+            compiler.getFileManager().getOptionalDirectoryRef(folder.native()))
+      preprocessor.getHeaderSearchInfo().AddSystemSearchPath(
+          DirectoryLookup(*entry, SrcMgr::C_User, false));
+  preprocessor.addPPCallbacks(std::make_unique<IncludeLog>(compiler.getSourceManager(), summary));
+  if (!compilation.unit.isPlainCxx)
     preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(
-        preprocessor, unit.toolkit.value_or(Toolkit{{}, builtInVersion})));
+        preprocessor, compilation.unit.toolkit.value_or(Toolkit{{}, builtInVersion})));
 }
 
 } // namespace warplint

@@ -1,7 +1,8 @@
 // What happens around includes and macros.
 #pragma once
 
-#include "frontend/Parse.h"
+#include "finding/Finding.h"
+#include "frontend/Compilation.h"
 
 namespace clang {
 class CompilerInstance;
@@ -11,7 +12,7 @@ namespace warplint {
 
 /// Adds the include folders that the project implies, survives missing headers, lists the ones
 /// that were read, defines nvcc's macros and stops a macro explosion.
-void preparePreprocessor(clang::CompilerInstance &compiler, const Unit &unit, FileSummary &summary,
-                         const Refuse &refuse);
+void preparePreprocessor(clang::CompilerInstance &compiler, const Compilation &compilation,
+                         FileSummary &summary);
 
 } // namespace warplint

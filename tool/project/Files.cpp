@@ -138,6 +138,12 @@ fs::path realPath(const fs::path &path) {
   return error ? absolute.lexically_normal() : real;
 }
 
+fs::path spellPath(const fs::path &real) {
+  std::error_code error;
+  const fs::path current = fs::current_path(error);
+  return !error && isInside(real, current) ? real.lexically_relative(current) : real;
+}
+
 size_t sharedDepth(const fs::path &left, const fs::path &right) {
   return std::distance(left.begin(),
                        std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first);

@@ -19,6 +19,8 @@ CudaUse cudaUseIn(llvm::StringRef text);
 
 /// The absolute path with symbolic links resolved, as far as it exists.
 std::filesystem::path realPath(const std::filesystem::path &path);
+/// A real path as a user would write it: from the current folder, if it is inside.
+std::filesystem::path spellPath(const std::filesystem::path &real);
 bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder);
 /// How many leading names two paths share.
 size_t sharedDepth(const std::filesystem::path &left, const std::filesystem::path &right);

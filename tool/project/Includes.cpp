@@ -16,7 +16,8 @@ using llvm::StringRef;
 /// Outside a repository, the "project" may be a whole home folder.
 constexpr size_t mostIndexedEntries = 300'000;
 
-/// Conditionals are not looked at: a folder that only a dead branch needs does no harm.
+/// Conditionals are not looked at: a folder that only a dead branch needs does no harm. A name that
+/// a macro spells is empty.
 std::vector<std::string> includesOf(const fs::path &file) {
   const std::string text = llvm::expectedToOptional(readSource(file)).value_or("");
   llvm::SmallVector<StringRef> lines;
@@ -29,13 +30,10 @@ std::vector<std::string> includesOf(const fs::path &file) {
     line = line.ltrim().drop_front(StringRef("include").size()).ltrim();
     if (line.consume_front("\"") || line.consume_front("<"))
       names.emplace_back(line.substr(0, line.find_first_of("\">")));
+    else
+      names.emplace_back();
   }
   return names;
-}
-
-bool isFile(const fs::path &path) {
-  std::error_code error;
-  return fs::is_regular_file(path, error);
 }
 
 } // namespace
@@ -47,7 +45,7 @@ void HeaderIndex::build() {
     byFileName.emplace(file.filename(), file);
 }
 
-std::optional<fs::path> HeaderIndex::folderFor(const std::string &name, const fs::path &file) {
+fs::path HeaderIndex::folderFor(const std::string &name, const fs::path &file) {
   build();
   const fs::path wanted = fs::path(name).lexically_normal();
   std::optional<fs::path> best;
@@ -60,12 +58,15 @@ std::optional<fs::path> HeaderIndex::folderFor(const std::string &name, const fs
     if (folder.consume_back("/" + wanted.native()) && (!best || rank(folder.str()) > rank(*best)))
       best = folder.str();
   }
-  return best;
+  return best.value_or(fs::path());
 }
 
-std::vector<fs::path> HeaderIndex::inferFolders(const fs::path &file, Search search) {
+HeaderIndex::Inference
+HeaderIndex::inferFolders(const fs::path &file, llvm::ArrayRef<SearchFolder> searched,
+                          llvm::function_ref<bool(const fs::path &)> isFile) {
   const fs::path start = realPath(file);
-  std::vector<fs::path> folders;
+  Inference inference;
+  std::vector<fs::path> &folders = inference.folders;
   std::vector<fs::path> pending{start};
   std::set<fs::path> seen{start};
   const auto follow = [&](const fs::path &header) {
@@ -75,25 +76,50 @@ std::vector<fs::path> HeaderIndex::inferFolders(const fs::path &file, Search sea
   for (size_t next = 0; next < pending.size(); ++next) {
     const fs::path beside = pending[next].parent_path();
     for (const std::string &name : includesOf(pending[next])) {
-      if (const std::optional<Found> found = search(name); found && !isFile(beside / name)) {
+      if (name.empty())
+        continue;
+      const auto holdsIt = [&](const fs::path &folder) { return isFile(folder / name); };
+      const auto *found =
+          llvm::find_if(searched, [&](const SearchFolder &one) { return holdsIt(one.path); });
+      if (found != searched.end() && !holdsIt(beside)) {
         if (!found->isSystem)
-          follow(found->path);
+          follow(found->path / name);
         continue;
       }
-      const auto holdsIt = [&](const fs::path &folder) { return isFile(folder / name); };
       const auto known = std::ranges::find_if(folders, holdsIt);
-      std::optional<fs::path> folder = holdsIt(beside) ? beside : std::optional<fs::path>();
-      if (!folder)
-        folder = known != folders.end() ? *known : folderFor(name, start);
-      if (!folder)
+      fs::path folder = known != folders.end() ? *known : fs::path();
+      if (holdsIt(beside))
+        folder = beside;
+      else if (folder.empty())
+        folder = inference.lookups.emplace_back(name, folderFor(name, start)).second;
+      if (folder.empty() || !holdsIt(folder))
         continue;
       // A header beside its includer needs the folder too, if it is named in angle brackets.
       if (known == folders.end())
-        folders.push_back(*folder);
-      follow(*folder / name);
+        folders.push_back(folder);
+      follow(folder / name);
     }
   }
-  return folders;
+  return inference;
+}
+
+std::set<fs::path> HeaderIndex::includersOf(const std::set<fs::path> &headers) {
+  build();
+  if (!includers) {
+    includers.emplace();
+    for (const auto &[fileName, file] : byFileName)
+      for (const std::string &name : includesOf(file))
+        includers->emplace(fs::path(name).filename(), realPath(file));
+  }
+  std::set<fs::path> found;
+  std::vector<fs::path> pending(headers.begin(), headers.end());
+  pending.emplace_back();
+  for (size_t next = 0; next < pending.size() && !headers.empty(); ++next)
+    for (const auto &[name, file] :
+         llvm::make_range(includers->equal_range(pending[next].filename())))
+      if (found.insert(file).second)
+        pending.push_back(file);
+  return found;
 }
 
 } // namespace warplint

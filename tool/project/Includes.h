@@ -4,8 +4,10 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <filesystem>
+#include <llvm/ADT/ArrayRef.h>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace warplint {
@@ -19,23 +21,34 @@ public:
   /// Lists the project now, so that processes forked later need not.
   void build();
 
-  /// Gives where the compiler's own search finds a header, and whether that is the program's code.
-  struct Found {
+  struct SearchFolder {
     std::filesystem::path path;
     bool isSystem = false;
   };
-  using Search = llvm::function_ref<std::optional<Found>(const std::string &name)>;
+  struct Inference {
+    /// To be searched last.
+    std::vector<std::filesystem::path> folders;
+    /// The names that were looked for among the project's headers, each with its answer.
+    std::vector<std::pair<std::string, std::string>> lookups;
+  };
+  /// Finds all that `file` includes, directly or not, beyond the compiler's own search. `isFile`
+  /// is asked about every path that the answer depends on.
+  Inference inferFolders(const std::filesystem::path &file, llvm::ArrayRef<SearchFolder> searched,
+                         llvm::function_ref<bool(const std::filesystem::path &)> isFile);
 
-  /// The folders to search last, so that all which `file` includes, directly or not, is found.
-  std::vector<std::filesystem::path> inferFolders(const std::filesystem::path &file, Search search);
+  /// The folder from which `name` leads to the header that is closest to `file`; empty if none
+  /// does.
+  std::filesystem::path folderFor(const std::string &name, const std::filesystem::path &file);
+
+  /// The real paths of the project's files that may include one of these, directly or not. It goes
+  /// by file names alone, so it errs towards too many.
+  std::set<std::filesystem::path> includersOf(const std::set<std::filesystem::path> &headers);
 
 private:
-  /// The folder from which `name` leads to the header that is closest to `file`.
-  std::optional<std::filesystem::path> folderFor(const std::string &name,
-                                                 const std::filesystem::path &file);
-
   bool isBuilt = false;
   std::multimap<std::filesystem::path, std::filesystem::path> byFileName;
+  /// By the file name that they include; empty for an include that a macro spells.
+  std::optional<std::multimap<std::filesystem::path, std::filesystem::path>> includers;
 };
 
 } // namespace warplint

@@ -43,8 +43,7 @@ bool namesToolkitFolder(StringRef flag) {
 
 } // namespace
 
-llvm::Error Project::readOptions(const ProjectOptions &given) {
-  options = given;
+llvm::Error Project::readOptions() {
   givenFlags = translateFlags(options.compilerFlags, {});
   CompileFlags targets;
   for (const std::string &name : options.architectures)
@@ -72,7 +71,41 @@ llvm::Expected<const Database *> Project::databaseFor(const fs::path &real, cons
   return &databases[*path];
 }
 
-void Project::configure(Unit &unit, const Database *database) const {
+const Configuration &Project::configurationFor(const fs::path &real) const {
+  const fs::path folder = real.parent_path();
+  if (const auto known = nearest.find(folder); known != nearest.end())
+    return *known->second;
+  std::error_code error;
+  fs::path file = options.configurationPath;
+  if (file.empty() && fs::exists(fs::symlink_status(folder / configurationName, error)))
+    file = spellPath(folder) / configurationName;
+  if (file.empty() && folder.has_relative_path())
+    return *(nearest[folder] = &configurationFor(folder));
+  const auto entry =
+      file.empty() ? configurations.try_emplace(file, options.catalogue)
+                   : configurations.try_emplace(file, options.catalogue, file.lexically_normal());
+  return *(nearest[folder] = &entry.first->second);
+}
+
+const Configuration &Project::mainConfiguration() const {
+  const fs::path first = realPath(options.paths.empty() ? "." : options.paths.front());
+  std::error_code error;
+  return configurationFor(fs::is_directory(first, error) ? first / configurationName : first);
+}
+
+CheckSet Project::withGivenChecks(const CheckSet &checks) const {
+  return options.checks ? options.catalogue.select(checks, *options.checks) : checks;
+}
+
+Settings Project::settingsFor(const fs::path &real) const {
+  Settings settings = configurationFor(real).settingsFor(real);
+  settings.checks = withGivenChecks(settings.checks);
+  return settings;
+}
+
+void Project::configure(Unit &unit, const Settings &settings, const Database *database) const {
+  unit.configuration = &configurationFor(unit.realPath);
+  unit.checks = withGivenChecks(unit.configuration->checksAnywhere());
   unit.toolkit = toolkit;
   if (const CompileCommand *command =
           database != nullptr ? database->commandFor(unit.realPath) : nullptr) {
@@ -85,13 +118,16 @@ void Project::configure(Unit &unit, const Database *database) const {
         own && !options.ignoresToolkit && options.toolkitFolder.empty())
       unit.toolkit = own;
   }
+  unit.flags.append(settings.flags);
   unit.flags.append(givenFlags);
   std::erase_if(unit.flags.arguments, namesToolkitFolder);
   unit.isPlainCxx = unit.isPlainCxx && !unit.flags.forcesCuda;
 
   const std::vector<Architecture> &built = unit.flags.architectures;
-  unit.architectures = givenArchitectures;
-  if (givenArchitectures.empty()) {
+  const bool isGiven = !givenArchitectures.empty() || !givenFlags.architectures.empty();
+  unit.architectures = isGiven ? givenArchitectures : settings.architectures;
+  unit.isArchitectureStated = !unit.architectures.empty() || !built.empty();
+  if (unit.architectures.empty()) {
     unit.architectures = {built.empty() ? Architecture() : built.back()};
     if (built.size() > 1)
       unit.remarks.push_back("parsed for " + built.back().name() + ", the newest of its " +
@@ -102,7 +138,7 @@ void Project::configure(Unit &unit, const Database *database) const {
 
 llvm::Error Project::addPath(const fs::path &path) {
   std::error_code status;
-  if (!fs::exists(path, status))
+  if (!fs::exists(path, status) && unsavedBytes(path) == nullptr)
     return llvm::createStringError(
         "'" + path.string() + "' " +
         (status ? "cannot be read: " + status.message() : "does not exist"));
@@ -130,22 +166,30 @@ llvm::Error Project::addPath(const fs::path &path) {
     unit.hasNoCuda = use == CudaUse::None;
     unit.isPlainCxx = kindOf(file) == FileKind::Cxx && use == CudaUse::HostApi;
     unit.isFoundHeader = isFolder && kindOf(file) == FileKind::Header;
+    if (unit.isFoundHeader)
+      foundHeaders.insert(unit.realPath);
     if (isFolder && unit.hasNoCuda)
       continue;
     if (isFolder && isInside(unit.realPath, real) && isThirdParty(unit.realPath, real)) {
       thirdPartyFiles += unit.isFoundHeader ? 0 : 1;
       continue;
     }
-    configure(unit, database);
+    const Settings settings = settingsFor(unit.realPath);
+    if (settings.isExcluded) {
+      excludedFiles += unit.isFoundHeader ? 0 : 1;
+      continue;
+    }
+    configure(unit, settings, database);
     units.push_back(std::move(unit));
   }
   return llvm::Error::success();
 }
 
-llvm::Error Project::load(const ProjectOptions &given) {
-  if (llvm::Error error = readOptions(given))
+llvm::Error Project::load() {
+  if (llvm::Error error = readOptions())
     return error;
-  for (const std::string &path : given.paths.empty() ? std::vector<std::string>{"."} : given.paths)
+  for (const std::string &path :
+       options.paths.empty() ? std::vector<std::string>{"."} : options.paths)
     if (llvm::Error error = addPath(path))
       return error;
   std::ranges::stable_sort(units, {}, &Unit::isFoundHeader);

@@ -1,4 +1,5 @@
 #include "project/Source.h"
+#include "project/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
@@ -8,6 +9,8 @@
 
 #include <bit>
 #include <iconv.h>
+#include <llvm/Support/Path.h>
+#include <map>
 
 namespace warplint {
 namespace {
@@ -42,11 +45,11 @@ bool looksLikeGbk(StringRef bytes) {
   return paired * 2 > high;
 }
 
-std::optional<std::string> fromGbk(std::string bytes) {
-  iconv_t converter = iconv_open("UTF-8", "GB18030");
+std::optional<std::string> convert(std::string bytes, const char *from, const char *to) {
+  iconv_t converter = iconv_open(to, from);
   if (std::bit_cast<intptr_t>(converter) == -1)
     return std::nullopt;
-  std::string text(bytes.size() * 2, '\0');
+  std::string text(bytes.size() * 4, '\0');
   char *in = bytes.data();
   char *out = text.data();
   size_t inLeft = bytes.size();
@@ -57,10 +60,13 @@ std::optional<std::string> fromGbk(std::string bytes) {
   return inLeft == 0 ? std::optional(text) : std::nullopt;
 }
 
+/// By real path.
+std::map<std::filesystem::path, std::string> unsavedFiles;
+
 /// In GBK the second byte of a character can be a backslash, which would continue a comment.
 std::string fromLegacyEncoding(StringRef bytes) {
   if (looksLikeGbk(bytes))
-    if (std::optional<std::string> text = fromGbk(bytes.str()))
+    if (std::optional<std::string> text = convert(bytes.str(), "GB18030", "UTF-8"))
       return *text;
   std::string text;
   for (const unsigned char latin : bytes.bytes()) {
@@ -105,7 +111,9 @@ llvm::Expected<std::string> decodeSource(StringRef bytes) {
   return text;
 }
 
-llvm::Expected<std::string> readSource(const std::string &path) {
+llvm::Expected<std::string> readBytes(const std::string &path) {
+  if (const std::string *unsaved = unsavedBytes(path))
+    return *unsaved;
   llvm::sys::fs::file_status status;
   if (const std::error_code error = llvm::sys::fs::status(path, status))
     return llvm::createStringError("it cannot be read: " + error.message());
@@ -116,7 +124,52 @@ llvm::Expected<std::string> readSource(const std::string &path) {
   const auto file = llvm::MemoryBuffer::getFile(path);
   if (!file)
     return llvm::createStringError("it cannot be read: " + file.getError().message());
-  return decodeSource((*file)->getBuffer());
+  return (*file)->getBuffer().str();
+}
+
+llvm::Expected<std::string> readSource(const std::string &path) {
+  llvm::Expected<std::string> bytes = readBytes(path);
+  return bytes ? decodeSource(*bytes) : bytes.takeError();
+}
+
+std::optional<std::string> Encoding::encode(StringRef text) const {
+  return convert(text.str(), "UTF-8", name);
+}
+
+std::optional<Encoding> Encoding::of(StringRef bytes, StringRef text) {
+  for (const char *name :
+       {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE", "ISO-8859-1", "GB18030"}) {
+    Encoding encoding{name, {}, {}};
+    StringRef rest = bytes;
+    if (const std::string mark = encoding.encode("\uFEFF").value_or(""); rest.consume_front(mark))
+      encoding.mark = mark;
+    if (const std::optional<std::string> body = encoding.encode(text);
+        body && rest.consume_front(*body)) {
+      encoding.padding = rest;
+      return encoding;
+    }
+  }
+  return std::nullopt;
+}
+
+void setUnsaved(const std::filesystem::path &path, std::optional<std::string> bytes) {
+  if (bytes)
+    unsavedFiles[realPath(path)] = std::move(*bytes);
+  else
+    unsavedFiles.erase(realPath(path));
+}
+
+const std::string *unsavedBytes(const std::string &path) {
+  // Resolving every header's path would cost more than reading it.
+  const bool mayBeOne = llvm::any_of(unsavedFiles,
+                                     [&](const auto &entry) {
+                                       return llvm::sys::path::filename(entry.first.native()) ==
+                                              llvm::sys::path::filename(path);
+                                     }) ||
+                        (!unsavedFiles.empty() && !StringRef(path).starts_with("/usr/") &&
+                         llvm::sys::fs::is_symlink_file(path));
+  const auto found = mayBeOne ? unsavedFiles.find(realPath(path)) : unsavedFiles.end();
+  return found != unsavedFiles.end() ? &found->second : nullptr;
 }
 
 } // namespace warplint

@@ -3,6 +3,8 @@
 
 #include <llvm/Support/Error.h>
 
+#include <filesystem>
+#include <optional>
 #include <string>
 
 namespace warplint {
@@ -14,5 +16,25 @@ inline constexpr uint64_t largestSourceBytes = uint64_t{32} << 20;
 /// with the cause, for what is too large or is not text.
 llvm::Expected<std::string> decodeSource(llvm::StringRef bytes);
 llvm::Expected<std::string> readSource(const std::string &path);
+llvm::Expected<std::string> readBytes(const std::string &path);
+
+/// How a file's text was saved, so that an edited text can be saved alike.
+struct Encoding {
+  /// As iconv calls it.
+  const char *name = "UTF-8";
+  std::string mark;
+  /// What follows the text and is not part of it.
+  std::string padding;
+
+  /// Nothing if no encoding turns the text back into these very bytes.
+  static std::optional<Encoding> of(llvm::StringRef bytes, llvm::StringRef text);
+  /// Without mark and padding. Nothing if the encoding lacks one of the characters.
+  std::optional<std::string> encode(llvm::StringRef text) const;
+};
+
+/// From now on this process and its workers read these bytes for the file: an editor's buffer, or
+/// a fix that is being tried. With no bytes, they read the disk again.
+void setUnsaved(const std::filesystem::path &path, std::optional<std::string> bytes);
+const std::string *unsavedBytes(const std::string &path);
 
 } // namespace warplint

@@ -1,11 +1,9 @@
 #include "report/Text.h"
 
 #include "Check.h"
-#include "project/Source.h"
+#include "report/SourceLines.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/Unicode.h>
 
 namespace warplint {
 namespace {
@@ -13,61 +11,8 @@ namespace {
 using llvm::raw_ostream;
 using llvm::StringRef;
 
-constexpr size_t tabWidth = 8;
 constexpr int64_t mostRemarks = 8;
 constexpr size_t longestShownLine = 400;
-
-/// Text made safe for a terminal, and how many columns it takes.
-struct Shown {
-  std::string text;
-  size_t columns = 0;
-};
-
-Shown show(StringRef bytes) {
-  Shown shown;
-  while (!bytes.empty()) {
-    const StringRef character = bytes.take_front(llvm::getNumBytesForUTF8(bytes.front()));
-    const int width = llvm::sys::unicode::columnWidthUTF8(character);
-    if (character == "\t") {
-      const size_t spaces = tabWidth - (shown.columns % tabWidth);
-      shown.text.append(spaces, ' ');
-      shown.columns += spaces;
-    } else {
-      shown.text += width < 0 ? "\uFFFD" : character;
-      shown.columns += width < 0 ? 1 : width;
-    }
-    bytes = bytes.drop_front(width < 0 ? 1 : character.size());
-  }
-  return shown;
-}
-
-class SourceLines {
-public:
-  std::optional<StringRef> at(const Location &location) {
-    if (location.file != path)
-      load(location.file);
-    if (location.line == 0 || location.line > lines.size())
-      return std::nullopt;
-    return lines[location.line - 1];
-  }
-
-private:
-  void load(const std::string &file) {
-    path = file;
-    text = llvm::expectedToOptional(readSource(file)).value_or("");
-    lines.clear();
-    for (StringRef rest = text; !rest.empty();) {
-      lines.push_back(rest.take_until([](char one) { return one == '\n' || one == '\r'; }));
-      rest = rest.drop_front(lines.back().size());
-      if (!rest.consume_front("\r\n"))
-        rest = rest.substr(1);
-    }
-  }
-
-  std::string path;
-  std::string text;
-  std::vector<StringRef> lines;
-};
 
 void printHeading(raw_ostream &out, const Location &at, StringRef label,
                   raw_ostream::Colors colour) {
@@ -97,26 +42,101 @@ void printFinding(raw_ostream &out, const Finding &finding, SourceLines &sources
   out.changeColor(raw_ostream::SAVEDCOLOR, true);
   out << show(finding.message).text << " [" << finding.check << ']';
   out.resetColor() << '\n';
-  if (const std::optional<StringRef> line = sources.at(finding.location);
-      line && line->size() <= longestShownLine)
-    printSnippet(out, finding.location, *line);
+  if (const StringRef line = sources.at(finding.location.file, finding.location.line);
+      !line.empty() && line.size() <= longestShownLine)
+    printSnippet(out, finding.location, line);
   for (const Note &note : finding.notes) {
     printHeading(out, note.location, "note", raw_ostream::CYAN);
     out << show(note.message).text << '\n';
   }
   if (const std::optional<ProbeResult> &probe = finding.probe) {
     printHeading(out, finding.location, "note", raw_ostream::CYAN);
-    const std::string card = probe->card.empty() ? "" : " on " + probe->card;
-    const std::string verdict =
-        probe->verdict == Verdict::Skipped ? "not probed" : std::string(nameOf(probe->verdict));
-    out << show(verdict + card + ": " + probe->detail +
-                (probe->method.empty() ? "" : " (" + probe->method + ")"))
-               .text
-        << '\n';
+    out << show(describe(*probe)).text << '\n';
   }
 }
 
+void printCounts(raw_ostream &out, const std::vector<Finding> &findings) {
+  std::map<StringRef, int64_t> counts;
+  for (const Finding &finding : findings)
+    ++counts[finding.check];
+  std::vector<std::pair<StringRef, int64_t>> rows(counts.begin(), counts.end());
+  std::ranges::stable_sort(rows, std::greater(), [](const auto &row) { return row.second; });
+  for (const auto &[check, count] : rows)
+    out << llvm::formatv("{0,6}  {1}\n", count, show(check).text);
+}
+
+void printHidden(raw_ostream &out, const Hidden &hidden) {
+  std::vector<std::string> parts;
+  for (const auto &[count, reason] :
+       {std::pair(hidden.byComments, "by NOLINT"), std::pair(hidden.byBaseline, "by the baseline"),
+        std::pair(hidden.asUnchanged, "on unchanged lines")})
+    if (count > 0)
+      parts.push_back(std::to_string(count) + " " + reason);
+  if (!parts.empty())
+    out << "hidden: " << llvm::join(parts, ", ") << '\n';
+  if (hidden.staleEntries > 0)
+    out << "the baseline has " << counted(static_cast<int64_t>(hidden.staleEntries), "finding")
+        << " that no longer occur" << (hidden.staleEntries == 1 ? "s" : "")
+        << "; --prune-baseline drops such entries\n";
+}
+
+void printFixable(raw_ostream &out, const std::vector<Finding> &findings) {
+  const auto count = [&](bool isSafe) {
+    return llvm::count_if(findings, [&](const Finding &finding) {
+      return finding.fix && finding.fix->isSafe == isSafe;
+    });
+  };
+  if (count(true) > 0)
+    out << count(true) << " can be fixed with --fix" << (count(false) > 0 ? ", and " : "\n");
+  if (count(false) > 0)
+    out << count(false) << (count(true) > 0 ? " more" : " can be fixed")
+        << " with --fix --unsafe-fixes\n";
+}
+
 } // namespace
+
+std::string describe(const ProbeResult &probe) {
+  const std::string verdict =
+      probe.verdict == Verdict::Skipped ? "not probed" : std::string(nameOf(probe.verdict));
+  return verdict + (probe.card.empty() ? "" : " on " + probe.card) + ": " + probe.detail +
+         (probe.method.empty() ? "" : " (" + probe.method + ")");
+}
+
+std::string describeWithNotes(const Finding &finding) {
+  std::string text = show(finding.message).text;
+  for (const Note &note : finding.notes)
+    text += "\n" + show(note.location.file + ":" + std::to_string(note.location.line) + ": " +
+                        note.message)
+                       .text;
+  return finding.probe ? text + "\n" + show(describe(*finding.probe)).text : text;
+}
+
+std::string describeTotals(const Report &report) {
+  const auto findings = [&](Severity severity, std::string_view noun) {
+    return counted(std::ranges::count(report.findings, severity, &Finding::severity), noun);
+  };
+  std::string text =
+      llvm::formatv("{0}, {1} and {2} in {3}", findings(Severity::Error, "error"),
+                    findings(Severity::Warning, "warning"), findings(Severity::Advice, "remark"),
+                    counted(std::ssize(report.files), "file"));
+  for (const FileStatus status : {FileStatus::Partial, FileStatus::Failed})
+    if (const int64_t count = std::ranges::count(report.files, status, &FileSummary::status);
+        count > 0)
+      text += llvm::formatv(", {0} {1}", count, nameOf(status));
+  int64_t kernels = 0;
+  int64_t analysed = 0;
+  for (const FileSummary &file : report.files) {
+    kernels += file.kernels;
+    analysed += file.kernelsAnalysed;
+  }
+  return text + llvm::formatv("; {0} of {1} analysed", analysed, counted(kernels, "kernel")).str();
+}
+
+std::string describeStatus(const FileSummary &file) {
+  return show((file.status == FileStatus::Failed ? "not analysed: " : "partly analysed: ") +
+              llvm::join(file.reasons, "; "))
+      .text;
+}
 
 void printFindings(raw_ostream &out, const std::vector<Finding> &findings) {
   SourceLines sources;
@@ -132,34 +152,21 @@ void printReasons(raw_ostream &out, const Report &report) {
   }
 }
 
-void printSummary(raw_ostream &out, const Report &report) {
+void printSummary(raw_ostream &out, const Report &report, const Hidden &hidden) {
   printReasons(out, report);
-  int64_t kernels = 0;
-  int64_t analysed = 0;
   int64_t remarks = 0;
-  std::array<int64_t, 3> files{};
-  for (const FileSummary &file : report.files) {
-    kernels += file.kernels;
-    analysed += file.kernelsAnalysed;
-    ++files[static_cast<size_t>(file.status)];
+  for (const FileSummary &file : report.files)
     remarks += std::ssize(file.remarks);
-  }
   if (remarks > mostRemarks)
     out << "'warplint doctor' has " << remarks << " notes on how the files were analysed\n";
   else
     for (const FileSummary &file : report.files)
       for (const std::string &remark : file.remarks)
         out << show(file.path).text << ": " << show(remark).text << '\n';
-  const auto findings = [&](Severity severity, std::string_view noun) {
-    return counted(std::ranges::count(report.findings, severity, &Finding::severity), noun);
-  };
-  out << findings(Severity::Error, "error") << ", " << findings(Severity::Warning, "warning")
-      << " and " << findings(Severity::Advice, "remark") << " in "
-      << counted(std::ssize(report.files), "file");
-  for (const FileStatus status : {FileStatus::Partial, FileStatus::Failed})
-    if (const int64_t count = files[static_cast<size_t>(status)]; count > 0)
-      out << ", " << count << ' ' << nameOf(status);
-  out << "; " << analysed << " of " << counted(kernels, "kernel") << " analysed\n";
+  printCounts(out, report.findings);
+  printHidden(out, hidden);
+  printFixable(out, report.findings);
+  out << describeTotals(report) << '\n';
   std::map<Verdict, int64_t, std::greater<>> verdicts;
   for (const Finding &finding : report.findings)
     if (finding.probe)

@@ -482,6 +482,11 @@ Term produceStatus(Machine &machine, const Call &call) {
   return event.value;
 }
 
+void carryOut(Machine &machine, Launcher &launcher, const Call &call, const ApiCall &api,
+              Term status) {
+  ApiModel(machine, launcher, call, api, status).run();
+}
+
 Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call) {
   // Spelling out an error is what a check does, and needs no check of its own.
   if (call.status == StatusKind::None || llvm::StringRef(call.name).contains("GetError")) {
@@ -490,7 +495,7 @@ Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call) {
   }
   const Term status = produceStatus(machine, call);
   if (const ApiCall *api = findApiCall(call.name); api != nullptr && !machine.isDevice())
-    ApiModel(machine, launcher, call, *api, status).run();
+    carryOut(machine, launcher, call, *api, status);
   else
     callUnlisted(machine, call);
   return status;

@@ -7,6 +7,9 @@
 namespace warplint {
 
 Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call);
+/// Does what `api` describes, for a call that returns `status`.
+void carryOut(Machine &machine, Launcher &launcher, const Call &call, const ApiCall &api,
+              Term status);
 
 /// Records that the call returned a status, and gives that status.
 Term produceStatus(Machine &machine, const Call &call);

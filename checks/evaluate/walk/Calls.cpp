@@ -4,6 +4,7 @@
 
 #include "evaluate/Evaluate.h"
 #include "evaluate/models/CudaApi.h"
+#include "evaluate/models/ProjectFunctions.h"
 #include "symbolic/Logic.h"
 #include "symbolic/Pointers.h"
 
@@ -81,6 +82,29 @@ bool isDeleter(const FunctionDecl &function) {
          (function.getOverloadedOperator() == OO_Call && function.getNumParams() == 1 &&
           function.getParamDecl(0)->getType()->isPointerType() &&
           function.getReturnType()->isVoidType());
+}
+
+ParameterKind kindOf(QualType type) {
+  const QualType value = type.getNonReferenceType();
+  const QualType target = type->getPointeeType();
+  if (!target.isNull() && target->isPointerType() && !target.isConstQualified())
+    return ParameterKind::PointerPlace;
+  if (statusKindOf(value) != StatusKind::None)
+    return ParameterKind::Status;
+  if (!value->isPointerType())
+    return value->isIntegerType() ? ParameterKind::Number : ParameterKind::Other;
+  const RecordDecl *handle = value->getPointeeType()->getAsRecordDecl();
+  const StringRef name = handle != nullptr ? handle->getName() : "";
+  if (name == "CUstream_st" || name == "CUevent_st")
+    return name == "CUstream_st" ? ParameterKind::Stream : ParameterKind::Event;
+  return ParameterKind::Pointer;
+}
+
+SmallVector<ParameterKind> parameterKindsOf(const FunctionDecl &function) {
+  SmallVector<ParameterKind> kinds;
+  for (const ParmVarDecl *parameter : function.parameters())
+    kinds.push_back(kindOf(parameter->getType()));
+  return kinds;
 }
 
 } // namespace
@@ -296,8 +320,16 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
                   ArrayRef<Argument> arguments, Term slot, SiteId site) {
   const FunctionDecl *definition = nullptr;
   Term result;
-  if (!machine.state.isDead() && callee.hasBody(definition) && definition->getBody() != nullptr &&
-      shouldEnter(*definition)) {
+  const ProjectFunction *described = machine.isDevice() ? nullptr : program.describedAs(callee);
+  const bool isModelled = described != nullptr &&
+                          (described->kind != ProjectFunction::ChecksErrors || !callee.hasBody());
+  if (isModelled && !machine.state.isDead()) {
+    Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
+    call.name = described->name;
+    call.status = statusKindOf(callee.getReturnType());
+    result = callProjectFunction(machine, launcher, call, *described, parameterKindsOf(callee));
+  } else if (!machine.state.isDead() && callee.hasBody(definition) &&
+             definition->getBody() != nullptr && shouldEnter(*definition)) {
     result = enter(*definition, self ? self->value : Term(), arguments, slot, site);
   } else if (self && callOwner(callee, self->value, arguments, site)) {
     result = self->value;

@@ -4,11 +4,9 @@
 
 namespace warplint {
 
-void evaluate(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors,
-              llvm::ArrayRef<const clang::FunctionDecl *> guessed, Trace &trace) {
-  Program program(context, errors);
-  program.guessed.insert_range(guessed);
-  Walker walker(context, program, trace);
+void evaluate(const ParsedFile &file, Trace &trace) {
+  Program program(file, trace.projectFunctions);
+  Walker walker(file.context, program, trace);
   walkHostCode(walker);
   walkDeviceCode(walker);
 }

@@ -78,31 +78,6 @@ void walkFunction(Walker &walker, const FunctionDecl &function) {
   });
 }
 
-bool isKeptPointer(const Expr *value) {
-  if (value == nullptr || !value->IgnoreParenCasts()->getType()->isPointerType())
-    return false;
-  const auto *field = dyn_cast<MemberExpr>(value->IgnoreParenCasts());
-  const auto *name =
-      dyn_cast<DeclRefExpr>((field != nullptr ? field->getBase() : value)->IgnoreParenCasts());
-  const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-  return variable != nullptr && ((variable->isFileVarDecl() && !variable->isExternallyVisible()) ||
-                                 (field != nullptr && isa<ParmVarDecl>(variable)));
-}
-
-/// A function with no CUDA in it still matters if it passes on a buffer that the file keeps.
-bool passesOnKeptPointer(const Stmt *part) {
-  if (part == nullptr)
-    return false;
-  const auto *call = dyn_cast<CallExpr>(part);
-  const auto *exit = dyn_cast<ReturnStmt>(part);
-  const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
-  const bool isOutOfSight =
-      call != nullptr && (callee == nullptr || (!callee->hasBody() && callee->getBuiltinID() == 0));
-  return (isOutOfSight && llvm::any_of(call->arguments(), isKeptPointer)) ||
-         (exit != nullptr && isKeptPointer(exit->getRetValue())) ||
-         llvm::any_of(part->children(), passesOnKeptPointer);
-}
-
 const FunctionDecl *publicBody(const CXXMethodDecl &method) {
   const FunctionDecl *definition = nullptr;
   const bool isCallable = method.getAccess() == AS_public && method.isUserProvided() &&
@@ -213,7 +188,7 @@ void walkHostCode(Walker &walker) {
     for (const FunctionDecl *function : program.functions)
       if (!isKernel(*function) && !isDeviceOnly(*function) && !walker.entered.contains(function) &&
           isDue(*function) &&
-          (program.touchesCuda(*function) || passesOnKeptPointer(function->getBody())) &&
+          (program.touchesCuda(*function) || Program::passesOnKeptPointer(*function)) &&
           ++walksOfTemplate[&asWritten(*function)] <= mostInstantiations)
         walkFunction(walker, *function);
   };

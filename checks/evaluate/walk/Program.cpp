@@ -1,7 +1,5 @@
 #include "evaluate/walk/Program.h"
 
-#include "evaluate/Evaluate.h"
-
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <llvm/ADT/StringSwitch.h>
 
@@ -54,6 +52,17 @@ void forEachPartOf(const FunctionDecl &function, llvm::function_ref<void(const S
       forEachPart(initializer->getInit(), visit);
 }
 
+bool isKeptPointer(const Expr *value) {
+  if (value == nullptr || !value->IgnoreParenCasts()->getType()->isPointerType())
+    return false;
+  const auto *field = dyn_cast<MemberExpr>(value->IgnoreParenCasts());
+  const auto *name =
+      dyn_cast<DeclRefExpr>((field != nullptr ? field->getBase() : value)->IgnoreParenCasts());
+  const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return variable != nullptr && ((variable->isFileVarDecl() && !variable->isExternallyVisible()) ||
+                                 (field != nullptr && isa<ParmVarDecl>(variable)));
+}
+
 } // namespace
 
 class Program::Indexer : public DynamicRecursiveASTVisitor {
@@ -63,8 +72,7 @@ public:
   }
 
   bool TraverseDecl(Decl *declaration) override {
-    if (declaration == nullptr ||
-        (!isa<TranslationUnitDecl>(declaration) && program.isLibrary(*declaration)))
+    if (declaration == nullptr || program.isLibrary(*declaration))
       return true;
     return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
@@ -138,13 +146,41 @@ private:
   llvm::DenseSet<const DeclRefExpr *> merelyRead;
 };
 
-Program::Program(ASTContext &context, ArrayRef<SourceLocation> errors)
-    : sources(context.getSourceManager()) {
-  for (const SourceLocation error : errors)
+Program::Program(const ParsedFile &file, ArrayRef<ProjectFunction> projectFunctions)
+    : sources(file.context.getSourceManager()), projectFunctions(projectFunctions) {
+  for (const SourceLocation error : file.errors)
     if (error.isValid())
-      this->errors.push_back(sources.getExpansionLoc(error));
-  llvm::sort(this->errors);
-  Indexer(*this).TraverseAST(context);
+      errors.push_back(sources.getExpansionLoc(error));
+  llvm::sort(errors);
+  guessed.insert_range(file.guessed);
+  Indexer indexer(*this);
+  for (Decl *declaration : file.declarations)
+    indexer.TraverseDecl(declaration);
+}
+
+bool Program::passesOnKeptPointer(const FunctionDecl &definition) {
+  bool passes = false;
+  forEachPartOf(definition, [&](const Stmt &part) {
+    const auto *call = dyn_cast<CallExpr>(&part);
+    const auto *exit = dyn_cast<ReturnStmt>(&part);
+    const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    const bool isOutOfSight =
+        call != nullptr &&
+        (callee == nullptr || (!callee->hasBody() && callee->getBuiltinID() == 0));
+    passes = passes || (isOutOfSight && llvm::any_of(call->arguments(), isKeptPointer)) ||
+             (exit != nullptr && isKeptPointer(exit->getRetValue()));
+  });
+  return passes;
+}
+
+const ProjectFunction *Program::describedAs(const FunctionDecl &function) const {
+  if (function.getIdentifier() == nullptr)
+    return nullptr;
+  const auto *found = llvm::find_if(projectFunctions, [&](const ProjectFunction &described) {
+    return StringRef(described.name).ends_with(function.getName()) &&
+           described.isNamed(asWritten(function).getQualifiedNameAsString());
+  });
+  return found != projectFunctions.end() ? found : nullptr;
 }
 
 bool Program::isReferenced(const FunctionDecl &function) const {
@@ -156,6 +192,8 @@ bool Program::isEverModified(const VarDecl &variable) const {
 }
 
 bool Program::touchesCuda(const FunctionDecl &function) {
+  if (describedAs(function) != nullptr)
+    return true;
   if (isLibrary(function))
     return libraryOf(function) == Library::Cuda || libraryOf(function) == Library::Cub;
   const FunctionDecl *definition = nullptr;

@@ -2,6 +2,7 @@
 // have anything to do with CUDA, and which variables are ever changed.
 #pragma once
 
+#include "evaluate/Evaluate.h"
 #include "evaluate/models/Call.h"
 #include "evaluate/walk/Clang.h"
 
@@ -11,7 +12,7 @@ namespace warplint {
 
 class Program {
 public:
-  Program(clang::ASTContext &context, llvm::ArrayRef<clang::SourceLocation> errors);
+  Program(const ParsedFile &file, llvm::ArrayRef<ProjectFunction> projectFunctions);
 
   /// The definitions that belong to the linted file, templates as instantiated, in the order of the
   /// source.
@@ -27,6 +28,10 @@ public:
   bool isEverModified(const clang::VarDecl &variable) const;
   /// Whether it, or anything that it calls, launches a kernel or calls CUDA.
   bool touchesCuda(const clang::FunctionDecl &function);
+  /// Whether it hands a buffer that the file keeps to code out of sight.
+  static bool passesOnKeptPointer(const clang::FunctionDecl &definition);
+  /// What the configuration says of it.
+  const ProjectFunction *describedAs(const clang::FunctionDecl &function) const;
   /// An error check or an accessor: no loop, and only calls to its like.
   bool isSmall(const clang::FunctionDecl &definition);
   bool hasErrorIn(clang::SourceRange range) const;
@@ -43,6 +48,7 @@ private:
   unsigned weightOf(const clang::FunctionDecl &definition);
 
   const clang::SourceManager &sources;
+  llvm::ArrayRef<ProjectFunction> projectFunctions;
   std::vector<clang::SourceLocation> errors;
   llvm::DenseSet<const clang::Decl *> referenced;
   llvm::DenseSet<const clang::Decl *> modified;

@@ -17,6 +17,16 @@ std::string onOneLine(StringRef text) {
   return line.size() <= longestQuote ? line : std::string();
 }
 
+std::optional<Location> placeNearSuppression(const SourceManager &sources, SourceLocation place) {
+  const auto [file, offset] = sources.getDecomposedSpellingLoc(place);
+  const StringRef text = sources.getBufferData(file);
+  const size_t lineBefore = text.rfind('\n', text.rfind('\n', offset)) + 1;
+  if (!text.slice(lineBefore, text.find('\n', offset)).contains("NOLINT"))
+    return std::nullopt;
+  const unsigned line = sources.getLineNumber(file, offset);
+  return Location{sources.getFilename(sources.getSpellingLoc(place)).str(), line, 1, line, 1};
+}
+
 } // namespace
 
 Site Sites::describe(SourceRange range) const {
@@ -32,8 +42,11 @@ Site Sites::describe(SourceRange range) const {
     spelled = CharSourceRange::getCharRange(
         begin, Lexer::getLocForEndOfToken(begin, 0, sources, language));
   }
-  if (range.getBegin().isMacroID() && sources.getSpellingLoc(range.getBegin()) != begin)
+  if (range.getBegin().isMacroID() && sources.getSpellingLoc(range.getBegin()) != begin) {
     site.macro = Lexer::getSourceText(CharSourceRange::getTokenRange(begin), sources, language);
+    if (!sources.isInSystemMacro(range.getBegin()))
+      site.inMacro = placeNearSuppression(sources, range.getBegin());
+  }
   const SourceLocation end = spelled.getEnd().isValid() ? spelled.getEnd() : begin;
 
   site.location = {sources.getFilename(begin).str(), sources.getSpellingLineNumber(begin),

@@ -1,0 +1,55 @@
+#include "LaunchShapes.h"
+
+#include "query/Launches.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+namespace {
+
+constexpr size_t mostShapes = 4;
+constexpr size_t longestFormula = 100;
+
+std::string describe(Term size) {
+  const std::string formula = size.has(trait::opaque) ? "" : toString(size);
+  return formula.empty() || formula.size() > longestFormula ? "unknown" : formula;
+}
+
+std::string describe(const Dim3 &extent) {
+  llvm::ArrayRef<Term> axes = extent;
+  while (axes.size() > 1 && axes.back().equals(1))
+    axes = axes.drop_back();
+  return llvm::join(llvm::map_range(axes, [](Term size) { return describe(size); }), " x ");
+}
+
+std::string describeShared(const Trace &trace, const Launch &launch) {
+  const Walk *kernel = trace.kernelOf(launch);
+  return describe(launch.sharedBytes) + " dynamic bytes" +
+         (kernel != nullptr ? ", " + std::to_string(staticSharedBytes(trace, *kernel)) + " static"
+                            : "");
+}
+
+} // namespace
+
+std::vector<Note> describeLaunches(const Trace &trace) {
+  llvm::MapVector<SiteId, std::vector<std::string>> shapes;
+  for (const Launch &launch : allLaunches(trace)) {
+    std::vector<std::string> &known = shapes[launch.site];
+    if (known.size() == mostShapes)
+      continue;
+    std::string shape =
+        llvm::formatv("{0}\n  grid    {1}\n  block   {2}\n  shared  {3}",
+                      launch.kernel.empty() ? "a kernel" : launch.kernel, describe(launch.grid),
+                      describe(launch.block), describeShared(trace, launch));
+    if (!llvm::is_contained(known, shape))
+      known.push_back(std::move(shape));
+  }
+  std::vector<Note> notes;
+  for (const auto &[site, known] : shapes)
+    notes.push_back({trace.sites[site].location, llvm::join(known, "\n")});
+  return notes;
+}
+
+} // namespace warplint

@@ -1,0 +1,11 @@
+// What an editor shows on a launch.
+#pragma once
+
+#include "trace/Trace.h"
+
+namespace warplint {
+
+/// For each launch as written, its grid, block and shared memory as far as they are resolved.
+std::vector<Note> describeLaunches(const Trace &trace);
+
+} // namespace warplint

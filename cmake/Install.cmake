@@ -1,0 +1,56 @@
+# `cmake --install`, and the packages of `./dev package`.
+include(CMakePackageConfigHelpers)
+
+# The archive brings the libraries that a Linux machine may lack; the .deb depends on them.
+set(private_libraries ${CMAKE_INSTALL_LIBDIR}/warplint)
+set_target_properties(warplint warplint-probe PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                      INSTALL_RPATH $ORIGIN/../${private_libraries})
+install(TARGETS warplint EXPORT warplint RUNTIME_DEPENDENCY_SET libraries COMPONENT program)
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${private_libraries} COMPONENT libraries
+        EXCLUDE_FROM_ALL PRE_EXCLUDE_REGEXES "^(ld-|lib(c|m|dl|rt|pthread)\\.)"
+        POST_EXCLUDE_REGEXES "^(/usr)?/lib.*/lib(stdc\\+\\+|gcc_s|z)\\.")
+
+set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/warplint)
+write_basic_package_version_file(warplintConfigVersion.cmake COMPATIBILITY AnyNewerVersion
+                                 ARCH_INDEPENDENT)
+install(EXPORT warplint NAMESPACE warplint:: FILE warplintTargets.cmake
+        DESTINATION ${package_folder} COMPONENT program)
+install(FILES integrations/warplintConfig.cmake ${PROJECT_BINARY_DIR}/warplintConfigVersion.cmake
+        DESTINATION ${package_folder} COMPONENT program)
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)
+
+function(install_completion shell path)
+  set(script ${PROJECT_BINARY_DIR}/completion.${shell})
+  add_custom_command(OUTPUT ${script} COMMAND warplint completion ${shell} > ${script}
+                     DEPENDS warplint)
+  add_custom_target(${shell}_completion ALL DEPENDS ${script})
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET path FILENAME name)
+  install(FILES ${script} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} RENAME ${name}
+          COMPONENT program)
+endfunction()
+install_completion(bash bash-completion/completions/warplint)
+install_completion(zsh zsh/vendor-completions/_warplint)
+install_completion(fish fish/vendor_completions.d/warplint.fish)
+
+# The licences of what the programs contain or bring along, where the system has them.
+foreach(package libclang-22-dev libz3-dev libzstd-dev libcli11-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences
+          RENAME ${package} COMPONENT program OPTIONAL)
+endforeach()
+
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Static analyzer for CUDA")
+set(CPACK_PACKAGE_DESCRIPTION "Follows host code into each kernel launch, and reports mistakes with the values that trigger them.")
+set(CPACK_PACKAGE_CONTACT "The warplint project")
+set(CPACK_PACKAGE_FILE_NAME warplint-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Parsing needs the C++ library's headers.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS git)
+set(CPACK_BUILD_FOLDER ${PROJECT_BINARY_DIR})
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/PackageContents.cmake)
+include(CPack)

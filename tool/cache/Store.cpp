@@ -1,0 +1,157 @@
+#include "cache/Store.h"
+
+#include "symbolic/Solver.h"
+#include "system/AtomicFile.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/xxhash.h>
+
+#include <fcntl.h>
+#include <link.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = std::filesystem;
+using llvm::StringRef;
+
+/// LLVM's pruning removes no file without it, so a wrong --cache-dir loses nothing.
+constexpr StringRef entryPrefix = "llvmcache-";
+constexpr size_t alignment = sizeof(uint64_t);
+
+/// The program's notes hold the build ID that the linker computed from its contents.
+std::string buildIdentity() {
+  std::string notes;
+  dl_iterate_phdr(
+      [](dl_phdr_info *program, size_t, void *found) {
+        for (const auto &segment : llvm::ArrayRef(program->dlpi_phdr, program->dlpi_phnum))
+          if (segment.p_type == PT_NOTE)
+            static_cast<std::string *>(found)->append(
+                std::bit_cast<const char *>(program->dlpi_addr + segment.p_vaddr), segment.p_memsz);
+        return 1;
+      },
+      &notes);
+  return notes;
+}
+
+uint64_t checksumOf(llvm::ArrayRef<StringRef> parts) {
+  uint64_t sum = parts.size();
+  for (const StringRef part : parts)
+    sum = llvm::rotl(sum, 1) ^ llvm::xxh3_64bits(part);
+  return sum;
+}
+
+} // namespace
+
+fs::path Store::defaultFolder() {
+  if (const std::string given = llvm::sys::Process::GetEnv("WARPLINT_CACHE_DIR").value_or("");
+      !given.empty())
+    return given;
+  llvm::SmallString<128> home;
+  return llvm::sys::path::cache_directory(home) && home.starts_with("/")
+             ? fs::path(home.c_str()) / "warplint"
+             : fs::path();
+}
+
+llvm::Expected<Store> Store::open(const fs::path &folder, uint64_t mostBytes) {
+  const Store store(fs::absolute(folder), mostBytes);
+  for (const Shelf shelf : {Shelf::Results, Shelf::Preambles}) {
+    const fs::path path = store.pathOf(shelf);
+    std::error_code error;
+    // Git is to pass over a cache that a CI system keeps inside the checkout.
+    if (fs::create_directories(path, error))
+      error = replaceFile(path / ".gitignore", {"*\n"}, Durability::Cached);
+    if (!error)
+      error = llvm::sys::fs::access(path.native(), llvm::sys::fs::AccessMode::Write);
+    if (error)
+      return llvm::errorCodeToError(error);
+  }
+  return store;
+}
+
+fs::path Store::pathOf(Shelf shelf) const {
+  return folder / (shelf == Shelf::Results ? "results" : "preambles");
+}
+
+std::string Store::keyOf(llvm::ArrayRef<std::string> words) {
+  static const std::string common = [] {
+    std::error_code error;
+    std::string all = buildIdentity() + solverVersion() + fs::current_path(error).native();
+    for (const char *variable :
+         {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "SOURCE_DATE_EPOCH"})
+      all += '\0' + llvm::sys::Process::GetEnv(variable).value_or("");
+    return all;
+  }();
+  const std::string text = common + '\0' + llvm::join(words, StringRef("\0", 1));
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
+  return llvm::utohexstr(hash.high64, true, 16) + llvm::utohexstr(hash.low64, true, 16);
+}
+
+// An entry is its checksum, the size of each part, and the parts.
+
+std::optional<Store::Entry> Store::get(Shelf shelf, StringRef key, size_t parts) const {
+  const fs::path path = pathOf(shelf) / (entryPrefix + key).str();
+  auto file = llvm::MemoryBuffer::getFile(path.native(), false, false);
+  std::vector<uint64_t> head(parts + 1);
+  const size_t headBytes = head.size() * sizeof(uint64_t);
+  if (!file || (*file)->getBufferSize() < headBytes)
+    return std::nullopt;
+  std::memcpy(head.data(), (*file)->getBufferStart(), headBytes);
+  Entry entry{std::move(*file), {}, head.front()};
+  StringRef rest = entry.file->getBuffer().drop_front(headBytes);
+  for (const uint64_t size : llvm::drop_begin(head)) {
+    entry.parts.push_back(rest.take_front(size));
+    rest = rest.substr(llvm::alignTo(size, alignment));
+  }
+  if (checksumOf(entry.parts) != entry.checksum)
+    return std::nullopt;
+  // File systems do not all record reads.
+  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  return entry;
+}
+
+void Store::put(Shelf shelf, StringRef key, llvm::ArrayRef<StringRef> parts) const {
+  static constexpr std::array<char, alignment> zeros{};
+  std::vector<uint64_t> head{checksumOf(parts)};
+  std::vector<StringRef> pieces(1);
+  for (const StringRef part : parts) {
+    head.push_back(part.size());
+    pieces.push_back(part);
+    pieces.emplace_back(zeros.data(), llvm::alignTo(part.size(), alignment) - part.size());
+  }
+  pieces.front() = {reinterpret_cast<const char *>(head.data()), head.size() * sizeof(uint64_t)};
+  std::ignore = replaceFile(pathOf(shelf) / (entryPrefix + key).str(), pieces, Durability::Cached);
+}
+
+void Store::exclusively(StringRef key, llvm::function_ref<void()> build) const {
+  // One byte of one file for each key. The kernel lets go when the holder dies.
+  const int file =
+      ::open((pathOf(Shelf::Preambles) / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  struct flock lock{.l_type = F_WRLCK,
+                    .l_whence = SEEK_SET,
+                    .l_start = static_cast<off_t>(llvm::xxh3_64bits(key) >> 2),
+                    .l_len = 1};
+  fcntl(file, F_SETLKW, &lock);
+  build();
+  close(file);
+}
+
+void Store::trim() const {
+  // Each shelf has a share of its own, or one run's preambles would push out its results.
+  for (const auto &[shelf, quarters] :
+       {std::pair(Shelf::Results, 1), std::pair(Shelf::Preambles, 3)}) {
+    llvm::CachePruningPolicy policy;
+    policy.Interval = std::chrono::seconds(0);
+    policy.Expiration = std::chrono::days(30);
+    policy.MaxSizeBytes = mostBytes / 4 * quarters;
+    llvm::pruneCache(pathOf(shelf).native(), policy);
+  }
+}
+
+} // namespace warplint

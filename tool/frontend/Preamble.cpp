@@ -1,0 +1,211 @@
+#include "frontend/Preamble.h"
+
+#include "finding/Json.h"
+#include "finding/Stopwatch.h"
+#include "frontend/Directives.h"
+#include "frontend/Preprocessing.h"
+#include "project/Files.h"
+#include "system/Workers.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Serialization/ASTReader.h>
+#include <clang/Serialization/ASTWriter.h>
+
+namespace warplint {
+
+using namespace clang;
+namespace fs = std::filesystem;
+
+namespace {
+
+/// Of a layer in the store. One with no header records that these inputs give none.
+enum Part : uint8_t {
+  InputsPart,
+  SummaryPart,
+  SourcePart,
+  DeclarationsPart,
+  HeaderPart,
+  PartCount
+};
+
+struct Product {
+  std::shared_ptr<PCHBuffer> header = std::make_shared<PCHBuffer>();
+  std::vector<uint64_t> declarations;
+};
+
+class Writer : public PCHGenerator {
+public:
+  Writer(CompilerInstance &compiler, const ErrorCollector &collector, Product &product)
+      : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), "", "", product.header,
+                     compiler.getCodeGenOpts(), {}, /*AllowASTWithErrors=*/true,
+                     /*IncludeTimestamps=*/false),
+        collector(collector), product(product) {}
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    if (!collector.errors.empty())
+      return;
+    PCHGenerator::HandleTranslationUnit(context);
+    if (hasEmittedPCH())
+      for (const Decl *declaration : ownDeclarations(context))
+        product.declarations.push_back(getWriter().getDeclID(declaration).getRawValue());
+  }
+
+private:
+  const ErrorCollector &collector;
+  Product &product;
+};
+
+class Precompile : public ASTFrontendAction {
+public:
+  Precompile(const Compilation &compilation, const Preamble &below, ErrorCollector &collector)
+      : compilation(compilation), below(below), collector(collector) {}
+
+  Product product;
+  FileSummary summary;
+
+protected:
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
+                                                 StringRef /*file*/) override {
+    preparePreprocessor(compiler, compilation, summary);
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<Supervisor>(collector));
+    supervisor = static_cast<Supervisor *>(consumers.back().get());
+    consumers.push_back(std::make_unique<Writer>(compiler, collector, product));
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+
+  void ExecuteAction() override {
+    below.loadDeclarations(getCompilerInstance(), *supervisor);
+    ASTFrontendAction::ExecuteAction();
+  }
+
+private:
+  const Compilation &compilation;
+  const Preamble &below;
+  ErrorCollector &collector;
+  Supervisor *supervisor = nullptr;
+};
+
+} // namespace
+
+struct Preamble::Recipe {
+  Compilation &compilation;
+  const Store &store;
+  /// The layer is a file of this path and text, which exists only for Clang.
+  std::string path;
+  std::string text;
+};
+
+void Preamble::build(const Recipe &recipe, const std::string &key) const {
+  Compilation &compilation = recipe.compilation;
+  Inputs inputs(true);
+  compilation.files.recordIn(inputs);
+  compilation.files.add(recipe.path, recipe.text);
+  // All files share the first layer, whatever folders each has inferred.
+  if (layers.empty())
+    compilation.inferred.folders.clear();
+  FrontendInputFile &input = compilation.invocation->getFrontendOpts().Inputs.front();
+  input = FrontendInputFile(recipe.path, input.getKind());
+  compilation.invocation->getLangOpts().CompilingPCH = true;
+  ErrorCollector collector;
+  Precompile action(compilation, *this, collector);
+  compilation.run(action, collector);
+  const auto &[header, declarations] = action.product;
+  if (inputs.areSteady())
+    recipe.store.put(
+        Store::Shelf::Preambles, key,
+        {inputs.serialize(), pack({.files = {action.summary}}), recipe.text + '\0',
+         StringRef(reinterpret_cast<const char *>(declarations.data()),
+                   declarations.size() * sizeof(uint64_t)),
+         header->IsComplete ? StringRef(header->Data.data(), header->Data.size()) : ""});
+}
+
+bool Preamble::addLayer(const Recipe &recipe, Inputs &inputs, FileSummary &summary) {
+  Compilation &compilation = recipe.compilation;
+  std::vector<std::string> words = compilation.command;
+  words.insert(words.end(), {recipe.path, recipe.text});
+  for (const HeaderSearchOptions::Entry &folder :
+       compilation.invocation->getHeaderSearchOpts().UserEntries)
+    words.push_back(folder.Path);
+  if (!layers.empty()) {
+    words.push_back(std::to_string(layers.back().checksum));
+    llvm::append_range(words, compilation.inferred.folders);
+  }
+  const std::string key = Store::keyOf(words);
+  std::optional<Store::Entry> layer;
+  const auto find = [&] {
+    layer = recipe.store.get(Store::Shelf::Preambles, key, PartCount);
+    if (layer && !Inputs::Validator().areUnchanged(layer->parts[InputsPart]))
+      layer.reset();
+    return layer.has_value();
+  };
+  if (!find())
+    recipe.store.exclusively(key, [&] {
+      // In a process of its own, which takes its memory and any crash with it.
+      if (!find() &&
+          runInWorker({}, [&] { return build(recipe, key), std::string(); }).failure.empty())
+        find();
+    });
+  const std::optional<Report> seen = layer ? unpack(layer->parts[SummaryPart]) : std::nullopt;
+  if (!seen || layer->parts[HeaderPart].empty())
+    return false;
+  const FileSummary &headers = seen->files.front();
+  // A header that is linted alone may be included again by what it includes.
+  const auto isLinted = [&](const fs::path &path) {
+    return path.filename() == compilation.unit.realPath.filename() &&
+           realPath(path) == compilation.unit.realPath;
+  };
+  if (llvm::any_of(headers.includes, isLinted))
+    return false;
+  for (const std::string &reason : headers.reasons)
+    summary.markPartial(reason);
+  llvm::append_range(summary.remarks, headers.remarks);
+  llvm::append_range(summary.includes, headers.includes);
+  inputs.adopt(layer->parts[InputsPart]);
+  compilation.files.add(recipe.path, layer->parts[SourcePart].drop_back());
+  compilation.continueFrom(layer->parts[HeaderPart]);
+  layers.push_back(std::move(*layer));
+  return true;
+}
+
+void Preamble::prepare(Compilation &compilation, const Store &store, Inputs &inputs,
+                       FileSummary &summary) {
+  const Stopwatch stopwatch(summary, "preambles");
+  if (!addLayer({compilation, store, std::string(virtualRoot) + "/implicit.h", ""}, inputs,
+                summary))
+    return;
+  const LeadingDirectives leading =
+      leadingDirectivesOf(compilation.files.textOf(compilation.unit.path));
+  // Files in different folders share a layer, unless it includes something from beside them.
+  const fs::path own = realPath(fs::absolute(compilation.unit.path).parent_path());
+  const bool needsFolder = llvm::any_of(leading.quotedNames, [&](const std::string &name) {
+    return name.empty() || compilation.files.isFile(own / name);
+  });
+  const fs::path folder = needsFolder ? own : fs::path(virtualRoot);
+  if (!leading.text.empty() &&
+      addLayer({compilation, store, folder / "<includes>.h", leading.text}, inputs, summary))
+    leading.removeFrom(compilation.files.textOf(compilation.unit.path));
+}
+
+std::vector<Decl *> Preamble::loadDeclarations(CompilerInstance &compiler,
+                                               Supervisor &supervisor) const {
+  std::vector<Decl *> declarations;
+  if (layers.empty())
+    return declarations;
+  ASTReader &reader = *compiler.getASTReader();
+  // The reader lists a header before the one that it builds on.
+  for (const auto &[layer, file] : llvm::zip(layers, llvm::reverse(reader.getModuleManager()))) {
+    const StringRef bytes = layer.parts[DeclarationsPart];
+    for (const uint64_t id : ArrayRef(reinterpret_cast<const uint64_t *>(bytes.data()),
+                                      bytes.size() / sizeof(uint64_t)))
+      if (Decl *declaration = reader.GetLocalDecl(file, LocalDeclID::get(reader, file, id)))
+        supervisor.notePrecompiled(*declarations.emplace_back(declaration));
+  }
+  return declarations;
+}
+
+} // namespace warplint

@@ -1,0 +1,33 @@
+// Nearly all of a parse is headers, so they are precompiled and cached, in two layers: what every
+// file gets implicitly, and on top of that the includes that a file begins with.
+#pragma once
+
+#include "cache/Store.h"
+#include "frontend/Compilation.h"
+#include "frontend/Supervisor.h"
+
+namespace clang {
+class CompilerInstance;
+} // namespace clang
+
+namespace warplint {
+
+class Preamble {
+public:
+  /// Finds or builds the layers, and sets the compilation to go on from them. Headers with errors
+  /// are left to the file's own parse, which must know where those are.
+  void prepare(Compilation &compilation, const Store &store, Inputs &inputs, FileSummary &summary);
+
+  /// The layers' outermost declarations that are in no system header.
+  std::vector<clang::Decl *> loadDeclarations(clang::CompilerInstance &compiler,
+                                              Supervisor &supervisor) const;
+
+private:
+  struct Recipe;
+  bool addLayer(const Recipe &recipe, Inputs &inputs, FileSummary &summary);
+  void build(const Recipe &recipe, const std::string &key) const;
+
+  std::vector<Store::Entry> layers;
+};
+
+} // namespace warplint

@@ -1,0 +1,92 @@
+#include "frontend/Supervisor.h"
+
+#include "evaluate/Evaluate.h"
+#include "system/Workers.h"
+
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/TemplateInstCallback.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+
+using namespace clang;
+
+namespace {
+
+// These stop runaway macros and templates, and leave room for files that use CUB and Thrust.
+constexpr uint64_t mostTokens = 30'000'000;
+constexpr uint64_t mostInstantiations = 300'000;
+
+class InstantiationLimit : public TemplateInstantiationCallback {
+public:
+  void initialize(const Sema & /*sema*/) override {}
+  void finalize(const Sema & /*sema*/) override {}
+  void atTemplateEnd(const Sema & /*sema*/, const Sema::CodeSynthesisContext & /*what*/) override {}
+  void atTemplateBegin(const Sema & /*sema*/, const Sema::CodeSynthesisContext &what) override {
+    if (what.Kind == Sema::CodeSynthesisContext::TemplateInstantiation &&
+        ++count > mostInstantiations)
+      abandonTask(llvm::formatv("it instantiates more than {0:N} templates", mostInstantiations));
+  }
+
+private:
+  uint64_t count = 0;
+};
+
+bool isInSystemHeader(const Decl &declaration) {
+  const SourceManager &sources = declaration.getASTContext().getSourceManager();
+  return sources.isInSystemHeader(sources.getExpansionLoc(declaration.getLocation()));
+}
+
+} // namespace
+
+void Supervisor::InitializeSema(Sema &semantics) {
+  sema = &semantics;
+  sema->TemplateInstCallbacks.push_back(std::make_unique<InstantiationLimit>());
+  sema->getPreprocessor().setTokenWatcher([this](const Token &token) {
+    if (++tokens > mostTokens)
+      abandonTask(llvm::formatv("it expands to more than {0:N} tokens", mostTokens));
+    members.watch(token, *sema);
+    if (sema->CurContext != nullptr)
+      collector.reviveShared(*sema->CurContext);
+  });
+}
+
+void Supervisor::HandleTagDeclDefinition(TagDecl *tag) {
+  if (const auto *record = dyn_cast<CXXRecordDecl>(tag);
+      record != nullptr && !isInSystemHeader(*tag))
+    members.noteClass(*record);
+}
+
+void Supervisor::notePrecompiled(const Decl &declaration) {
+  const auto *pattern = dyn_cast<ClassTemplateDecl>(&declaration);
+  const Decl *written = pattern != nullptr ? pattern->getTemplatedDecl() : &declaration;
+  const auto *record = dyn_cast<CXXRecordDecl>(written);
+  if (record != nullptr && !record->isThisDeclarationADefinition())
+    return;
+  if (record != nullptr)
+    members.noteClass(*record);
+  if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(written))
+    for (const Decl *member : cast<DeclContext>(written)->decls())
+      notePrecompiled(*member);
+}
+
+bool Supervisor::shouldSkipFunctionBody(Decl *declaration) {
+  const FunctionDecl *function = declaration->getAsFunction();
+  // Whether these are empty decides whether their class may be `__shared__`.
+  const bool isStructor = isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(function) &&
+                          function->getNumParams() == 0 && function->hasAttr<CUDADeviceAttr>();
+  return function != nullptr && !isStructor && isInSystemHeader(*declaration) &&
+         !entersLibraryFunction(*function);
+}
+
+std::vector<Decl *> ownDeclarations(const ASTContext &context) {
+  std::vector<Decl *> own;
+  for (Decl *declaration : context.getTranslationUnitDecl()->noload_decls())
+    if (!declaration->isFromASTFile() && !declaration->isImplicit() &&
+        declaration->getLocation().isValid() && !isInSystemHeader(*declaration))
+      own.push_back(declaration);
+  return own;
+}
+
+} // namespace warplint

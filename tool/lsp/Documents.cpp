@@ -1,0 +1,207 @@
+#include "lsp/Documents.h"
+
+#include "finding/Json.h"
+#include "project/Files.h"
+#include "project/Source.h"
+#include "run/Gate.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <poll.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Not every editor watches files for its servers, so they are looked at this often.
+constexpr std::chrono::milliseconds lookInterval{500};
+
+fs::file_time_type changeTimeOf(const std::string &path) {
+  std::error_code error;
+  return fs::last_write_time(path, error);
+}
+
+/// In a worker. Gives the other files that the result depends on, a null character and a report.
+std::string analyseDocument(const std::string &path, LintOptions options) {
+  options.project.paths = {path};
+  Project project(options.project);
+  if (llvm::Error error = project.load())
+    abandonTask(toString(std::move(error)));
+  const std::string baseline = baselinePathOf(project, options);
+  Linter linter(project, options);
+  const Report report = visibleFindings(
+      linter, baseline.empty() ? std::nullopt
+                               : std::optional(Baseline(baseline, Baseline::IfAbsent::StartEmpty)));
+  std::vector<std::string> others{baseline, options.project.configurationPath};
+  for (const auto &[given, database] : project.databases)
+    others.push_back(database.path);
+  return llvm::join(others, "\n") + '\0' + pack(report);
+}
+
+void useRealPaths(Report &report) {
+  const auto resolve = [](std::string &path) { path = realPath(path); };
+  for (FileSummary &file : report.files) {
+    llvm::for_each(file.includes, resolve);
+    for (Note &shape : file.launchShapes)
+      resolve(shape.location.file);
+  }
+  for (Finding &finding : report.findings) {
+    resolve(finding.location.file);
+    for (Note &note : finding.notes)
+      resolve(note.location.file);
+    if (finding.fix)
+      for (Edit &edit : finding.fix->edits)
+        resolve(edit.range.file);
+  }
+}
+
+std::array<std::string, 3> identityOf(const Finding &finding) {
+  return {finding.check, finding.identity.function, finding.identity.code};
+}
+
+/// While a statement is being typed, what is missing from it proves nothing.
+void keepTrusted(Document &document) {
+  const std::vector<FileSummary> &files = document.report.files;
+  if (!files.empty() && files.front().status == FileStatus::Failed)
+    return;
+  const unsigned errors = files.empty() ? 0 : files.front().parseErrors;
+  document.usualErrors = std::min(errors, document.usualErrors.value_or(errors));
+  document.isHalfTyped = errors > *document.usualErrors;
+  if (document.isHalfTyped) {
+    std::erase_if(document.report.findings, [&](const Finding &finding) {
+      return !document.trusted.contains(identityOf(finding));
+    });
+    return;
+  }
+  document.trusted.clear();
+  for (const Finding &finding : document.report.findings)
+    document.trusted.insert(identityOf(finding));
+}
+
+void outdateOne(Document &document) {
+  document.isCurrent = false;
+  document.worker.reset();
+}
+
+} // namespace
+
+Documents::Documents(LintOptions given) : options(std::move(given)) {
+  options.isForEditor = true;
+  options.showsProgress = options.dumpsTrace = false;
+  options.shard.reset();
+}
+
+void Documents::outdate(const std::string &path) {
+  // One that has not been analysed yet may turn out to include it.
+  for (auto &[own, document] : open)
+    if (own == path || document.watched.contains(path) || document.watched.empty())
+      outdateOne(document);
+}
+
+void Documents::setText(const std::string &path, std::string uri, std::optional<int64_t> version,
+                        std::string text) {
+  setUnsaved(path, std::move(text));
+  open[path].uri = std::move(uri);
+  open[path].version = version;
+  latest = path;
+  outdate(path);
+}
+
+void Documents::noteSave(const std::string &path) {
+  if (const auto found = open.find(path); found != open.end() && found->second.isHalfTyped) {
+    found->second.usualErrors.reset();
+    outdateOne(found->second);
+  }
+}
+
+void Documents::close(const std::string &path) {
+  setUnsaved(path, std::nullopt);
+  open.erase(path);
+  outdate(path);
+}
+
+void Documents::refreshAll() { llvm::for_each(llvm::make_second_range(open), outdateOne); }
+
+void Documents::noticeChangesOnDisk() {
+  if (std::chrono::steady_clock::now() < nextLook)
+    return;
+  nextLook = std::chrono::steady_clock::now() + lookInterval;
+  for (auto &[path, document] : open)
+    for (auto &[file, time] : document.watched)
+      if (const fs::file_time_type now = changeTimeOf(file);
+          std::exchange(time, now) != now && !open.contains(file))
+        outdateOne(document);
+}
+
+void Documents::startDue() {
+  auto running =
+      llvm::count_if(open, [](const auto &entry) { return entry.second.worker.has_value(); });
+  for (const bool isLatest : {true, false}) {
+    for (auto &[path, document] : open) {
+      if ((path == latest) != isLatest || document.isCurrent || document.worker ||
+          (!isLatest && running >= options.limits.processes))
+        continue;
+      // The file's own worker, inside this one, has the limit and says so.
+      WorkerLimits limits = options.limits;
+      limits.time *= 3;
+      document.startedAt = fs::file_time_type::clock::now();
+      document.worker.emplace(limits, [&, &own = path] { return analyseDocument(own, options); });
+      ++running;
+    }
+  }
+}
+
+void Documents::finish(const std::string &path, Document &document, const WorkerResult &result) {
+  const UnitResult analysed = UnitResult::from(result);
+  document.worker.reset();
+  document.report = analysed.report;
+  document.isCurrent = true;
+  document.isHalfTyped = false;
+  useRealPaths(document.report);
+  keepTrusted(document);
+  std::vector<std::string> files;
+  for (const llvm::StringRef other : llvm::split(analysed.printed, '\n'))
+    if (!other.empty())
+      files.push_back(realPath(other.str()));
+  for (const FileSummary &file : document.report.files) {
+    llvm::append_range(files, file.includes);
+    // A header that is missing is most likely to appear here.
+    if (file.status != FileStatus::Complete)
+      files.push_back(fs::path(path).parent_path());
+  }
+  for (fs::path folder = path; folder.has_relative_path();)
+    files.push_back((folder = folder.parent_path()) / configurationName);
+  document.watched.clear();
+  for (const std::string &file : files) {
+    // One that changed during the analysis will look changed at the next look.
+    const fs::file_time_type time = changeTimeOf(file);
+    const bool isDuring = time >= document.startedAt && time <= fs::file_time_type::clock::now();
+    document.watched[file] = isDuring ? fs::file_time_type() : time;
+  }
+}
+
+void Documents::workUntilReadable(int descriptor,
+                                  llvm::function_ref<void(const std::string &)> done) {
+  std::vector<pollfd> waits{{descriptor, POLLIN, 0}};
+  // Edits that have queued up are all taken in before any work starts.
+  for (poll(waits.data(), 1, 0); waits.front().revents == 0;) {
+    noticeChangesOnDisk();
+    startDue();
+    waits.resize(1);
+    for (const auto &[path, document] : open)
+      if (document.worker)
+        waits.push_back({document.worker->descriptor(), POLLIN, 0});
+    poll(waits.data(), waits.size(), lookInterval.count());
+    for (auto &[path, document] : open) {
+      if (const std::optional<WorkerResult> result = document.worker && waits.front().revents == 0
+                                                         ? document.worker->advance()
+                                                         : std::nullopt) {
+        finish(path, document, *result);
+        done(path);
+      }
+    }
+  }
+}
+
+} // namespace warplint

@@ -1,0 +1,55 @@
+// The files that are open in the editor, and the analyses that keep their findings current.
+#pragma once
+
+#include "run/LintOptions.h"
+
+namespace warplint {
+
+struct Document {
+  std::string uri;
+  std::optional<int64_t> version;
+  /// With real paths. It is of the present text if `isCurrent`.
+  Report report;
+  bool isCurrent = false;
+  /// It has errors that it did not have when it was opened or saved.
+  bool isHalfTyped = false;
+
+  std::optional<unsigned> usualErrors;
+  /// The findings of the last text that was not half typed.
+  std::multiset<std::array<std::string, 3>> trusted;
+  /// Each file on disk that the findings depend on, with its time of change.
+  std::map<std::string, std::filesystem::file_time_type> watched;
+  std::filesystem::file_time_type startedAt;
+  std::optional<Worker> worker;
+};
+
+class Documents {
+public:
+  explicit Documents(LintOptions options);
+
+  /// By real path.
+  std::map<std::string, Document> open;
+
+  void setText(const std::string &path, std::string uri, std::optional<int64_t> version,
+               std::string text);
+  void noteSave(const std::string &path);
+  void close(const std::string &path);
+  void refreshAll();
+
+  /// Runs analyses until `descriptor` is readable. `done` is called for each that ends.
+  void workUntilReadable(int descriptor, llvm::function_ref<void(const std::string &path)> done);
+
+private:
+  /// Drops the work on a file and on those that include it.
+  void outdate(const std::string &path);
+  void startDue();
+  void noticeChangesOnDisk();
+  static void finish(const std::string &path, Document &document, const WorkerResult &result);
+
+  LintOptions options;
+  /// The one that was edited last goes first.
+  std::string latest;
+  std::chrono::steady_clock::time_point nextLook;
+};
+
+} // namespace warplint

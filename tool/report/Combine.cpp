@@ -1,0 +1,70 @@
+#include "report/Combine.h"
+
+#include "report/Suppressions.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace warplint {
+namespace {
+
+void requireAllShards(const std::vector<Report> &parts) {
+  std::set<std::pair<unsigned, unsigned>> shards;
+  for (const Report &part : parts)
+    if (part.shard)
+      shards.insert(*part.shard);
+  for (const auto &[index, count] : shards)
+    for (unsigned other = 1; other <= count; ++other)
+      if (!shards.contains({other, count}))
+        throw std::runtime_error("shard " + std::to_string(other) + "/" + std::to_string(count) +
+                                 " is missing, so its files would look clean");
+}
+
+template <typename Item> void sortUnique(std::vector<Item> &items) {
+  std::ranges::sort(items);
+  items.erase(llvm::unique(items), items.end());
+}
+
+} // namespace
+
+Report combine(const std::vector<Report> &parts) {
+  requireAllShards(parts);
+  Report all;
+  for (const Report &part : parts) {
+    llvm::append_range(all.checks, part.checks);
+    llvm::append_range(all.files, part.files);
+    llvm::append_range(all.findings, part.findings);
+    llvm::append_range(all.usedSuppressions, part.usedSuppressions);
+  }
+  sortUnique(all.checks);
+  // A file that failed in any part has not been shown to be clean.
+  std::ranges::stable_sort(all.files, [](const FileSummary &left, const FileSummary &right) {
+    return std::tie(left.path, right.status) < std::tie(right.path, left.status);
+  });
+  all.files.erase(std::ranges::unique(all.files, {}, &FileSummary::path).begin(), all.files.end());
+  settle(all);
+  for (FileSummary &file : all.files)
+    file.isProvisional = false;
+  return all;
+}
+
+void settle(Report &report) {
+  std::set<std::string> included;
+  for (const FileSummary &file : report.files)
+    if (!file.isProvisional)
+      included.insert(file.includes.begin(), file.includes.end());
+  std::set<std::string> dropped;
+  std::erase_if(report.files, [&](const FileSummary &file) {
+    return file.isProvisional && included.contains(file.path) && dropped.insert(file.path).second;
+  });
+  sortUnique(report.usedSuppressions);
+  std::erase_if(report.findings, [&](const Finding &finding) {
+    return dropped.contains(finding.source) ||
+           (finding.check == unusedSuppressionCheck &&
+            std::ranges::binary_search(report.usedSuppressions, finding.location));
+  });
+  mergeFindings(report.findings);
+}
+
+} // namespace warplint

@@ -1,0 +1,150 @@
+// One page that needs no other file. Its frame, style and script are in page.html.
+#include "report/Formats.h"
+
+#include "Resources.h"
+#include "report/BankPicture.h"
+#include "report/Diff.h"
+#include "report/EditedFile.h"
+#include "report/SourceLines.h"
+#include "report/Text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+namespace {
+
+using llvm::StringRef;
+
+constexpr unsigned contextLines = 2;
+constexpr size_t longestLine = 400;
+
+std::string escape(StringRef text) {
+  std::string escaped;
+  llvm::raw_string_ostream out(escaped);
+  llvm::printHTMLEscaped(show(text).text, out);
+  return escaped;
+}
+
+std::string placeOf(const Location &at) {
+  return escape(llvm::formatv("{0}:{1}:{2}", at.file, at.line, at.column).str());
+}
+
+std::string codeLine(StringRef style, StringRef label, const std::string &html) {
+  return llvm::formatv(R"(<div class="{0}"><span class="number">{1}</span>{2}</div>)", style, label,
+                       html);
+}
+
+class Page {
+public:
+  std::string articleOf(const Finding &finding) {
+    std::string html = llvm::formatv(
+        R"(<article data-severity="{0}" data-check="{1}"><h2><span class="badge">{0}</span> {2}</h2>)"
+        R"(<p class="place">{3} &middot; {1}</p>)",
+        nameOf(finding.severity), escape(finding.check), escape(finding.message),
+        placeOf(finding.location));
+    html += excerpt(finding.location, contextLines);
+    if (finding.probe)
+      html += llvm::formatv(R"(<p class="probe {0}">Probe: {1}</p>)",
+                            nameOf(finding.probe->verdict), escape(describe(*finding.probe)));
+    html += "<ol class=\"notes\">";
+    for (const Note &note : finding.notes) {
+      const bool isElsewhere = note.location.line != finding.location.line ||
+                               note.location.file != finding.location.file;
+      html +=
+          llvm::formatv(R"(<li>{0} <span class="place">{1}</span>{2}</li>)", escape(note.message),
+                        placeOf(note.location), isElsewhere ? excerpt(note.location, 0) : "");
+    }
+    html += "</ol>" + witnessOf(finding) + drawBanks(finding);
+    if (finding.fix)
+      html += fixOf(*finding.fix);
+    if (const StringRef why = sectionOf(pageOf(finding.check), "Why"); !why.empty())
+      html += "<details><summary>Why it matters</summary><p>" +
+              escape(llvm::join(splitLines(why.split("\n\n").first), " ")) + "</p></details>";
+    return html + "</article>\n";
+  }
+
+private:
+  std::string excerpt(const Location &at, unsigned around) {
+    const auto count = static_cast<unsigned>(sources.of(at.file).size());
+    std::string html;
+    for (unsigned number = std::max(at.line, around + 1) - around;
+         number <= std::min(at.line + around, count); ++number) {
+      const StringRef line = sources.at(at.file, number).take_front(longestLine);
+      const size_t begin = std::max(at.column, 1U) - 1;
+      const size_t end =
+          at.endLine == at.line ? std::max<size_t>(at.endColumn, begin + 1) - 1 : line.size();
+      html += codeLine("", std::to_string(number),
+                       number != at.line ? escape(line)
+                                         : escape(line.take_front(begin)) + "<mark>" +
+                                               escape(line.slice(begin, end)) + "</mark>" +
+                                               escape(line.substr(end)));
+    }
+    return html.empty() ? "" : "<div class=\"code\">" + html + "</div>";
+  }
+
+  static std::string witnessOf(const Finding &finding) {
+    std::string html;
+    for (const auto &[key, value] : finding.evidence) {
+      const auto *list = std::get_if<std::vector<int64_t>>(&value);
+      const auto *number = std::get_if<int64_t>(&value);
+      if (key.ends_with("lane_addresses"))
+        continue;
+      std::string text =
+          list != nullptr ? llvm::formatv("{0}", llvm::make_range(list->begin(), list->end())).str()
+                          : "";
+      if (list == nullptr)
+        text = number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
+      html += "<div><dt>" + escape(llvm::join(llvm::split(key, '_'), " ")) + "</dt><dd>" +
+              escape(text) + "</dd></div>";
+    }
+    return html.empty() ? "" : "<dl>" + html + "</dl>";
+  }
+
+  std::string fixOf(const Fix &fix) {
+    const std::string &path = fix.edits.front().range.file;
+    std::string html = "<p class=\"fix\">" + std::string(fix.isSafe ? "Fix: " : "Unsafe fix: ") +
+                       escape(fix.message) + "</p>";
+    std::optional<EditedFile> file = llvm::expectedToOptional(EditedFile::open(path));
+    if (!file)
+      return html;
+    file->apply(fix.edits);
+    const llvm::ArrayRef<StringRef> before = sources.of(path);
+    const std::vector<StringRef> after = splitLines(file->text);
+    html += "<div class=\"code\">";
+    for (const Hunk &hunk : diffLines(before, after)) {
+      for (size_t line = hunk.oldBegin; line < hunk.oldEnd; ++line)
+        html += codeLine("removed", "&minus;", escape(before[line].take_front(longestLine)));
+      for (size_t line = hunk.newBegin; line < hunk.newEnd; ++line)
+        html += codeLine("added", "+", escape(after[line].take_front(longestLine)));
+    }
+    return html + "</div>";
+  }
+
+  SourceLines sources;
+};
+
+} // namespace
+
+std::string toHtml(const Report &report) {
+  std::string body = "<p id=\"totals\">" + escape(describeTotals(report)) + "</p>";
+  std::string incomplete;
+  for (const FileSummary &file : report.files)
+    if (file.status != FileStatus::Complete)
+      incomplete +=
+          "<li><b>" + escape(file.path) + "</b> " + escape(describeStatus(file)) + "</li>";
+  if (!incomplete.empty())
+    body += "<details id=\"incomplete\" open><summary>Not fully analysed</summary><ul>" +
+            incomplete + "</ul></details>";
+  std::string articles;
+  Page page;
+  for (const Finding &finding : report.findings)
+    articles += page.articleOf(finding);
+  const StringRef frame =
+      std::ranges::find(resources(), "report/page.html", &Resource::name)->contents;
+  const auto [head, rest] = frame.split("<!--summary-->");
+  const auto [middle, tail] = rest.split("<!--findings-->");
+  return (head + body + middle + articles + tail).str();
+}
+
+} // namespace warplint

@@ -1,0 +1,128 @@
+#include "run/Gate.h"
+
+#include "project/Files.h"
+#include "report/Combine.h"
+#include "report/Suppressions.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/xxhash.h>
+
+namespace warplint {
+namespace {
+
+using llvm::StringRef;
+
+std::string codeOf(StringRef line) {
+  constexpr size_t longest = 200;
+  llvm::SmallVector<StringRef> words;
+  llvm::SplitString(line.split("//").first, words);
+  return llvm::json::fixUTF8(llvm::join(words, " ").substr(0, longest));
+}
+
+void identify(Finding &finding, SourceLines &sources) {
+  const llvm::ArrayRef<StringRef> lines = sources.of(finding.location.file);
+  const size_t own = finding.location.line - 1;
+  if (own >= lines.size())
+    return;
+  std::string around;
+  const auto addNearest = [&](const auto &others) {
+    constexpr int neighbours = 2;
+    int taken = 0;
+    for (auto line = others.begin(); line != others.end() && taken < neighbours; ++line)
+      if (const std::string code = codeOf(*line); !code.empty() && ++taken > 0)
+        around += code + "\n";
+  };
+  addNearest(llvm::reverse(lines.take_front(own)));
+  addNearest(lines.drop_front(own + 1));
+  finding.identity.code = codeOf(lines[own]);
+  finding.identity.surroundings =
+      llvm::utohexstr(static_cast<uint32_t>(llvm::xxh3_64bits(around)), true, 8);
+}
+
+class SettingsByFile {
+public:
+  explicit SettingsByFile(const Project &project) : project(project) {}
+
+  const Settings &operator()(const std::string &file) {
+    const auto [entry, isNew] = known.try_emplace(file);
+    if (isNew)
+      entry->second = project.settingsFor(realPath(file));
+    return entry->second;
+  }
+
+private:
+  const Project &project;
+  std::map<std::string, Settings> known;
+};
+
+/// A comment can be called unused only if all that might need it was analysed.
+void addUnusedSuppressions(Report &report, const Linter &linter, Suppressions &suppressions,
+                           SettingsByFile &settings) {
+  for (const FileSummary &file : report.files) {
+    for (const std::string &path : llvm::concat<const std::string>(llvm::ArrayRef(file.path),
+                                                                   llvm::ArrayRef(file.includes))) {
+      if (!suppressions.areIn(path))
+        continue;
+      const bool areUsersKnown =
+          kindOf(path) != FileKind::Header ||
+          (!linter.changes && linter.project.foundHeaders.contains(realPath(path)));
+      for (Finding &finding : suppressions.complaintsAbout(path, settings(path).checks)) {
+        const bool isJudged = areUsersKnown && file.status == FileStatus::Complete;
+        finding.source = file.path;
+        if (isJudged || finding.severity > Severity::Advice)
+          report.findings.push_back(std::move(finding));
+        else
+          report.usedSuppressions.push_back(finding.location);
+      }
+    }
+  }
+}
+
+} // namespace
+
+void applySettings(Report &report, const Linter &linter, Hidden &hidden) {
+  SettingsByFile settings(linter.project);
+  SourceLines sources;
+  Suppressions suppressions(sources, linter.project.catalogue());
+  addUnusedSuppressions(report, linter, suppressions, settings);
+  std::erase_if(report.findings, [&](const Finding &finding) {
+    const Settings &own = settings(finding.location.file);
+    return own.isExcluded || !own.checks.contains(finding.check);
+  });
+  hidden.byComments = std::erase_if(report.findings, [&](const Finding &finding) {
+    return suppressions.hide(finding, report.usedSuppressions);
+  });
+  settle(report);
+  for (Finding &finding : report.findings) {
+    const auto &severities = settings(finding.location.file).severities;
+    if (const auto given = severities.find(finding.check); given != severities.end())
+      finding.severity = given->second;
+    if (finding.fix && settings(finding.fix->edits.front().range.file).isExcluded)
+      finding.fix.reset();
+    identify(finding, sources);
+  }
+}
+
+std::string baselinePathOf(const Project &project, const LintOptions &options) {
+  return options.baseline.empty() ? project.mainConfiguration().baseline : options.baseline;
+}
+
+void hideOld(Report &report, const Linter &linter, const std::optional<Baseline> &baseline,
+             Hidden &hidden) {
+  if (baseline)
+    baseline->hide(report, hidden);
+  if (linter.changes)
+    hidden.asUnchanged = std::erase_if(
+        report.findings, [&](const Finding &finding) { return !linter.changes->touch(finding); });
+}
+
+Report visibleFindings(Linter &linter, const std::optional<Baseline> &baseline) {
+  Report report = linter.run();
+  Hidden hidden;
+  applySettings(report, linter, hidden);
+  hideOld(report, linter, baseline, hidden);
+  return report;
+}
+
+} // namespace warplint

@@ -1,0 +1,37 @@
+// What a run is asked to do, by the command line or by the editor.
+#pragma once
+
+#include "project/Project.h"
+#include "system/Workers.h"
+#include "trace/Trace.h"
+
+namespace warplint {
+
+struct LintOptions {
+  ProjectOptions project;
+  AssumedLaunch assumed;
+  WorkerLimits limits;
+
+  /// Empty for no cache.
+  std::filesystem::path cacheFolder;
+  uint64_t cacheMiB = 2048;
+
+  /// Empty to take the configuration's.
+  std::string baseline;
+  std::string since;
+  /// Which part of how many to lint, counted from 1.
+  std::optional<std::pair<unsigned, unsigned>> shard;
+
+  bool showsProgress = false;
+  bool profiles = false;
+  bool isForEditor = false;
+  bool dumpsTrace = false;
+  /// For `why`, the real path and the line that are asked about.
+  std::filesystem::path askedFile;
+  unsigned askedLine = 0;
+
+  /// Then no checks run, and what a worker prints is the answer.
+  bool onlyLooks() const { return dumpsTrace || askedLine != 0; }
+};
+
+} // namespace warplint
