@@ -21,16 +21,19 @@ config.test_source_root = str(here)
 config.test_exec_root = str(build / "test" / "lit")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), tools, os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PYTHONPATH"] = str(here / "bench")
 config.environment["WARPLINT_CACHE_DIR"] = str(build / "test" / "cache")
-# For the tests that build a fresh clone.
-for name in "HOME", "CCACHE_DIR", "CMAKE_PREFIX_PATH", "WARPLINT_CONDA":
-    if name in os.environ:
+# So that a test which builds a fresh clone finds this build in ccache.
+for name in os.environ:
+    if name.startswith(("HOME", "XDG_", "CCACHE_", "LANG", "LC_", "WARPLINT_CONDA")):
         config.environment[name] = os.environ[name]
 config.substitutions += [
     ("%verify", f"{sys.executable} {here / 'verify.py'}"),
     ("%exits", f"{sys.executable} {here / 'exits.py'}"),
     ("%python", sys.executable),
     ("%root", str(here.parent)),
+    ("%build", str(build)),
+    ("%git", "git -c user.name=test -c user.email=test@example.com -c init.defaultBranch=main"),
 ]
 
 doctor = subprocess.run([build / "bin/warplint", "doctor", here / "data"], capture_output=True)
@@ -40,3 +43,15 @@ if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if shutil.which("nvcc") and b"GPU         NVIDIA" in doctor.stdout:
     config.available_features.add("gpu")
+for program in ["chromedriver", "clang-apply-replacements", "dpkg-shlibdeps", "fish", "nvim",
+                "pre-commit", "zsh"]:
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
+
+# Debian's Python modules belong to its own interpreter, which need not be the one that runs lit.
+for python in sys.executable, "/usr/bin/python3":
+    command = [python, "-c", "import jsonschema, selenium, yaml"]
+    if shutil.which(python) and subprocess.run(command, capture_output=True).returncode == 0:
+        config.substitutions.append(("%system-python", python))
+        config.available_features.add("python-modules")
+        break

@@ -77,7 +77,7 @@ struct Identity {
   std::string function;
   /// Its line, with runs of white space as one blank.
   std::string code;
-  /// A hash of the lines around, which tells equal lines apart.
+  /// "BEFORE:AFTER", hashes of the lines around, which tell equal lines apart.
   std::string surroundings;
 };
 

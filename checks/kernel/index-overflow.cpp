@@ -1,6 +1,7 @@
 #include "query/Certainty.h"
 #include "query/Launches.h"
 #include "simulate/Witness.h"
+#include "symbolic/Polynomial.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <set>
@@ -124,18 +125,28 @@ void checkLateWidening(const Trace &trace, Reporter &reporter, const Walk &kerne
                    bound(factor).has(trait::input | trait::opaque);
           });
       // A caller that passes a 64-bit size expects large ones.
-      const bool isExpected = llvm::any_of(variablesOf(blocks, trait::input | trait::opaque),
+      const bool isExpected = blocks->range.high > UINT32_MAX &&
+                              llvm::any_of(variablesOf(blocks, trait::input | trait::opaque),
                                            [](Term input) { return input->type.bits == 64; });
       if (!mayOverflow(event, exact) || (!hasSizes && !isExpected))
         continue;
       const std::vector<Term> inputs = variablesOf({exact, blocks}, trait::input | trait::opaque);
-      const auto isCap = [&](Term atom) {
-        return atom.is(Op::Less) && atom[1].is(Op::Constant) &&
-               llvm::any_of(variablesOf(atom, trait::input | trait::opaque),
-                            [&](Term one) { return llvm::is_contained(inputs, one); });
+      // A test that holds one of them below a constant, or below a share of one.
+      const auto isCapped = [&](const Literal &test) {
+        const Term limit = test.atom[test.holds ? 1 : 0];
+        return (limit.is(Op::Constant) || (limit.is(Op::Div) && limit[0].is(Op::Constant))) &&
+               llvm::any_of(
+                   variablesOf(test.atom[test.holds ? 0 : 1], trait::input | trait::opaque),
+                   [&](Term one) { return llvm::is_contained(inputs, one); });
       };
+      const auto isOrder = [](Term atom) { return atom.is(Op::Less); };
       const bool isRuledOut =
-          llvm::any_of(impliedLiterals(launch->condition, isCap), std::mem_fn(&Literal::holds));
+          llvm::any_of(impliedLiterals(launch->condition, isOrder), isCapped) ||
+          llvm::any_of(trace.deadEnds, [&](Term deadEnd) {
+            return llvm::any_of(atomsOf(deadEnd), [&](Term atom) {
+              return isOrder(atom) && atom[0].is(Op::Div) && isCapped({atom, false});
+            });
+          });
       if (!isRuledOut)
         reportLateWidening(reporter,
                            isExpected && !exact.has(trait::opaque) && !blocks.has(trait::opaque)
@@ -153,10 +164,22 @@ void checkSizes(const Trace &trace, Reporter &reporter, const Walk &walk) {
     sizes.push_back(trace.objects[made.object].size);
   llvm::DenseSet<Term> parts;
   parts.insert_range(partsOf(sizes, trait::input, [](Term) { return true; }));
-  for (const NarrowArithmetic &event : walk.all<NarrowArithmetic>())
-    if (event.kind == NarrowArithmetic::WidenedOnPurpose && parts.contains(event.value) &&
-        mayOverflow(event, event.exact) && variablesOf(event.value, trait::input).size() > 1)
-      reportLateWidening(reporter, Severity::Advice, event, nullptr);
+  // Of the sizes that one function computes, that with the most factors overflows first.
+  std::map<FrameId, std::pair<size_t, const NarrowArithmetic *>> largest;
+  for (const NarrowArithmetic &event : walk.all<NarrowArithmetic>()) {
+    if (event.kind != NarrowArithmetic::WidenedOnPurpose || !parts.contains(event.value) ||
+        !mayOverflow(event, event.exact) || variablesOf(event.value, trait::input).size() < 2)
+      continue;
+    const Polynomial product(event.exact);
+    for (const auto &[monomial, coefficient] : product.coefficients())
+      if (auto &[factors, chosen] = largest[event.frame]; monomial.factors.size() > factors) {
+        factors = monomial.factors.size();
+        chosen = &event;
+      }
+  }
+  for (const auto &[frame, entry] : largest)
+    if (entry.second != nullptr)
+      reportLateWidening(reporter, Severity::Advice, *entry.second, nullptr);
 }
 
 void checkIndexOverflow(const Trace &trace, Reporter &reporter) {

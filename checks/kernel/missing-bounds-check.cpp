@@ -84,6 +84,21 @@ bool mayBeDeliberate(const Walk &kernel, const Access &access, unsigned axis) {
   });
 }
 
+/// A kernel that steps through a size tile by tile and guards nothing is written for whole tiles.
+/// It does not contradict itself; whether it goes wrong is up to its callers.
+bool takesWholeTiles(const Walk &kernel) {
+  const auto stepsByTiles = [&](const Repeat &loop) {
+    const auto body = llvm::ArrayRef(kernel.events).slice(loop.order, loop.end - loop.order);
+    return loop.enters.has(trait::parameter) && !loop.enters.has(trait::anyThread) &&
+           llvm::any_of(
+               body, [](const AnyEvent &event) { return std::holds_alternative<Barrier>(event); });
+  };
+  return llvm::any_of(kernel.all<Repeat>(), stepsByTiles) &&
+         llvm::none_of(kernel.all<Access>(), [](const Access &access) {
+           return access.condition.hasDirectly(trait::anyBlock);
+         });
+}
+
 void report(const Trace &trace, Reporter &reporter, BoundLaunch &bound, const Access &access,
             const Surplus &surplus) {
   const Launch &launch = bound.launch;
@@ -98,7 +113,8 @@ void report(const Trace &trace, Reporter &reporter, BoundLaunch &bound, const Ac
   Severity severity = anySizeHas(trait::input) ? Severity::Warning : Severity::Error;
   if (surplus.rounding &&
       (anySizeHas(trait::opaque) ||
-       (!buffer.size.exists() && mayBeDeliberate(bound.kernel, access, surplus.axis))))
+       (!buffer.size.exists() &&
+        (mayBeDeliberate(bound.kernel, access, surplus.axis) || takesWholeTiles(bound.kernel)))))
     severity = Severity::Advice;
   else if (!buffer.size.exists())
     severity = Severity::Warning;
@@ -209,6 +225,8 @@ void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
     if (!kernel.isLaunched && !trace.assumed.grid)
       adviseUnlaunched(trace, reporter, kernel);
     const std::vector<const Access *> suspects = suspectsOf(trace, kernel);
+    // One test of the sizes on the host cures all accesses of such a kernel.
+    bool isTilingReported = false;
     for (const Launch *launch : llvm::ArrayRef(launches[&kernel])
                                     .take_front(suspects.empty() ? 0 : mostLaunchesOfKernel)) {
       BoundLaunch bound(trace, *launch, kernel);
@@ -219,9 +237,13 @@ void checkMissingBoundsCheck(const Trace &trace, Reporter &reporter) {
         if (isLineTaken || reporter.hasReported(access->site, mayBeStronger ? Severity::Warning
                                                                             : Severity::Advice))
           continue;
+        if (isTilingReported && !mayBeStronger)
+          continue;
         if (const std::optional<Surplus> surplus =
-                findSurplus(trace, reporter.solver, bound, *access))
+                findSurplus(trace, reporter.solver, bound, *access)) {
           report(trace, reporter, bound, *access, *surplus);
+          isTilingReported = takesWholeTiles(kernel);
+        }
       }
     }
     if (suspects.empty() || launches[&kernel].empty())

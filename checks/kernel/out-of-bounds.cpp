@@ -64,6 +64,10 @@ bool checkStep(const Execution &execution, Reporter &reporter, const Block &bloc
                : 0;
   if (!isEvidence(rests, buffer))
     return false;
+  // A size with an opaque part of its own may be larger in just the way that is needed.
+  if (!isBefore && (buffer.size->basis & basis::opaque) != 0 &&
+      (buffer.size->basis & basis::chosen & ~rests) != 0)
+    return false;
   rests |= isBefore ? 0 : buffer.size->basis;
   const Severity severity = isSure ? severityOf(execution, rests, true) : Severity::Advice;
   if (reporter.hasReportedLine(access.site, severity) ||

@@ -1,4 +1,5 @@
 #include "simulate/Witness.h"
+#include "symbolic/Rewrite.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
@@ -16,6 +17,9 @@ public:
       : execution(execution), reporter(reporter), block(block), causes(execution.threads) {}
 
   void run() {
+    for (const Access &access : execution.kernel.all<Access>())
+      if (access.writes() && isShared(access) && hasChosenWriters(access))
+        filled.insert(access.object);
     for (auto next = block.steps.begin(); next != block.steps.end() && !isBlind;) {
       // A read beside a write between the same two barriers is a race, and reported as one.
       const auto end = std::find_if(next + 1, block.steps.end(), [](const Step &step) {
@@ -35,6 +39,16 @@ public:
 private:
   bool isShared(const Access &access) const { return execution.spaceOf(access) == Space::Shared; }
 
+  /// A chosen argument says which threads make the write, and it may have ruled them all out.
+  bool hasChosenWriters(const Access &write) const {
+    return llvm::any_of(atomsOf(write.condition), [&](Term atom) {
+      return atom.is(Op::Equal) && atom.has(trait::anyThread) &&
+             llvm::any_of(variablesOf(atom, trait::parameter), [&](Term one) {
+               return (execution.scenario.parameters.lookup(one).basis & basis::chosen) != 0;
+             });
+    });
+  }
+
   /// An atomic that builds on the old value, or the second half of `+=`.
   bool isUpdate(const Step &step) const {
     const auto *access = step.as<Access>();
@@ -44,7 +58,8 @@ private:
                              ? std::get_if<Access>(&execution.kernel.events[access->order - 1])
                              : nullptr;
     return (access->kind == Access::Atomic && !access->isExchange) ||
-           (before != nullptr && before->site == access->site && before->kind == Access::Read);
+           (before != nullptr && before->site == access->site && before->object == access->object &&
+            before->kind == Access::Read);
   }
 
   void noteWrites(const Step &step) {
@@ -153,11 +168,6 @@ private:
 };
 
 void inspectSharedReads(const Execution &execution, Reporter &reporter) {
-  // The threads that would have written it may be the ones that a supposed block lacks.
-  if (const Launch *launch = execution.scenario.launch;
-      launch != nullptr &&
-      llvm::any_of(launch->block, [](Term extent) { return extent.has(trait::opaque); }))
-    return;
   for (const Block &block : execution.blocks)
     if (block.isFirstOrLast && !execution.kernel.isGuessed &&
         (execution.scenario.blockBasis & basis::opaque) == 0)

@@ -7,6 +7,13 @@ namespace warplint {
 namespace {
 
 Term wastesLanes(const Launch &launch) {
+  const auto isWholeWarps = [](Term extent) {
+    return llvm::all_of(choicesOf(extent), [](Term one) {
+      return one.is(Op::Constant) && one->value % warpSize == 0;
+    });
+  };
+  if (llvm::any_of(launch.block, isWholeWarps))
+    return launch.condition.like(0);
   const Term threads = volumeOf(launch.block);
   // One thread, or one block that is smaller than a warp, is a small job and not a bad size.
   const bool isOneBlock = volumeOf(launch.grid).equals(1);

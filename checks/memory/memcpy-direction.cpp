@@ -17,7 +17,17 @@ std::optional<bool> isOnDevice(const Object &object) {
              : std::nullopt;
 }
 
-void checkSide(const Trace &trace, Reporter &reporter, const Copy &copy, bool isSource) {
+/// Code out of sight chooses between kinds for the same pointers, so it may know where they live.
+bool isOneOfSeveralKinds(const Walk &walk, const Copy &copy) {
+  return copy.condition.has(trait::opaque) &&
+         llvm::any_of(walk.all<Copy>(), [&](const Copy &other) {
+           return other.frame == copy.frame && other.source == copy.source &&
+                  other.direction != copy.direction && excludes(other.condition, copy.condition);
+         });
+}
+
+void checkSide(const Trace &trace, const Walk &walk, Reporter &reporter, const Copy &copy,
+               bool isSource) {
   const bool isFill = !copy.source.exists();
   const auto kind = static_cast<unsigned>(copy.direction.value_or(Direction::HostToDevice));
   const bool claimsDevice = (kind & (isSource ? 2U : 1U)) != 0;
@@ -26,7 +36,7 @@ void checkSide(const Trace &trace, Reporter &reporter, const Copy &copy, bool is
     const Object &object = trace.objects[target.object];
     if (isOnDevice(object).value_or(claimsDevice) == claimsDevice ||
         (isFill && object.space != Space::Host) ||
-        reporter.hasReported(copy.site, Severity::Error) ||
+        reporter.hasReported(copy.site, Severity::Error) || isOneOfSeveralKinds(walk, copy) ||
         !reporter.solver.isPossible(copy.condition))
       continue;
     // Only pageable memory that is said to be the device's makes the call fail on current drivers.
@@ -54,7 +64,7 @@ void checkMemcpyDirection(const Trace &trace, Reporter &reporter) {
       if (!copy.source.exists() ||
           copy.direction.value_or(Direction::Inferred) != Direction::Inferred)
         for (const bool isSource : {true, false})
-          checkSide(trace, reporter, copy, isSource);
+          checkSide(trace, walk, reporter, copy, isSource);
 }
 
 const RegisterCheck registration({"cuda-memcpy-direction", "memory",

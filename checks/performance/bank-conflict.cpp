@@ -66,8 +66,9 @@ std::optional<int64_t> findPadding(llvm::ArrayRef<SharedRequest> requests, Objec
 void suggestFix(Diagnostic &finding, const Object &array, Rows rows,
                 std::optional<int64_t> padding) {
   if (!padding)
-    finding.note(array.site, "no padding cures every access to it; have neighbouring lanes use "
-                             "neighbouring elements, or swizzle the index");
+    finding.note(array.site,
+                 "no padding is known to cure every access to it; have neighbouring lanes use "
+                 "neighbouring elements, or swizzle the index");
   else if (rows.areDeclared)
     finding.note(array.site, "with rows of {0} elements, not {1}, no access to it conflicts",
                  array.extents.back() + *padding, array.extents.back());
@@ -137,6 +138,17 @@ void report(const Trace &trace, Reporter &reporter, llvm::ArrayRef<const Conflic
   suggestFix(finding, array, rowsOf(array, access), conflict.padding);
 }
 
+/// Lanes that leave the array come from values that the kernel is never given.
+bool staysInside(const Object &array, const LaneAddresses &lanes) {
+  return !array.size.exists() || std::ranges::max(lanes) < array.size->range.high;
+}
+
+/// Inline PTX, such as `ldmatrix`, reads it in patterns that a padding may spoil.
+bool isUsedOutOfSight(const Walk &kernel, ObjectId array) {
+  return llvm::any_of(kernel.all<Escape>(),
+                      [&](const Escape &escape) { return escape.object == array; });
+}
+
 void checkBankConflict(const Trace &trace, Reporter &reporter) {
   std::map<SiteId, Conflict> worst;
   for (const Walk &kernel : trace.walks) {
@@ -146,7 +158,9 @@ void checkBankConflict(const Trace &trace, Reporter &reporter) {
     for (const SharedRequest &request : requests) {
       for (const WarpPattern &pattern : *request.patterns) {
         const BankCost cost = bankCost(pattern.lanes, request.width, request.isLoad());
-        if (cost.excess() > 0 && cost.wavefronts > worst[request.access->site].cost.wavefronts)
+        if (cost.excess() > 0 &&
+            staysInside(trace.objects[request.access->object], pattern.lanes) &&
+            cost.wavefronts > worst[request.access->site].cost.wavefronts)
           worst[request.access->site] = {&kernel, request, pattern, cost, std::nullopt};
       }
     }
@@ -154,8 +168,9 @@ void checkBankConflict(const Trace &trace, Reporter &reporter) {
       if (conflict.kernel != &kernel)
         continue;
       const Access &access = *conflict.request.access;
-      conflict.padding =
-          findPadding(requests, access.object, rowsOf(trace.objects[access.object], access));
+      if (!isUsedOutOfSight(kernel, access.object))
+        conflict.padding =
+            findPadding(requests, access.object, rowsOf(trace.objects[access.object], access));
     }
   }
   std::map<std::tuple<SiteId, SiteId, int, int>, std::vector<const Conflict *>> groups;

@@ -80,7 +80,9 @@ void Checkers::addUse(const Site &call, StringRef api) {
 /// The main file's own macros count even if nothing uses them yet.
 void Checkers::addDefinitions() {
   const SourceManager &sources = outline.sources;
-  for (StringRef line : llvm::split(sources.getBufferData(sources.getMainFileID()), '\n')) {
+  SmallVector<StringRef> lines;
+  llvm::SplitString(sources.getBufferData(sources.getMainFileID()), lines, "\r\n");
+  for (StringRef line : lines) {
     line = line.ltrim();
     if (!line.consume_front("#") || !line.ltrim().starts_with("define"))
       continue;

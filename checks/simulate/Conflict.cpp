@@ -54,6 +54,18 @@ bool collidesForAnyInput(const Execution &execution, const Touch &first, const T
          });
 }
 
+/// Each thread walks a slice of its own, and only a chosen length took this one into the next.
+bool overrunsItsSlice(const Execution &execution, const Touch &touch) {
+  constexpr int64_t shortestSlice = 8;
+  const Term offset = accessOf(touch).offset;
+  const Iteration *loop = touch.step->iteration;
+  return loop != nullptr && loop->number >= shortestSlice && offset.has(trait::anyThread) &&
+         offset.has(trait::iteration) &&
+         llvm::any_of(variablesOf(loop->loop->enters, trait::parameter), [&](Term bound) {
+           return (execution.scenario.parameters.lookup(bound).basis & basis::chosen) != 0;
+         });
+}
+
 /// What the data must be for this very thread to make the access.
 Term demandOf(const Execution &execution, const Touch &touch, bool isAcrossBlocks) {
   const auto isOwnValue = [&](Term value) {
@@ -188,7 +200,8 @@ bool dependsOn(const Event &event, const Access &read) {
 }
 
 bool isHarmful(const Execution &execution, const Touch &first, const Touch &second) {
-  return kindsClash(execution, first, second) && collidesForAnyInput(execution, first, second) &&
+  return kindsClash(execution, first, second) && !overrunsItsSlice(execution, first) &&
+         !overrunsItsSlice(execution, second) && collidesForAnyInput(execution, first, second) &&
          canBothHappen(execution, first, second);
 }
 

@@ -222,7 +222,9 @@ private:
         return false;
       scenario.block[axis] = threads->value;
       scenario.grid[axis] = blocks->value;
-      scenario.blockBasis |= threads->basis;
+      // A size that is loaded at an opaque index is no more known than that index.
+      scenario.blockBasis |=
+          threads->basis | (launch.block[axis].has(trait::opaque) ? basis::opaque : 0);
       scenario.gridBasis |= blocks->basis;
       scenario.parameters[kernel.threads.blockDim[axis]] = *threads;
       scenario.parameters[kernel.threads.gridDim[axis]] = *blocks;

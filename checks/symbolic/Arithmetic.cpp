@@ -36,7 +36,10 @@ Term withConstant(Op op, Term left, Wide right) {
   case Op::Shl:
   case Op::Shr:
   case Op::BitOr:
+    return right == 0 ? left : Term();
   case Op::BitXor:
+    if (left.is(Op::BitXor) && left[1].equals(right))
+      return left[0];
     return right == 0 ? left : Term();
   case Op::Mul:
     if (left.is(Op::Mul) && left[1].is(Op::Constant))

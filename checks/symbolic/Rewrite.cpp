@@ -57,19 +57,23 @@ Substitution factsOf(Term condition) {
 
 std::vector<Term> partsOf(llvm::ArrayRef<Term> terms, Traits traits,
                           llvm::function_ref<bool(Term)> wanted) {
-  llvm::SmallSetVector<Term, 16> seen;
+  // A hash set of the terms seen was most of the time on large files.
+  static std::vector<uint64_t> lastVisits;
+  static uint64_t visits = 0;
+  ++visits;
+  std::vector<Term> parts;
   const auto visit = [&](Term term) {
-    if (term.exists() && term.has(traits))
-      seen.insert(term);
+    if (!term.exists() || !term.has(traits))
+      return;
+    if (term->id >= lastVisits.size())
+      lastVisits.resize(2 * (size_t{term->id} + 1));
+    if (std::exchange(lastVisits[term->id], visits) != visits)
+      parts.push_back(term);
   };
   std::ranges::for_each(terms, visit);
-  std::vector<Term> parts;
-  for (size_t index = 0; index < seen.size(); ++index) {
-    const Term term = seen[index];
-    if (wanted(term))
-      parts.push_back(term);
-    std::ranges::for_each(term->operands, visit);
-  }
+  for (size_t index = 0; index < parts.size(); ++index)
+    std::ranges::for_each(parts[index]->operands, visit);
+  std::erase_if(parts, [&](Term part) { return !wanted(part); });
   return parts;
 }
 

@@ -82,6 +82,11 @@ std::optional<Assignment> Solver::find(Term goal, llvm::ArrayRef<Term> wishes) {
   return witness;
 }
 
+bool Solver::isPlainlyPossible(Term goal) const {
+  const std::optional<Assignment> witness = goal.isFalse() ? std::nullopt : guess(goal);
+  return witness && llvm::none_of(ruledOut, [&](Term one) { return witness->holds(one); });
+}
+
 std::optional<Assignment> Solver::solve(Term goal) {
   for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
     std::optional<Assignment> witness = solveAlone(goal);

@@ -23,6 +23,8 @@ public:
   /// easy to read: small sizes, the first bad element.
   std::optional<Assignment> find(Term goal, llvm::ArrayRef<Term> wishes = {});
   bool isPossible(Term goal) { return find(goal).has_value(); }
+  /// By a guess alone, which costs next to nothing.
+  bool isPlainlyPossible(Term goal) const;
 
   /// True once the file's questions have used up their budget; later ones go unanswered.
   bool isExhausted() const { return exhausted; }

@@ -57,6 +57,17 @@ void checkDataBranch(const Execution &execution, Reporter &reporter, const Block
   finding.note(barrier.site, cure);
 }
 
+/// Threads that return with their stores to shared memory done owe the others nothing.
+bool hasDoneItsPart(const Execution &execution, const Block &block, const Step &exit,
+                    const Step &barrier) {
+  const auto storesShared = [&](const Step &step) {
+    const auto *access = step.as<Access>();
+    return access != nullptr && access->writes() && execution.spaceOf(*access) == Space::Shared;
+  };
+  return std::any_of(block.steps.data(), &exit, storesShared) &&
+         std::none_of(&exit, &barrier, storesShared);
+}
+
 void inspectBlock(const Execution &execution, Reporter &reporter, const Block &block) {
   std::vector<const Step *> exits;
   Term hasLeft = execution.trace.terms.boolean(false);
@@ -83,8 +94,9 @@ void inspectBlock(const Execution &execution, Reporter &reporter, const Block &b
     const size_t other = *firstThread(stays.any() ? stays : absent);
     const auto exit =
         llvm::find_if(exits, [&](const Step *one) { return one->reach->possible[other]; });
-    reportSplit(execution, reporter, {&block, &step, *arrives}, other,
-                exit != exits.end() ? *exit : nullptr);
+    if (exit == exits.end() || !hasDoneItsPart(execution, block, **exit, step))
+      reportSplit(execution, reporter, {&block, &step, *arrives}, other,
+                  exit != exits.end() ? *exit : nullptr);
   }
 }
 

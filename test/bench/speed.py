@@ -1,25 +1,25 @@
 #!/usr/bin/env python3
-"""Compare warplint's CPU time on a folder's .cu files with a plain Clang parse of them."""
+"""Time warplint beside a plain Clang parse, clang-tidy and clangd, on a copy of a folder."""
 
 import argparse
-import resource
+import json
+import os
+import re
 import shutil
-import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
+from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
+from lsp_client import Client
+from timing import WARPLINT, Cost, measure
 
-
-def cpu_seconds(command: list[str]) -> float:
-    def so_far() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = so_far()
-    subprocess.run(command, capture_output=True, check=False)
-    return so_far() - before
+PARTS = ["whole", "cores", "identity", "edit", "peers", "editor"]
+EDITS_IN_EDITOR = 3
+EDITS_FOR_MEMORY = 1000
 
 
 def toolkit_folder() -> Path:
@@ -29,33 +29,171 @@ def toolkit_folder() -> Path:
     return Path(nvcc).parent.parent
 
 
+def edited(text: str, number: int) -> str:
+    return f"{text}\nstatic int edit{number};\n"
+
+
+def findings_of(cost: Cost) -> Any:
+    report = json.loads(cost.output)
+    return report["findings"], [(file["path"], file["status"]) for file in report["files"]]
+
+
+class Bench:
+    def __init__(self, flags: list[str], sample: int, cache: Path) -> None:
+        self.flags = flags
+        self.cache = cache
+        self.files = sorted(Path().rglob("*.cu"))
+        if not self.files:
+            sys.exit("there are no .cu files in that folder")
+        self.sample = self.files[::max(1, len(self.files) // sample)][:sample]
+        toolkit = toolkit_folder()
+        self.clang_flags = ["--cuda-device-only", "--cuda-gpu-arch=sm_80", f"--cuda-path={toolkit}",
+                            f"-isystem{toolkit}/include/cccl", "-ferror-limit=0", *flags]
+        self.parses: dict[Path, Cost] = {}
+        self.cold: Cost | None = None
+
+    def lint(self, files: list[Path], *options: str, define: str = "") -> Cost:
+        return measure([WARPLINT, "--format=json", f"--cache-dir={self.cache}", *options,
+                        *map(str, files), "--", *self.flags, *define.split()])
+
+    def lint_cold(self, *options: str) -> Cost:
+        shutil.rmtree(self.cache, ignore_errors=True)
+        return self.lint(self.files, *options)
+
+    def plain(self, files: list[Path]) -> list[float]:
+        due = [file for file in files if file not in self.parses]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            self.parses.update(zip(due, pool.map(measure, [
+                ["clang++-22", "-fsyntax-only", *self.clang_flags, str(file)] for file in due])))
+        return [self.parses[file].cpu for file in files]
+
+    def warm(self) -> Cost:
+        self.cold = self.cold or self.lint_cold("--profile", "-j2")
+        return self.cold
+
+    def whole(self) -> None:
+        plain = sum(self.plain(self.files))
+        cold = self.warm()
+        phases = [file.get("profile", {}).get("seconds", {})
+                  for file in json.loads(cold.output)["files"]]
+        analysis = sum(seconds for file in phases for phase, seconds in file.items()
+                       if phase not in ("parse", "preambles"))
+        print(f"plain parse of {len(self.files)} files: {plain:.1f} s")
+        print(f"empty cache: {cold.cpu / plain:.2f} (front end {(cold.cpu - analysis) / plain:.2f},"
+              f" analysis {analysis / plain:.2f})")
+        print(f"nothing changed: {self.lint(self.files).cpu / plain:.4f}")
+
+    def cores(self) -> None:
+        two = self.warm().wall
+        print(f"two cores against one: {self.lint_cold('-j1').wall / two:.2f} times")
+
+    def identity(self) -> None:
+        def compare(change: str, files: list[Path], define: str = "") -> None:
+            cached, uncached = (findings_of(self.lint(files, *options, define=define))
+                                for options in ([], ["--no-cache"]))
+            print(f"cached and uncached, {change}: {len(files)} files, {len(cached[0])} findings,",
+                  "identical" if cached == uncached else "DIFFERENT")
+
+        includes = [name for file in json.loads(self.warm().output)["files"]
+                    for name in file["includes"]]
+        compare("as it is", self.files)
+        compare("with a define", self.sample, "-DNDEBUG")
+        Path(".warplint.yaml").write_text("checks: '*'\narch: sm_90\n")
+        compare("with a configuration", self.sample)
+        Path(".warplint.yaml").unlink()
+        if includes:
+            header = Path(max(sorted(set(includes)), key=includes.count))
+            text = header.read_bytes()
+            header.write_bytes(b"#define __syncthreads() (void)0\n" + text)
+            compare(f"with no barriers after {header.name}", self.sample)
+            header.write_bytes(text)
+
+    def edit(self) -> None:
+        self.lint(self.sample)
+        ratios, shares = [], []
+        for file, plain in zip(self.sample, self.plain(self.sample)):
+            text = file.read_text("latin-1")
+            file.write_text(edited(text, 0), "latin-1")
+            cost = self.lint([file], "--profile")
+            file.write_text(text, "latin-1")
+            seconds = json.loads(cost.output)["files"][0].get("profile", {}).get("seconds", {})
+            ratios.append(cost.cpu / plain)
+            shares.append((sum(seconds.values()) - seconds.get("parse", 0)
+                           - seconds.get("preambles", 0)) / plain)
+        print(f"after an edit, median of {len(ratios)} files: {median(ratios):.2f} (front end "
+              f"{median(a - b for a, b in zip(ratios, shares)):.2f}, analysis {median(shares):.2f})")
+
+    def peers(self) -> None:
+        def both(file: Path) -> tuple[Cost, float]:
+            tidy = measure(["clang-tidy-22", "--checks=-*,readability-duplicate-include", str(file),
+                            "--", *self.clang_flags])
+            with tempfile.TemporaryDirectory() as empty:
+                return tidy, measure([WARPLINT, f"--cache-dir={empty}", str(file), "--",
+                                      *self.flags]).peak_mib / tidy.peak_mib
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            tidy, memory = zip(*pool.map(both, self.sample))
+        print(f"clang-tidy with one cheap check: "
+              f"{sum(cost.cpu for cost in tidy) / sum(self.plain(self.sample)):.2f}")
+        print(f"peak memory against clang-tidy's: median {median(memory):.2f}, most "
+              f"{max(memory):.2f} ({self.sample[memory.index(max(memory))].name})")
+
+    def latencies(self, client: Client, file: Path, edits: int) -> list[float]:
+        text = file.read_text("latin-1")
+        seconds = []
+        for number in range(edits + 1):
+            start = time.perf_counter()
+            client.set_text(file.absolute(), edited(text, number))
+            client.diagnostics(file.absolute())
+            seconds.append(time.perf_counter() - start)
+        return seconds[1:]
+
+    def editor(self) -> None:
+        def median_latency(command: list[str]) -> float:
+            client = Client(command, Path.cwd())
+            seconds = []
+            for file in self.sample:
+                seconds.append(median(self.latencies(client, file, EDITS_IN_EDITOR)))
+                client.close(file.absolute())
+            client.stop()
+            return median(seconds)
+
+        server = [WARPLINT, "lsp", f"--cache-dir={self.cache}", "--", *self.flags]
+        own = median_latency(server)
+        Path("compile_flags.txt").write_text("\n".join(self.clang_flags))
+        clangd = median_latency(["clangd-22", "--background-index=false", "--clang-tidy=false"])
+        print(f"edit to diagnostics, median of {len(self.sample)} files: {own * 1000:.0f} ms, "
+              f"{own / clangd:.2f} of clangd's {clangd * 1000:.0f} ms")
+        Path("tiny.cu").write_text("void wait() { cudaDeviceSynchronize(); }\n")
+        client = Client(server, Path.cwd())
+        resident = []
+        for edits in 10, EDITS_FOR_MEMORY:
+            self.latencies(client, Path("tiny.cu"), edits)
+            status = Path(f"/proc/{client.process.pid}/status").read_text()
+            resident.append(re.findall(r"VmRSS:\s*(\d+)", status)[0])
+        client.stop()
+        print(f"server memory: {resident[0]} KiB, and {resident[1]} KiB {EDITS_FOR_MEMORY} edits later")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("flags", nargs="*", help="-I and -D flags for both programs, after --")
-    args = parser.parse_args()
-    files = sorted(args.folder.rglob("*.cu"))
-    if not files:
-        sys.exit(f"there are no .cu files under {args.folder}")
-
-    toolkit = toolkit_folder()
-    clang = ["clang++-22", "-fsyntax-only", "--cuda-device-only", "--cuda-gpu-arch=sm_80",
-             f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl", "-ferror-limit=0"]
-    warplint = str(ROOT / "build/bin/warplint")
-    commands = [
-        command
-        for file in files
-        for command in ([*clang, *args.flags, str(file)], [warplint, str(file), "--", *args.flags])
-    ]
-    with ProcessPoolExecutor() as pool:
-        seconds = list(pool.map(cpu_seconds, commands))
-    parse, lint = seconds[0::2], seconds[1::2]
-
-    print(f"{len(files)} files: plain parse {sum(parse):.1f} s, warplint {sum(lint):.1f} s, "
-          f"ratio {sum(lint) / sum(parse):.2f}")
-    print("slowest, against their parse:")
-    for own, plain, file in sorted(zip(lint, parse, files), key=lambda row: row[1] - row[0])[:8]:
-        print(f"  {own:5.2f} s {plain:5.2f} s  {file}")
+    parser.add_argument("--parts", default=",".join(PARTS), help="some of %(default)s")
+    parser.add_argument("--sample", type=int, default=21,
+                        help="files, evenly spaced, for what is measured file by file")
+    split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
+    args = parser.parse_args(sys.argv[1:split])
+    if not args.folder.is_dir() or not set(args.parts.split(",")) <= set(PARTS):
+        parser.error(f"give a folder, parts from {','.join(PARTS)}, and -I and -D flags after --")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(shutil.copytree(args.folder, Path(scratch, "copy"), symlinks=True,
+                                 ignore=shutil.ignore_patterns(".git", ".warplint.yaml")))
+        Path(".git").mkdir()
+        bench = Bench(sys.argv[split + 1:], args.sample, Path(scratch, "cache"))
+        print("ratios are of CPU time, to a plain parse of the same files")
+        for part in args.parts.split(","):
+            getattr(bench, part)()
+            sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -42,3 +42,9 @@ __global__ void __launch_bounds__(32) lax(float *out, unsigned *flag) {
   const int stride = tiles[0].stride() * tiles[0].one();
   __stcs(out, tiles[thread.x * stride].value); // advice: takes 2 wavefronts
 }
+
+__global__ void braced() {}
+cudaError_t launchBraced() {
+  braced<<<{2, 2}, {16, 16, 1}>>>();
+  return cudaGetLastError();
+}

@@ -3,8 +3,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include <string>
 #include <optional>
+#include <string>
 
 namespace warplint {
 

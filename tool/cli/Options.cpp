@@ -249,7 +249,8 @@ void addCommands(CLI::App &app, Options &options, Words &words) {
       ->add_option("FILE", options.project.paths, "Written by --format=json or by warplint-probe")
       ->required();
   add(Command::Serve, "lsp", "Run the language server on standard input and output", shared)
-      ->add_flag("--stdio")->description("The only transport; some editors pass this");
+      ->add_flag("--stdio")
+      ->description("The only transport; some editors pass this");
   app.add_subcommand("completion", "Print a completion script for a shell")
       ->footer("")
       ->add_option("SHELL", words.shell, "The shell")

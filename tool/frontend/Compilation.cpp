@@ -83,6 +83,7 @@ Compilation::Compilation(const Unit &unit, const Architecture &architecture, Inp
   invocation->getFrontendOpts().DisableFree = true;
   invocation->getLangOpts().GPUAllowDeviceInit = 1;
   invocation->getDiagnosticOpts().ShowCarets = false;
+  invocation->getDiagnosticOpts().IgnoreWarnings = true;
   inferred = unit.headers->inferFolders(
       unit.path, searchFoldersOf(invocation->getHeaderSearchOpts()),
       [&](const std::filesystem::path &path) { return files.isFile(path.native()); });

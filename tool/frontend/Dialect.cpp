@@ -53,6 +53,25 @@ void closeUp(std::string &text, ArrayRef<Word> pieces) {
   text.replace(pieces.front().offset, 3, 3, angle);
 }
 
+/// nvcc takes `{16, 16}` for a grid or a block, where Clang wants a type before it. `$` is `dim3`
+/// in the room of one blank.
+void typeBraces(std::string &text, ArrayRef<Word> settings) {
+  int depth = 0;
+  for (const auto &[index, word] : llvm::enumerate(settings)) {
+    if (word.kind == tok::l_brace && depth == 0 &&
+        (index == 0 || settings[index - 1].kind == tok::comma)) {
+      const size_t blank = text.find_first_of(" }\n", word.offset - 1);
+      if (blank + 1 == word.offset && text[blank] == ' ')
+        text[blank] = '$';
+      else if (blank != std::string::npos && text[blank] == ' ')
+        text.replace(word.offset, blank + 1 - word.offset,
+                     "$" + text.substr(word.offset, blank - word.offset));
+    }
+    depth += (word.kind == tok::l_paren || word.kind == tok::l_brace ? 1 : 0) -
+             (word.kind == tok::r_paren || word.kind == tok::r_brace ? 1 : 0);
+  }
+}
+
 /// Visual Studio formats a launch as `kernel << <grid, block >> > (arguments)`.
 void joinChevrons(std::string &text, ArrayRef<Word> words) {
   for (size_t open = 1; open < words.size(); ++open) {
@@ -68,6 +87,7 @@ void joinChevrons(std::string &text, ArrayRef<Word> words) {
       if (closing == 0 ||
           (close + closing < words.size() && words[close + closing].text.starts_with(">")))
         continue;
+      typeBraces(text, words.slice(open + opening, close - open - opening));
       closeUp(text, words.slice(open, opening));
       closeUp(text, words.slice(close, closing));
       open = close;

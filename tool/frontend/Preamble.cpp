@@ -10,6 +10,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTReader.h>
 #include <clang/Serialization/ASTWriter.h>
 
@@ -43,9 +44,18 @@ public:
                      /*IncludeTimestamps=*/false),
         collector(collector), product(product) {}
 
+  void InitializeSema(Sema &semantics) override {
+    sema = &semantics;
+    PCHGenerator::InitializeSema(semantics);
+  }
+
   void HandleTranslationUnit(ASTContext &context) override {
     if (!collector.errors.empty())
       return;
+    // Every later parse would load all of these, for warnings that nobody reads.
+    sema->UndefinedButUsed.clear();
+    auto &unused = sema->UnusedFileScopedDecls;
+    unused.erase(unused.begin(nullptr, true), unused.end());
     PCHGenerator::HandleTranslationUnit(context);
     if (hasEmittedPCH())
       for (const Decl *declaration : ownDeclarations(context))
@@ -55,6 +65,7 @@ public:
 private:
   const ErrorCollector &collector;
   Product &product;
+  Sema *sema = nullptr;
 };
 
 class Precompile : public ASTFrontendAction {

@@ -46,6 +46,9 @@ void Supervisor::InitializeSema(Sema &semantics) {
   sema->getPreprocessor().setTokenWatcher([this](const Token &token) {
     if (++tokens > mostTokens)
       abandonTask(llvm::formatv("it expands to more than {0:N} tokens", mostTokens));
+    // What Clang puts off to the end is about code generation, and leaves the tree whole.
+    if (token.is(tok::eof))
+      sema->DeclsToCheckForDeferredDiags.clear();
     members.watch(token, *sema);
     if (sema->CurContext != nullptr)
       collector.reviveShared(*sema->CurContext);

@@ -49,7 +49,11 @@ private:
     YamlNode result;
     if (node == nullptr || isa<yaml::NullNode>(node))
       return result;
-    const llvm::SMLoc start = node->getSourceRange().Start;
+    // LLVM places an alias at the token after it.
+    const auto *alias = dyn_cast<yaml::AliasNode>(node);
+    const llvm::SMLoc start = alias != nullptr
+                                  ? llvm::SMLoc::getFromPointer(alias->getName().data())
+                                  : node->getSourceRange().Start;
     result.place =
         path + ":" +
         std::to_string(sources.FindBufferContainingLoc(start) != 0 ? sources.FindLineNumber(start)

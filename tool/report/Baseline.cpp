@@ -93,18 +93,28 @@ std::vector<std::optional<size_t>> Baseline::match(const Report &report,
                                                    const std::vector<bool> &isJudged) const {
   // The closest likeness goes first, so that of two equal lines it is the new one that is left
   // over.
-  enum Part : uint8_t { File = 1, Function = 2, Surroundings = 4 };
+  enum Part : uint8_t {
+    File = 1,
+    Function = 2,
+    Before = 4,
+    After = 8,
+    Surroundings = Before | After
+  };
   std::vector<std::optional<size_t>> matches(report.findings.size());
   std::vector<bool> isTaken(entries.size());
-  for (const int parts : {File | Function | Surroundings, File | Function, File | Surroundings,
-                          Function | Surroundings}) {
+  for (const int parts :
+       {File | Function | Surroundings, File | Function | Before, File | Function | After,
+        File | Function, File | Surroundings, Function | Surroundings}) {
     const auto keyOf = [&](const Entry &entry) {
-      return std::array{entry.check, essenceOf(entry.identity.code),
+      const auto [before, after] = llvm::StringRef(entry.identity.surroundings).split(':');
+      return std::array{entry.check,
+                        essenceOf(entry.identity.code),
                         (parts & File) != 0 ? entry.file : "",
                         (parts & Function) != 0 ? entry.identity.function : "",
-                        (parts & Surroundings) != 0 ? entry.identity.surroundings : ""};
+                        (parts & Before) != 0 ? before.str() : "",
+                        (parts & After) != 0 ? after.str() : ""};
     };
-    std::multimap<std::array<std::string, 5>, size_t> free;
+    std::multimap<std::array<std::string, 6>, size_t> free;
     for (const auto &[index, entry] : llvm::enumerate(entries))
       if (!isTaken[index] && ((parts & File) != 0 || isJudged[index]))
         free.emplace(keyOf(entry), index);

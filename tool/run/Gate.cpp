@@ -25,19 +25,18 @@ void identify(Finding &finding, SourceLines &sources) {
   const size_t own = finding.location.line - 1;
   if (own >= lines.size())
     return;
-  std::string around;
-  const auto addNearest = [&](const auto &others) {
-    constexpr int neighbours = 2;
-    int taken = 0;
-    for (auto line = others.begin(); line != others.end() && taken < neighbours; ++line)
-      if (const std::string code = codeOf(*line); !code.empty() && ++taken > 0)
-        around += code + "\n";
+  const auto hashOfNearest = [](const auto &others) {
+    constexpr size_t neighbours = 2;
+    std::vector<std::string> nearest;
+    for (auto line = others.begin(); line != others.end() && nearest.size() < neighbours; ++line)
+      if (std::string code = codeOf(*line); !code.empty())
+        nearest.push_back(std::move(code));
+    return llvm::utohexstr(static_cast<uint16_t>(llvm::xxh3_64bits(llvm::join(nearest, "\n"))),
+                           true, 4);
   };
-  addNearest(llvm::reverse(lines.take_front(own)));
-  addNearest(lines.drop_front(own + 1));
   finding.identity.code = codeOf(lines[own]);
-  finding.identity.surroundings =
-      llvm::utohexstr(static_cast<uint32_t>(llvm::xxh3_64bits(around)), true, 8);
+  finding.identity.surroundings = hashOfNearest(llvm::reverse(lines.take_front(own))) + ":" +
+                                  hashOfNearest(lines.drop_front(own + 1));
 }
 
 class SettingsByFile {

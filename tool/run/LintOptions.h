@@ -14,7 +14,7 @@ struct LintOptions {
 
   /// Empty for no cache.
   std::filesystem::path cacheFolder;
-  uint64_t cacheMiB = 2048;
+  uint64_t cacheMiB = 4096;
 
   /// Empty to take the configuration's.
   std::string baseline;

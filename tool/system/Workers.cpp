@@ -38,7 +38,8 @@ void limit(int resource, rlim_t most) {
 
 [[noreturn]] void perform(llvm::function_ref<std::string()> task) {
   try {
-    llvm::raw_fd_ostream(resultPipe, true) << task();
+    const std::string output = task();
+    llvm::raw_fd_ostream(resultPipe, true) << output;
   } catch (const std::exception &error) {
     abandonTask(error.what());
   }

@@ -62,6 +62,14 @@ bool runAsyncInstruction(Machine &machine, const InlinePtx &ptx) {
   return true;
 }
 
+/// A load, store or atomic with which blocks hand data to each other.
+bool isOrderingAccess(StringRef code) {
+  const StringRef instruction = code.take_until(llvm::isSpace);
+  return !instruction.contains("bar") &&
+         (instruction.contains(".acq") || instruction.contains(".release") ||
+          instruction.contains(".volatile"));
+}
+
 } // namespace
 
 void copyAsync(Machine &machine, Place destination, const Place &source, bool readsAll, Term size) {
@@ -86,7 +94,7 @@ void runPtx(Machine &machine, const InlinePtx &ptx) {
   }
   if (code == "bar.sync 0" || code == "barrier.sync 0")
     machine.synchronize(Barrier::Block, ptx.site);
-  else if (code.starts_with("membar") || code.starts_with("fence"))
+  else if (code.starts_with("membar") || code.starts_with("fence") || isOrderingAccess(code))
     machine.synchronize(Barrier::Fence, ptx.site);
   else if (code.contains("bar.") || code.contains("barrier") || ptx.clobbersMemory)
     machine.synchronize(Barrier::Unknown, ptx.site);

@@ -214,9 +214,11 @@ Term Walker::evaluateMember(const MemberExpr &member) {
   const ValueDecl &declaration = *member.getMemberDecl();
   const auto *field = dyn_cast<FieldDecl>(&declaration);
   if (field == nullptr) {
-    const Term value =
-        member.isPRValue() && isa<EnumConstantDecl>(declaration) ? constantOf(member) : Term();
-    return value.exists() ? value : addressOf(declaration);
+    const auto *enumerator = dyn_cast<EnumConstantDecl>(&declaration);
+    return enumerator != nullptr
+               ? terms.constant(enumerator->getInitVal().getExtValue(),
+                                layout.of(member.getType()).scalar.value_or(intType))
+               : addressOf(declaration);
   }
   if (field->isBitField())
     return machine.newVariable({}, layout.of(field->getType()), 0, Lifetime::Dynamic);

@@ -28,9 +28,10 @@ for name, group, summary in rows:
     if command and not shutil.which("nvcc"):
         print(f"skipped the examples of {name}, which need nvcc")
         continue
+    checks = f"{name},cuda-unchecked-call" if "NOLINT" in bad else name
     for source, fires in (bad, True), (good, False):
         (scratch / "example.cu").write_text('#include "common.h"\n' + source)
-        report = json.loads(warplint(*command, "--format=json", f"--checks={name}",
+        report = json.loads(warplint(*command, "--format=json", f"--checks={checks}",
                                      scratch / "example.cu", "--", f"-I{root}/test/Inputs"))
         assert report["files"][0]["status"] == "complete", (name, report["files"])
         assert bool(report["findings"]) == fires, (name, source)

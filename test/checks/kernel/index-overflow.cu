@@ -42,3 +42,23 @@ void sizes() {
   CHECK(cudaMalloc(&matrix, sizeof(float) * side * side)); // quiet
   std::printf("%d", side * 1103515245);                    // quiet
 }
+
+__global__ void widensItsIndex(float *out, int64_t count) {
+  const int64_t i = INDEX(x); // quiet
+  if (i < count)
+    out[i] = 0;
+}
+void runNarrowProduct(float *out, int64_t rows, int64_t columns) {
+  const int64_t count = int(rows) * int(columns);
+  widensItsIndex<<<(count + 255) / 256, 256>>>(out, count);
+}
+void runCappedProduct(float *out, int64_t rows, int64_t columns) {
+  if (rows <= INT32_MAX / columns)
+    widensItsIndex<<<(rows + 255) / 256, 256>>>(out, rows);
+}
+
+cudaError_t allocateLayers(float **weights, int layers, int width) {
+  size_t biases = layers * width; // quiet
+  size_t matrices = layers * width * width; // advice: widened only afterwards
+  return cudaMalloc(weights, (biases + matrices) * sizeof(float));
+}

@@ -176,3 +176,16 @@ __global__ void oneAxisGuarded(float *out, cudaSurfaceObject_t surface, int widt
 void runOneAxisGuarded(float *out, cudaSurfaceObject_t surface, dim3 grid, int w, int h) {
   oneAxisGuarded<<<grid, dim3(16, 16)>>>(out, surface, w, h);
 }
+
+__global__ void wholeTiles(float *out, const float *in, int depth) {
+  __shared__ float tile[64];
+  float sum = 0;
+  for (int step = 0; step < depth; step += 64) {
+    tile[threadIdx.x] = in[INDEX(x) + step]; // quiet
+    __syncthreads();
+    sum += tile[63 - threadIdx.x];
+    __syncthreads();
+  }
+  out[INDEX(x)] = sum; // advice: past the end of its data
+}
+void runWholeTiles(float *out, float *in, int n) { wholeTiles<<<divUp(n, 64), 64>>>(out, in, n); }

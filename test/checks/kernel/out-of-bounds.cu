@@ -110,3 +110,9 @@ __global__ void inclusiveUnlaunched(float *out, int n) {
   if (int i = INDEX(x) + 1; i <= n)
     out[i - 1] = 0; // quiet
 }
+
+__global__ void oneSlotAWarp(float *out) {
+  extern __shared__ float slots[];
+  slots[threadIdx.x / 32] = out[0]; // quiet
+}
+void runWithQueriedWarp(float *out) { oneSlotAWarp<<<1, 256, 1024 / unknownNumber()>>>(out); }

@@ -84,3 +84,25 @@ void shapeChosenByTheCard(float *out, const Card *cards) {
   if (card.generation == 0)
     secondRowWrites<<<1, dim3(card.lanes, 1)>>>(out);
 }
+
+__global__ void copiedInBackground(const float4 *in, float4 *out) {
+  __shared__ float4 stage[64];
+  unsigned place = __cvta_generic_to_shared(&stage[threadIdx.x]);
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place), "l"(&in[threadIdx.x]));
+  asm volatile("cp.async.wait_all;");
+  __syncthreads();
+  out[threadIdx.x] = stage[63 - threadIdx.x]; // quiet
+}
+void runCopiedInBackground(float4 *in, float4 *out) { copiedInBackground<<<1, 64>>>(in, out); }
+
+__global__ void lastOfEachGroup(const float *in, float *out, int groupSize, int groups) {
+  __shared__ float sums[32];
+  if (threadIdx.x % groupSize == groupSize - 1)
+    sums[threadIdx.x / groupSize] = in[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < groups)
+    out[threadIdx.x] = sums[threadIdx.x]; // quiet
+}
+void runLastOfEachGroup(float *in, float *out, int size, int groups) {
+  lastOfEachGroup<<<1, 64>>>(in, out, size, groups);
+}

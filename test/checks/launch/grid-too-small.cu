@@ -41,3 +41,9 @@ __global__ void wrongGuard(float *out, int n) {
     out[i] = 0;
 }
 void runWrongGuard(float *out) { wrongGuard<<<4, 256>>>(out, 1024); } // quiet
+
+__global__ void spareThreads(float *out, int n, int share) {
+  if (int i = blockIdx.x * share + threadIdx.x; i < n)
+    out[i] = 0;
+}
+void runShares(float *out, int n, int share) { spareThreads<<<n / share, 128>>>(out, n, share); } // quiet

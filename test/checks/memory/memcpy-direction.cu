@@ -31,3 +31,12 @@ void copies(float *unseen) {
   volume.kind = cudaMemcpyDeviceToHost;
   cudaMemcpy3D(&volume); // error: source is on the device
 }
+
+bool isOnDevice(const void *);
+void asksWhereItLives(float *device) {
+  float values[4] = {};
+  if (isOnDevice(values))
+    cudaMemcpy(device, values, sizeof values, cudaMemcpyDeviceToDevice); // quiet
+  else
+    cudaMemcpy(device, values, sizeof values, cudaMemcpyHostToDevice);
+}

@@ -19,7 +19,7 @@ KERNEL(paddedByOneIsNotEnough, dim3(16, 16)) {
   out[X] = tile[X][Y];           // advice: takes 2 wavefronts
 }
 KERNEL(noPaddingServesBoth, dim3(16, 16)) {
-  __shared__ float tile[16][16]; // note: no padding cures every access
+  __shared__ float tile[16][16]; // note: no padding is known to cure every access
   tile[Y][X] = out[X];
   __syncthreads();
   out[X] = tile[X][Y]; // advice: takes 8 wavefronts

@@ -112,3 +112,28 @@ KERNEL(neverRead, float) {
   for (int i = 0; i < n; ++i)
     a[index[i]] = in[i];
 }
+
+__global__ void togglesTwice(float *out, int n) {
+  float stages[2][40] = {}; // quiet
+  int stage = 0;
+  for (int step = 0; step < n; ++step) {
+    stage ^= 1;
+    stages[stage][0] += out[step];
+    stage ^= 1;
+    stages[stage][1] += out[step];
+  }
+  out[0] = stages[0][1] + stages[1][0];
+}
+
+struct Counted {
+  enum { count = 8 };
+  float x[count];
+};
+__global__ void boundThroughElement(float *out) {
+  Counted parts[4] = {}; // quiet
+#pragma unroll
+  for (int i = 0; i < 4; ++i)
+#pragma unroll
+    for (int t = 0; t < parts[i].count; ++t)
+      out[i * 8 + t] = parts[i].x[t] += out[t];
+}

@@ -54,3 +54,13 @@ void run(int *data, int n) {
   guarded<<<divUp(n, 64), 64>>>(n);
   wholeBlocks<<<2, 64>>>();
 }
+
+__global__ void leavesWhenDone(float *out) {
+  __shared__ float parts[64];
+  parts[threadIdx.x] = out[threadIdx.x];
+  if (threadIdx.x >= 32)
+    return;
+  __syncthreads(); // quiet
+  out[threadIdx.x] = parts[threadIdx.x + 32];
+}
+void runLeavesWhenDone(float *out) { leavesWhenDone<<<1, 64>>>(out); }

@@ -128,3 +128,15 @@ __global__ void leaders(const int *in, int *all, int *perWarp) {
   }
 }
 void runLeaders(int *in, int *all, int *perWarp) { leaders<<<2, 64>>>(in, all, perWarp); }
+
+__global__ void meetsInAssembly(int *arrived, float *parts, float *out) {
+  if (threadIdx.x == 0) {
+    parts[blockIdx.x] = blockIdx.x;
+    asm volatile("red.release.gpu.global.add.s32 [%0], 1;" ::"l"(arrived));
+    for (int seen = 0; seen != gridDim.x;)
+      asm volatile("ld.acquire.gpu.global.b32 %0, [%1];" : "=r"(seen) : "l"(arrived));
+  }
+  __syncthreads();
+  out[INDEX(x)] = parts[1 - blockIdx.x]; // quiet
+}
+void runMeeting(int *arrived, float *parts, float *out) { meetsInAssembly<<<2, 32>>>(arrived, parts, out); }

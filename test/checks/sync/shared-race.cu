@@ -146,3 +146,12 @@ __global__ void fragments(float *out) {
   out[T] += other[1 - T / 32][T]; // error: while another writes it
 }
 void runFragments(float *out) { fragments<<<1, 64>>>(out); }
+
+__global__ void ownRows(const float *in, float *out, int length) {
+  __shared__ float rows[32][16];
+  for (int i = 0; i < length; ++i)
+    rows[T][i] = in[T * length + i];
+  for (int i = 0; i < length; ++i)
+    out[T] += rows[T][i]; // quiet
+}
+void runOwnRows(float *in, float *out, int length) { ownRows<<<1, 32>>>(in, out, length); }

@@ -12,6 +12,11 @@
 #define __managed__ __attribute__((device, annotate("warplint.managed")))
 
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE
+// Code that uses clusters is built for a GPU that has them, whichever one is assumed here.
+#define _CG_HAS_CLUSTER_GROUP
+
+// What Dialect.cpp writes before a braced grid or block.
+using $ = dim3;
 
 // Toolkit 13 dropped these forms. Code for an older one still reads the same.
 #if CUDART_VERSION >= 13000 && defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)

@@ -138,4 +138,6 @@ struct Storage {
   size_t nbytes() const;
 };
 
+std::ostream &operator<<(std::ostream &, const TensorOptions &);
+
 } // namespace c10

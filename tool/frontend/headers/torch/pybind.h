@@ -37,6 +37,8 @@ template <class... Values> tuple make_tuple(const Values &...);
 
 struct arg {
   arg(const char *);
+  arg &none(bool = true);
+  arg &noconvert(bool = true);
   template <class T> arg operator=(const T &) const;
 };
 inline namespace literals {
