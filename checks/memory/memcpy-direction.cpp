@@ -48,7 +48,10 @@ void checkSide(const Trace &trace, const Walk &walk, Reporter &reporter, const C
     finding.callChain(copy)
         .note(object.site, "it is made here")
         .evidence("memory", std::string(nameOf(object.space)));
-    if (isFill) {
+    if (claimsDevice &&
+        llvm::StringRef(copy.function).contains(isSource ? "FromSymbol" : "ToSymbol")) {
+      finding.note(copy.site, "pass the device variable itself, not its name or its address");
+    } else if (isFill) {
       finding.note(copy.site, "use 'memset' for host memory");
     } else {
       finding.evidence("kind", kindNames[kind])

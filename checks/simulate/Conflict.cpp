@@ -1,6 +1,9 @@
 #include "simulate/Conflict.h"
 
+#include "symbolic/Logic.h"
 #include "symbolic/Rewrite.h"
+
+#include <llvm/ADT/DenseSet.h>
 
 namespace warplint {
 namespace {
@@ -89,10 +92,31 @@ bool canBothHappen(const Execution &execution, const Touch &first, const Touch &
   return !excludes(demandOf(execution, first, isAcross), demandOf(execution, second, isAcross));
 }
 
+/// Each thread tests its own element for a key, or for lying around it. The data is meant to give
+/// one winner.
+bool isSearchHit(const Access &write) {
+  const auto keyOf = [](Term atom) {
+    const auto isOwn = [](Term side) {
+      return side.has(trait::data) && side.has(trait::anyThread);
+    };
+    if (atom.isVariable() || isOwn(atom[0]) == isOwn(atom[1]))
+      return Term();
+    const Term key = atom[isOwn(atom[0]) ? 1 : 0];
+    return key.has(trait::anyThread) || key.is(Op::Constant) ? Term() : key;
+  };
+  llvm::DenseSet<Term> bounded;
+  return llvm::any_of(
+      impliedLiterals(write.condition, [&](Term atom) { return keyOf(atom).exists(); }),
+      [&](const Literal &test) {
+        return test.atom.is(Op::Equal) ? test.holds : !bounded.insert(keyOf(test.atom)).second;
+      });
+}
+
 bool storeDifferentValues(const Execution &execution, const Touch &first, const Touch &second) {
   const Access &one = accessOf(first);
   const Access &other = accessOf(second);
-  if (!one.value.exists() || !other.value.exists() || one.width() != other.width())
+  if (!one.value.exists() || !other.value.exists() || one.width() != other.width() ||
+      (one.site == other.site && isSearchHit(one)))
     return false;
   const auto numberOf = [](const Touch &touch) {
     const Values &stored = touch.step->stored();

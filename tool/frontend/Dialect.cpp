@@ -141,18 +141,48 @@ void tightenAssembly(std::string &text, ArrayRef<Word> words) {
   }
 }
 
+/// `texture<float> name;` at the start of a declaration is a texture reference, which toolkit 12
+/// dropped.
+void renameTextures(std::string &text, ArrayRef<Word> words) {
+  const auto isDeclared = [](const Word &before, const Word &word) {
+    return word.text == "texture" && (before.text == "struct" || before.text == "class");
+  };
+  for (const auto &[before, word] : llvm::zip(words, words.drop_front(words.empty() ? 0 : 1)))
+    if (isDeclared(before, word))
+      return;
+  for (size_t index = 0; index + 2 < words.size(); ++index) {
+    const StringRef element = words[index + 2].text.rtrim("1234");
+    if (words[index].text == "texture" && words[index + 1].kind == tok::less &&
+        (index == 0 || words[index - 1].kind != tok::coloncolon) &&
+        llvm::is_contained({"float", "int", "uint", "unsigned", "char", "uchar", "short", "ushort"},
+                           element))
+      text[words[index].offset] = '$';
+  }
+}
+
 } // namespace
 
 void adaptDialect(std::string &text) {
   const StringRef view = text;
   if (!view.contains("<<") && !view.contains("< <") && !view.contains("unroll") &&
-      !view.contains("asm"))
+      !view.contains("asm") && !view.contains("texture"))
     return;
   const std::string original = text;
   const std::vector<Word> words = lex(original);
   joinChevrons(text, words);
   dropStrayUnrolls(text, words);
   tightenAssembly(text, words);
+  renameTextures(text, words);
+}
+
+void restoreDeviceProperties(std::string &driverTypes) {
+  const size_t name = driverTypes.find("__device_builtin__ cudaDeviceProp");
+  const size_t brace = driverTypes.find('{', name);
+  if (brace != std::string::npos && driverTypes.find(" computeMode;", brace) == std::string::npos)
+    driverTypes.insert(
+        driverTypes.find("};", brace),
+        "int clockRate, memoryClockRate, computeMode, deviceOverlap, kernelExecTimeoutEnabled, "
+        "maxTexture1DLinear, singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch;");
 }
 
 } // namespace warplint

@@ -7,4 +7,7 @@ namespace warplint {
 
 void adaptDialect(std::string &text);
 
+/// Gives the toolkit's driver_types.h back the fields of cudaDeviceProp that version 13 dropped.
+void restoreDeviceProperties(std::string &driverTypes);
+
 } // namespace warplint

@@ -101,7 +101,7 @@ public:
       Expected<std::string> text = readSource(path);
       entry->second = text ? std::move(*text)
                            : "#error this header was not read: " + toString(text.takeError());
-      adaptDialect(entry->second);
+      (isDriverTypes(path) ? restoreDeviceProperties : adaptDialect)(entry->second);
     }
     return entry->second;
   }
@@ -123,8 +123,11 @@ private:
     return added.contains(path) ? added[path] : textOf(path);
   }
 
+  static bool isDriverTypes(StringRef path) { return path.ends_with("/driver_types.h"); }
+
   bool isUntouched(StringRef path) const {
-    return any_of(untouchedFolders, [&](StringRef folder) { return path.starts_with(folder); });
+    return !isDriverTypes(path) &&
+           any_of(untouchedFolders, [&](StringRef folder) { return path.starts_with(folder); });
   }
 
   std::vector<std::string> untouchedFolders;

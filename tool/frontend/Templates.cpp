@@ -163,6 +163,8 @@ private:
 } // namespace
 
 std::vector<std::string> instantiateUnusedTemplates(Sema &sema, ErrorCollector &collector) {
+  // Clang has let go of the outermost scope, but declares built-ins there when it first needs them.
+  sema.TUScope = sema.getCurScope();
   Guesser guesser(sema, collector);
   guesser.run();
   return std::move(guesser.made);

@@ -103,20 +103,30 @@ HeaderIndex::inferFolders(const fs::path &file, llvm::ArrayRef<SearchFolder> sea
   return inference;
 }
 
-std::set<fs::path> HeaderIndex::includersOf(const std::set<fs::path> &headers) {
+const std::multimap<fs::path, fs::path> &HeaderIndex::allIncluders() {
   build();
   if (!includers) {
     includers.emplace();
-    for (const auto &[fileName, file] : byFileName)
+    for (const auto &[fileName, file] : byFileName) {
+      const fs::path real = realPath(file);
       for (const std::string &name : includesOf(file))
-        includers->emplace(fs::path(name).filename(), realPath(file));
+        includers->emplace(fs::path(name).filename(), real);
+    }
   }
+  return *includers;
+}
+
+bool HeaderIndex::isNameIncluded(const fs::path &file) {
+  return allIncluders().contains(file.filename());
+}
+
+std::set<fs::path> HeaderIndex::includersOf(const std::set<fs::path> &headers) {
   std::set<fs::path> found;
   std::vector<fs::path> pending(headers.begin(), headers.end());
   pending.emplace_back();
   for (size_t next = 0; next < pending.size() && !headers.empty(); ++next)
     for (const auto &[name, file] :
-         llvm::make_range(includers->equal_range(pending[next].filename())))
+         llvm::make_range(allIncluders().equal_range(pending[next].filename())))
       if (found.insert(file).second)
         pending.push_back(file);
   return found;

@@ -40,11 +40,15 @@ public:
   /// does.
   std::filesystem::path folderFor(const std::string &name, const std::filesystem::path &file);
 
+  /// Whether some file of the project includes one of this name.
+  bool isNameIncluded(const std::filesystem::path &file);
   /// The real paths of the project's files that may include one of these, directly or not. It goes
   /// by file names alone, so it errs towards too many.
   std::set<std::filesystem::path> includersOf(const std::set<std::filesystem::path> &headers);
 
 private:
+  const std::multimap<std::filesystem::path, std::filesystem::path> &allIncluders();
+
   bool isBuilt = false;
   std::multimap<std::filesystem::path, std::filesystem::path> byFileName;
   /// By the file name that they include; empty for an include that a macro spells.

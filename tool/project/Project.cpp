@@ -32,6 +32,11 @@ std::optional<Toolkit> toolkitOf(const CompileCommand &command) {
   return std::nullopt;
 }
 
+bool hasOwnCommand(const Database &database, const fs::path &real) {
+  const CompileCommand *command = database.commandFor(real);
+  return command != nullptr && command->file == real;
+}
+
 /// The headers of one toolkit, or ours, must not be mixed with those of another.
 bool namesToolkitFolder(StringRef flag) {
   if (!flag.consume_front("-I") && !flag.consume_front("-isystem"))
@@ -165,7 +170,11 @@ llvm::Error Project::addPath(const fs::path &path) {
     const std::optional<CudaUse> use = cudaUseOf(file);
     unit.hasNoCuda = use == CudaUse::None;
     unit.isPlainCxx = kindOf(file) == FileKind::Cxx && use == CudaUse::HostApi;
-    unit.isFoundHeader = isFolder && kindOf(file) == FileKind::Header;
+    // Older projects include .cu files that do not compile alone.
+    const bool isFragment = isFolder && kindOf(file) == FileKind::Cuda &&
+                            headers.isNameIncluded(file) &&
+                            (database == nullptr || !hasOwnCommand(*database, unit.realPath));
+    unit.isFoundHeader = isFragment || (isFolder && kindOf(file) == FileKind::Header);
     if (unit.isFoundHeader)
       foundHeaders.insert(unit.realPath);
     if (isFolder && unit.hasNoCuda)

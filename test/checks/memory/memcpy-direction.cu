@@ -40,3 +40,9 @@ void asksWhereItLives(float *device) {
   else
     cudaMemcpy(device, values, sizeof values, cudaMemcpyHostToDevice);
 }
+
+__constant__ float centres[4];
+void namesSymbol(const float *from) {
+  cudaMemcpyToSymbol("centres", from, 4); // error: is on the device // note: the device variable itself
+  cudaMemcpyToSymbol(centres, from, 4); // quiet
+}

@@ -140,3 +140,11 @@ __global__ void meetsInAssembly(int *arrived, float *parts, float *out) {
   out[INDEX(x)] = parts[1 - blockIdx.x]; // quiet
 }
 void runMeeting(int *arrived, float *parts, float *out) { meetsInAssembly<<<2, 32>>>(arrived, parts, out); }
+
+__global__ void searches(const int *keys, int *found, int *slot, int key) {
+  if (keys[threadIdx.x] == key)
+    *found = threadIdx.x; // quiet
+  if (keys[threadIdx.x] <= key && keys[threadIdx.x + 1] > key)
+    *slot = threadIdx.x; // quiet
+}
+void runSearches(int *keys, int *found, int *slot, int key) { searches<<<1, 64>>>(keys, found, slot, key); }

@@ -18,11 +18,7 @@
 // What Dialect.cpp writes before a braced grid or block.
 using $ = dim3;
 
-// Toolkit 13 dropped these forms. Code for an older one still reads the same.
-#if CUDART_VERSION >= 13000 && defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
-cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
-cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
-#endif
+#include "warplint_retired.h"
 
 // The toolkit's min and max are for the host too. A template yields to a project's own overloads.
 #define WARPLINT_HOST_EXTREMUM(name)                                                               \
