@@ -22,7 +22,8 @@ file(GLOB project_sources CONFIGURE_DEPENDS system/*.cpp project/*.cpp)
 add_library(warplint_project STATIC ${project_sources})
 target_include_directories(warplint_project PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warplint_project PUBLIC warplint_cuda warplint_finding llvm_support
-                                       PRIVATE nlohmann_json::nlohmann_json)
+                                       PRIVATE nlohmann_json::nlohmann_json
+                                               $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 
 file(GLOB sources CONFIGURE_DEPENDS cache/*.cpp frontend/*.cpp report/*.cpp run/*.cpp lsp/*.cpp
      cli/*.cpp)

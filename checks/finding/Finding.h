@@ -143,6 +143,8 @@ struct FileSummary {
   unsigned parseErrors = 0;
   /// A header that stands in a report only as long as no other file there includes it.
   bool isProvisional = false;
+  /// It has no device code, so it does not show that of the headers which it includes.
+  bool isHostOnly = false;
   /// For the editor, the shape of each launch in words.
   std::vector<Note> launchShapes;
   /// For `--profile`: CPU seconds by phase, and the worker's peak memory.
@@ -162,6 +164,8 @@ struct Report {
   std::vector<Location> usedSuppressions;
   /// Which part of how many this is, counted from 1.
   std::optional<std::pair<unsigned, unsigned>> shard;
+  /// A baseline or `--since` has hidden findings.
+  bool isFiltered = false;
 };
 
 std::string hashOfBytes(std::string_view bytes);

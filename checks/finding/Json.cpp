@@ -201,6 +201,8 @@ Json write(const FileSummary &file) {
             {"instances", instances},    {"parse_errors", file.parseErrors}};
   if (file.isProvisional)
     json["provisional"] = true;
+  if (file.isHostOnly)
+    json["host_only"] = true;
   if (!file.launchShapes.empty())
     json["launch_shapes"] = write(file.launchShapes);
   if (!file.seconds.empty())
@@ -229,6 +231,7 @@ FileSummary readFile(const Json &json) {
     file.instances.push_back(readKernel(kernel));
   file.parseErrors = json.value("parse_errors", 0U);
   file.isProvisional = json.value("provisional", false);
+  file.isHostOnly = json.value("host_only", false);
   file.launchShapes = readNotes(json.value("launch_shapes", Json::array()));
   if (json.contains("profile")) {
     json["profile"].at("seconds").get_to(file.seconds);
@@ -249,6 +252,7 @@ Report read(const Json &json) {
     report.findings.push_back(readFinding(finding));
   for (const Json &place : json.value("used_suppressions", Json::array()))
     report.usedSuppressions.push_back(readLocation(place));
+  report.isFiltered = json.value("filtered", false);
   if (json.contains("shard"))
     report.shard.emplace(json["shard"].at("index"), json["shard"].at("count"));
   return report;
@@ -265,6 +269,8 @@ Json write(const Report &report) {
     json["findings"].push_back(write(finding));
   for (const Location &place : report.usedSuppressions)
     write(json["used_suppressions"].emplace_back(), place);
+  if (report.isFiltered)
+    json["filtered"] = true;
   if (report.shard)
     json["shard"] = {{"index", report.shard->first}, {"count", report.shard->second}};
   return json;

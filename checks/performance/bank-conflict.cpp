@@ -77,8 +77,6 @@ void suggestFix(Diagnostic &finding, const Object &array, Rows rows,
                  counted(*padding * rows.elementSize, "byte"), rows.bytes);
   if (padding)
     finding.evidence("padding", *padding);
-  if (padding && rows.areDeclared)
-    finding.remedy(Remedy::Pad, array.site, {.number = *padding});
 }
 
 void addReplay(Diagnostic &finding, const Trace &trace, const Conflict &conflict) {
@@ -101,6 +99,23 @@ void addReplay(Diagnostic &finding, const Trace &trace, const Conflict &conflict
                 paddedWidth(conflict.request, *conflict.padding * rows.elementSize));
   if (rows.areDeclared)
     finding.evidence("padded_row", (rows.bytes / rows.elementSize) + *conflict.padding);
+}
+
+/// Whether every kernel with that array stays within the limit when it grows, dynamic memory and
+/// all.
+bool hasRoomFor(const Trace &trace, SiteId array, int64_t bytes) {
+  auto launches = launchesByKernel(trace);
+  return llvm::all_of(trace.walks, [&](const Walk &kernel) {
+    const auto isOfArray = [&](const Access &access) {
+      return trace.objects[access.object].site == array;
+    };
+    if (!kernel.isDevice() || llvm::none_of(kernel.all<Access>(), isOfArray))
+      return true;
+    const int64_t room = defaultSharedLimit - staticSharedBytes(trace, kernel) - bytes;
+    return room >= 0 && llvm::all_of(launches[&kernel], [&](const Launch *launch) {
+             return launch->sharedBytes->range.high <= room;
+           });
+  });
 }
 
 /// The conflicts are of one degree, on one array, and so have one cure.
@@ -135,7 +150,13 @@ void report(const Trace &trace, Reporter &reporter, llvm::ArrayRef<const Conflic
     }
   }
   addReplay(finding, trace, conflict);
-  suggestFix(finding, array, rowsOf(array, access), conflict.padding);
+  const Rows rows = rowsOf(array, access);
+  suggestFix(finding, array, rows, conflict.padding);
+  if (conflict.padding && rows.areDeclared &&
+      hasRoomFor(trace, array.site,
+                 static_cast<int64_t>(array.size->range.high) / array.extents.back() *
+                     *conflict.padding))
+    finding.remedy(Remedy::Pad, array.site, {.number = *conflict.padding});
 }
 
 /// Lanes that leave the array come from values that the kernel is never given.

@@ -41,6 +41,15 @@ bool isNull(const Expr *value) {
          (number != nullptr && number->getValue().isZero());
 }
 
+/// A macro that is a block would part from that `else`, and one that is an `if` would take it.
+bool precedesElse(const Spot &spot, size_t depth) {
+  for (; depth > 0 && !spot.isInBlock(depth); --depth)
+    if (const auto *choice = dyn_cast<IfStmt>(spot.path[depth - 1]);
+        choice != nullptr && choice->getThen() == spot.path[depth] && choice->getElse() != nullptr)
+      return true;
+  return false;
+}
+
 /// Whether control passes `first` on every way to `second`, which follows it.
 bool dominates(const Spot &first, const Spot &second) {
   const auto [own, other] = std::ranges::mismatch(first.path, second.path);
@@ -62,7 +71,7 @@ std::string CallRepairs::statement(const Spot &spot, StringRef function, StringR
   const FunctionDecl *callee = checkers.functionNamed(function);
   const bool needsCheck = !isa<CXXDestructorDecl>(spot.function) && callee != nullptr &&
                           statusKindOf(callee->getReturnType()) != StatusKind::None;
-  const std::string checker = needsCheck ? checkers.find(spot, function) : "";
+  const std::string checker = needsCheck ? checkers.find(spot, function, argument).name : "";
   return (checker.empty() ? call : checker + "(" + call + ")") + ";";
 }
 
@@ -75,29 +84,31 @@ Fix CallRepairs::checkCall(const Remedy &remedy, const Spot &spot) {
       isKernel(*spot.function) ||
       (!call->isTypeDependent() && statusKindOf(call->getType()) == StatusKind::None))
     return {};
-  const std::string checker = checkers.find(spot, remedy.subject);
-  if (checker.empty())
+  SmallVector<StringRef> variables;
+  forEachPart(call, [&](const Stmt &part) {
+    if (const auto *name = dyn_cast<Expr>(&part); isa_and_nonnull<VarDecl, FieldDecl>(
+            name != nullptr ? name->getReferencedDeclOfCallee() : nullptr))
+      variables.push_back(cast<NamedDecl>(name->getReferencedDeclOfCallee())->getName());
+  });
+  const auto [checker, isSafe] = checkers.find(spot, remedy.subject, variables);
+  if (checker.empty() || precedesElse(spot, depth))
     return {};
   // The commas of template arguments would split a macro's argument.
   const bool hasBareComma = outline.textOf(call->getCallee()->getSourceRange()).contains(',');
-  // Many such macros are a block, which a semicolon would part from a following `else`.
-  const auto *choice = dyn_cast<IfStmt>(spot.path[depth - 1]);
-  if (choice != nullptr && choice->getThen() == code && choice->getElse() != nullptr)
-    return {};
   const Location &at = remedy.place;
   return {
       "check the status with '" + checker + "'",
-      !mayFailByDesign(remedy.subject),
+      isSafe && !mayFailByDesign(remedy.subject),
       {{{at.file, at.line, at.column, at.line, at.column}, checker + (hasBareComma ? "((" : "(")},
        {{at.file, at.endLine, at.endColumn, at.endLine, at.endColumn}, hasBareComma ? "))" : ")"}}};
 }
 
 Fix CallRepairs::checkLaunch(const Remedy & /*remedy*/, const Spot &spot) {
   const size_t depth = spot.statementDepth();
-  const std::string checker = checkers.find(spot, "cudaGetLastError");
+  const auto [checker, isSafe] = checkers.find(spot, "cudaGetLastError");
   if (!isa<Expr>(spot.path[depth]) || checker.empty())
     return {};
-  return {"check the launch with '" + checker + "'", true,
+  return {"check the launch with '" + checker + "'", isSafe,
           outline.insert(spot, depth, Outline::Side::After, checker + "(cudaGetLastError());")};
 }
 

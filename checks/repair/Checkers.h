@@ -16,8 +16,15 @@ class Checkers {
 public:
   Checkers(Outline &outline, clang::Preprocessor &preprocessor, const Trace &trace);
 
-  /// The name to wrap a call of `api` in, at that spot. Empty if the project has none that fits.
-  std::string find(const Spot &spot, llvm::StringRef api);
+  struct Checker {
+    /// Empty if the project has none that fits.
+    std::string name;
+    /// It makes the call once, in every build, and does nothing more unless that fails.
+    bool isSafe = false;
+  };
+  /// What to wrap a call of `api` in, at that spot. `variables` are the names that the call uses.
+  Checker find(const Spot &spot, llvm::StringRef api,
+               llvm::ArrayRef<llvm::StringRef> variables = {});
   /// The function of that name at file scope, or null.
   const clang::FunctionDecl *functionNamed(llvm::StringRef name) const;
 
@@ -29,13 +36,19 @@ private:
     llvm::DenseSet<const clang::FunctionDecl *> users;
     int uses = 0;
     bool isConfigured = false;
-    bool jumps = false;
+    /// Every word of its body, and of the macros in that.
+    llvm::StringSet<> words;
+
+    bool jumps() const;
   };
 
   void addUse(const Site &call, llvm::StringRef api);
   void addDefinitions();
-  void study(llvm::StringRef name, Candidate &candidate, llvm::StringSet<> &seen) const;
-  bool takesOneArgumentAt(llvm::StringRef name, clang::SourceLocation place) const;
+  void study(llvm::StringRef name, Candidate &candidate) const;
+  /// Invalid unless it is the project's, is known at that place and takes one argument.
+  clang::SourceLocation definitionAt(llvm::StringRef name, clang::SourceLocation place) const;
+  bool fits(llvm::StringRef name, const Candidate &candidate, const Spot &spot) const;
+  bool isSafe(llvm::StringRef name, const Candidate &candidate) const;
 
   Outline &outline;
   clang::Preprocessor &preprocessor;

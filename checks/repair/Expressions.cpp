@@ -67,23 +67,15 @@ bool isOnlySubscripted(const Stmt &body, const VarDecl &array, unsigned rank) {
   return otherUses == 0;
 }
 
-/// Whether the function's shared arrays, as far as their sizes are known, have room for the
-/// padding.
-bool hasRoomFor(const ASTContext &context, const Stmt &body, const VarDecl &array, int64_t row,
-                int64_t padding) {
-  int64_t bytes = 0;
+/// `tile[0][i]` may be meant to run on into the next rows.
+bool hasFixedRow(const Stmt &body, const VarDecl &array) {
+  bool isFound = false;
   forEachPart(&body, [&](const Stmt &part) {
-    if (const auto *declarations = dyn_cast<DeclStmt>(&part))
-      for (const Decl *declaration : declarations->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(declaration);
-            variable != nullptr && variable->hasAttr<CUDASharedAttr>()) {
-          const int64_t size = context.getTypeSizeInCharsIfKnown(variable->getType())
-                                   .value_or(CharUnits())
-                                   .getQuantity();
-          bytes += variable == &array ? size / row * (row + padding) : size;
-        }
+    const auto *row = dyn_cast<ArraySubscriptExpr>(&part);
+    isFound = isFound || (row != nullptr && row->getLHS()->getReferencedDeclOfCallee() == &array &&
+                          isa<IntegerLiteral>(row->getRHS()->IgnoreParenImpCasts()));
   });
-  return bytes <= defaultSharedLimit;
+  return isFound;
 }
 
 } // namespace
@@ -157,12 +149,12 @@ Fix padRows(const Outline &outline, const Remedy &remedy, const Spot &spot) {
       isa<AbstractConditionalOperator>(length->IgnoreImplicit()) ||
       !isOnlySubscripted(*spot.path.front(), *array, rank))
     return {};
-  const auto *fixed = dyn_cast<ConstantArrayType>(row.getTypePtr());
-  if (fixed != nullptr && !hasRoomFor(outline.context, *spot.path.front(), *array,
-                                      std::max<int64_t>(fixed->getSExtSize(), 1), remedy.number))
-    return {};
+  // Another instantiation, or code that a conditional leaves out, may not bear it.
+  const bool isSafe = !array->getType()->isDependentType() &&
+                      !hasFixedRow(*spot.path.front(), *array) &&
+                      !outline.textOf(spot.path.front()->getSourceRange()).contains("#if");
   return {"pad the rows of '" + array->getNameAsString() + "'",
-          !array->getType()->isDependentType(),
+          isSafe,
           {outline.insertAt(row.getRBracketLoc(), " + " + std::to_string(remedy.number))}};
 }
 

@@ -145,11 +145,12 @@ ExitStatus lint(const Project &project, const Options &options) {
   if (options.profiles)
     printProfile(llvm::errs(), report, linter.cacheHits);
   llvm::for_each(troubles, fail);
-  if (!troubles.empty() || hasFile(report, FileStatus::Failed))
-    return ExitStatus::Trouble;
-  if (options.printsDiff)
-    return fixer.applied > 0 ? ExitStatus::Findings : ExitStatus::Clean;
-  return statusOf(report, options, project.mainConfiguration());
+  const ExitStatus status = troubles.empty()
+                                ? statusOf(report, options, project.mainConfiguration())
+                                : ExitStatus::Trouble;
+  if (!options.printsDiff || status == ExitStatus::Trouble)
+    return status;
+  return fixer.applied > 0 ? ExitStatus::Findings : ExitStatus::Clean;
 }
 
 ExitStatus merge(const Options &options) {
@@ -161,6 +162,9 @@ ExitStatus merge(const Options &options) {
     parts.push_back(std::get<Report>(std::move(part)));
   }
   Report all = combine(parts);
+  if (all.isFiltered && (options.prunesBaseline || !options.baselineToWrite.empty()))
+    return fail("these files lack what a baseline or --since has hidden, so accepted findings "
+                "would be lost; make them with --no-baseline");
   // The configuration's baseline has been applied to each part already.
   std::optional<Baseline> baseline = openBaseline(options, options.baseline);
   updateBaseline(baseline, all, options);

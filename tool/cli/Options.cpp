@@ -144,6 +144,8 @@ void addOutputOptions(CLI::App &app, Options &options, Words &words) {
                "Fail if a file is only partly analysed");
   app.add_option("--baseline", options.baseline, "Hide the findings that this baseline holds")
       ->type_name("FILE");
+  app.add_flag("--no-baseline", options.ignoresBaseline, "Do not use the configuration's baseline")
+      ->excludes("--baseline");
   CLI::Option *write = app.add_option("--write-baseline", options.baselineToWrite,
                                       "Accept today's findings into this baseline")
                            ->type_name("FILE");
@@ -297,8 +299,9 @@ std::variant<Options, ExitStatus> parseOptions(int argc, char **argv) {
   app.set_version_flag("--version", "warplint " WARPLINT_VERSION);
   app.footer(examples);
   app.require_subcommand(0, 1);
-  app.add_option("PATH", options.project.paths, pathHelp);
+  // Newer versions of CLI11 refuse a subcommand's PATH once the main command has one.
   addCommands(app, options, words);
+  app.add_option("PATH", options.project.paths, pathHelp);
   addOutputOptions(app, options, words);
   addAnalysisOptions(app, options, words);
   try {

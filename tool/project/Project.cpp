@@ -189,6 +189,7 @@ llvm::Error Project::addPath(const fs::path &path) {
       continue;
     }
     configure(unit, settings, database);
+    unit.isHostOnly = unit.isPlainCxx || (unit.isFoundHeader && use == CudaUse::HostApi);
     units.push_back(std::move(unit));
   }
   return llvm::Error::success();

@@ -43,6 +43,8 @@ struct Unit {
   std::string flagsOrigin;
   /// Compiled by the host's compiler, not as CUDA.
   bool isPlainCxx = false;
+  /// Plain C++, or a header with no device code.
+  bool isHostOnly = false;
   bool hasNoCuda = false;
   /// A header that a folder's walk found: linted alone only if no other unit includes it.
   bool isFoundHeader = false;

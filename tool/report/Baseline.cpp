@@ -77,7 +77,7 @@ Baseline::Entry Baseline::entryOf(const Finding &finding) const {
 std::vector<bool> Baseline::judged(const Report &report) const {
   std::set<std::string> analysed;
   for (const FileSummary &file : report.files)
-    if (file.status != FileStatus::Failed)
+    if (file.status == FileStatus::Complete)
       analysed.insert(stored(file.path));
   std::vector<bool> isJudged;
   isJudged.reserve(entries.size());
@@ -148,6 +148,7 @@ void Baseline::hide(Report &report, Hidden &hidden) const {
   hidden.byBaseline = report.findings.size() - fresh.size();
   hidden.staleEntries = std::count(isStale.begin(), isStale.end(), true);
   report.findings = std::move(fresh);
+  report.isFiltered = true;
 }
 
 size_t Baseline::prune(const Report &report) {

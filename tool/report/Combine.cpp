@@ -33,6 +33,7 @@ Report combine(const std::vector<Report> &parts) {
   Report all;
   for (const Report &part : parts) {
     llvm::append_range(all.checks, part.checks);
+    all.isFiltered = all.isFiltered || part.isFiltered;
     llvm::append_range(all.files, part.files);
     llvm::append_range(all.findings, part.findings);
     llvm::append_range(all.usedSuppressions, part.usedSuppressions);
@@ -50,13 +51,14 @@ Report combine(const std::vector<Report> &parts) {
 }
 
 void settle(Report &report) {
-  std::set<std::string> included;
+  Coverage coverage;
   for (const FileSummary &file : report.files)
     if (!file.isProvisional)
-      included.insert(file.includes.begin(), file.includes.end());
+      coverage.add(file.includes, file.isHostOnly);
   std::set<std::string> dropped;
   std::erase_if(report.files, [&](const FileSummary &file) {
-    return file.isProvisional && included.contains(file.path) && dropped.insert(file.path).second;
+    return file.isProvisional && coverage.has(file.path, file.isHostOnly) &&
+           dropped.insert(file.path).second;
   });
   sortUnique(report.usedSuppressions);
   std::erase_if(report.findings, [&](const Finding &finding) {

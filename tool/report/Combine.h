@@ -5,6 +5,22 @@
 
 namespace warplint {
 
+/// The headers that need no analysis of their own, because a file that includes them has had one.
+class Coverage {
+public:
+  void add(const std::vector<std::string> &headers, bool byHostOnlyFile) {
+    for (const std::string &header : headers)
+      hasDeviceSide[header] |= !byHostOnlyFile;
+  }
+  bool has(const std::string &header, bool isHostOnly) const {
+    const auto found = hasDeviceSide.find(header);
+    return found != hasDeviceSide.end() && (found->second || isHostOnly);
+  }
+
+private:
+  std::map<std::string, bool> hasDeviceSide;
+};
+
 /// Throws std::runtime_error if some are shards and one of their run is missing.
 Report combine(const std::vector<Report> &parts);
 

@@ -104,13 +104,15 @@ void applySettings(Report &report, const Linter &linter, Hidden &hidden) {
 }
 
 std::string baselinePathOf(const Project &project, const LintOptions &options) {
-  return options.baseline.empty() ? project.mainConfiguration().baseline : options.baseline;
+  return options.baseline.empty() && !options.ignoresBaseline ? project.mainConfiguration().baseline
+                                                              : options.baseline;
 }
 
 void hideOld(Report &report, const Linter &linter, const std::optional<Baseline> &baseline,
              Hidden &hidden) {
   if (baseline)
     baseline->hide(report, hidden);
+  report.isFiltered = report.isFiltered || linter.changes;
   if (linter.changes)
     hidden.asUnchanged = std::erase_if(
         report.findings, [&](const Finding &finding) { return !linter.changes->touch(finding); });

@@ -18,6 +18,7 @@ struct LintOptions {
 
   /// Empty to take the configuration's.
   std::string baseline;
+  bool ignoresBaseline = false;
   std::string since;
   /// Which part of how many to lint, counted from 1.
   std::optional<std::pair<unsigned, unsigned>> shard;

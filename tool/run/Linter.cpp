@@ -1,6 +1,7 @@
 #include "run/Linter.h"
 
 #include "project/Files.h"
+#include "report/Combine.h"
 #include "report/Progress.h"
 
 #include <llvm/Support/xxhash.h>
@@ -58,14 +59,13 @@ bool Linter::isInShard(const Unit &unit) const {
 }
 
 std::vector<const Unit *> Linter::chooseUnits(bool areHeaders) const {
-  std::set<fs::path> included;
+  Coverage coverage;
   for (const auto &[unit, result] : results)
     if (!unit->isFoundHeader)
-      included.insert(result.report.files.front().includes.begin(),
-                      result.report.files.front().includes.end());
+      coverage.add(result.report.files.front().includes, unit->isHostOnly);
   std::vector<const Unit *> units;
   for (const Unit &unit : project.units) {
-    const bool isCovered = unit.isFoundHeader && included.contains(unit.realPath);
+    const bool isCovered = unit.isFoundHeader && coverage.has(unit.realPath, unit.isHostOnly);
     const bool isUnchanged = changes && !affected.contains(unit.realPath);
     if (unit.isFoundHeader == areHeaders && !isCovered && !isUnchanged && isInShard(unit))
       units.push_back(&unit);
@@ -134,6 +134,7 @@ void Linter::add(const Unit &unit, Report &report) {
   FileSummary &file = report.files.emplace_back(std::move(result.report.files.front()));
   file.path = unit.path;
   file.isProvisional = unit.isFoundHeader && options.shard;
+  file.isHostOnly = unit.isHostOnly;
   for (std::string &header : file.includes)
     header = spell(header);
   // With paths from the current folder, the project can be probed elsewhere.
