@@ -99,6 +99,12 @@ bool mayOverflow(const NarrowArithmetic &event, Term exact) {
   return exact->range.high > event.value->type.range().high;
 }
 
+/// The grid's count of items has been through an `int`, whatever it was made from.
+bool isFrom32Bits(Term extent) {
+  const std::optional<Rounding> division = quotientOf(extent);
+  return division && division->items->range.high <= UINT32_MAX;
+}
+
 void checkLateWidening(const Trace &trace, Reporter &reporter, const Walk &kernel,
                        llvm::ArrayRef<const Launch *> launches) {
   llvm::DenseSet<SiteId> seen;
@@ -116,7 +122,7 @@ void checkLateWidening(const Trace &trace, Reporter &reporter, const Walk &kerne
       Term blocks = exact.like(1);
       for (unsigned axis = 0; axis < 3; ++axis)
         if (const std::optional<Rounding> rounding = roundingOf(launch->grid[axis]);
-            rounding && event.exact.has(trait::block(axis)))
+            rounding && event.exact.has(trait::block(axis)) && !isFrom32Bits(launch->grid[axis]))
           blocks = rounding->items;
       const bool hasSizes =
           llvm::any_of(variablesOf(event.exact, trait::parameter), [&](Term factor) {
@@ -125,8 +131,7 @@ void checkLateWidening(const Trace &trace, Reporter &reporter, const Walk &kerne
                    bound(factor).has(trait::input | trait::opaque);
           });
       // A caller that passes a 64-bit size expects large ones.
-      const bool isExpected = blocks->range.high > UINT32_MAX &&
-                              llvm::any_of(variablesOf(blocks, trait::input | trait::opaque),
+      const bool isExpected = llvm::any_of(variablesOf(blocks, trait::input | trait::opaque),
                                            [](Term input) { return input->type.bits == 64; });
       if (!mayOverflow(event, exact) || (!hasSizes && !isExpected))
         continue;

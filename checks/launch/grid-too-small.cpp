@@ -67,11 +67,13 @@ void checkAxis(const Trace &trace, Reporter &reporter, const Walk &host, const L
   const Term extent = launch.grid[axis];
   // With inputs, the grid must be made from the very size that the guard compares with.
   const std::optional<Rounding> quotient = quotientOf(extent);
-  // Where a block's share is an input apart from its size, the guard is there for spare threads.
+  // A kernel that is told each block's share apart from its size guards against spare threads.
+  const bool isToldShare =
+      llvm::any_of(variablesOf(guard[indexIsLeft ? 0 : 1], trait::parameter), [&](Term factor) {
+        return !llvm::is_contained(kernel.threads.blockDim, factor);
+      });
   const bool isRoundedDown =
-      quotient && !roundingOf(extent) &&
-      variablesOf({quotient->unit, volumeOf(launch.block)}, trait::input) ==
-          variablesOf(volumeOf(launch.block), trait::input) &&
+      quotient && !roundingOf(extent) && !isToldShare &&
       (Polynomial(quotient->items) - Polynomial(limit)).coefficients().empty();
   const auto isPassed = [&](Term value) {
     return llvm::any_of(launch.bindings, [&](const Binding &one) {

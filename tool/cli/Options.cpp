@@ -240,7 +240,7 @@ void addCommands(CLI::App &app, Options &options, Words &words) {
       ->add_option("PATH", options.project.paths, pathHelp);
   CLI::App *why =
       add(Command::Why, "why", "Say what is known about the accesses on a line", shared);
-  why->add_option("FILE:LINE", words.place, "The line")->required();
+  why->add_option("PLACE", words.place, "The line, as FILE:LINE")->required();
   why->add_option("PATH", options.project.paths,
                   "For a line in a header, the files that include it");
   add(Command::Probe, "probe",
