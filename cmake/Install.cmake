@@ -3,11 +3,13 @@ include(CMakePackageConfigHelpers)
 
 # The archive brings the libraries that a Linux machine may lack; the .deb depends on them.
 set(private_libraries ${CMAKE_INSTALL_LIBDIR}/warplint)
-set_target_properties(warplint warplint-probe PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+# Otherwise CMake pads the search path with empty entries, which load from the linted folder.
+set_target_properties(warplint warplint-probe PROPERTIES BUILD_WITH_INSTALL_RPATH ON
                       INSTALL_RPATH $ORIGIN/../${private_libraries})
 install(TARGETS warplint EXPORT warplint RUNTIME_DEPENDENCY_SET libraries COMPONENT program)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${private_libraries} COMPONENT libraries
-        EXCLUDE_FROM_ALL PRE_EXCLUDE_REGEXES "^(ld-|lib(c|m|dl|rt|pthread)\\.)"
+        EXCLUDE_FROM_ALL DIRECTORIES ${LLVM_LIBRARY_DIR}
+        PRE_EXCLUDE_REGEXES "^(ld-|lib(c|m|dl|rt|pthread)\\.)"
         POST_EXCLUDE_REGEXES "^(/usr)?/lib.*/lib(stdc\\+\\+|gcc_s|z)\\.")
 
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/warplint)

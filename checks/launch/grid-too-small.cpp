@@ -48,6 +48,15 @@ bool mayFinishTail(const Walk &host, const Launch &launch, ObjectId buffer) {
   });
 }
 
+/// A block's share that is an input apart from its size, or that picks among launches, may have
+/// been chosen to divide.
+bool isShareChosenElsewhere(const Launch &launch, Term share) {
+  const Term threads = volumeOf(launch.block);
+  return share.is(Op::Constant)
+             ? isDispatchedOn(launch, static_cast<int64_t>(share->value))
+             : variablesOf({share, threads}, trait::input) != variablesOf(threads, trait::input);
+}
+
 void checkAxis(const Trace &trace, Reporter &reporter, const Walk &host, const Launch &launch,
                const Access &write, unsigned axis) {
   const Walk &kernel = *trace.kernelOf(launch);
@@ -67,13 +76,8 @@ void checkAxis(const Trace &trace, Reporter &reporter, const Walk &host, const L
   const Term extent = launch.grid[axis];
   // With inputs, the grid must be made from the very size that the guard compares with.
   const std::optional<Rounding> quotient = quotientOf(extent);
-  // A kernel that is told each block's share apart from its size guards against spare threads.
-  const bool isToldShare =
-      llvm::any_of(variablesOf(guard[indexIsLeft ? 0 : 1], trait::parameter), [&](Term factor) {
-        return !llvm::is_contained(kernel.threads.blockDim, factor);
-      });
   const bool isRoundedDown =
-      quotient && !roundingOf(extent) && !isToldShare &&
+      quotient && !roundingOf(extent) && !isShareChosenElsewhere(launch, quotient->unit) &&
       (Polynomial(quotient->items) - Polynomial(limit)).coefficients().empty();
   const auto isPassed = [&](Term value) {
     return llvm::any_of(launch.bindings, [&](const Binding &one) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print the findings on a folder that the work tree adds (+) to those of a revision, and removes."""
+"""Print the findings on a folder that the work tree adds to a revision's, and removes."""
 
 import argparse
 import json
@@ -27,7 +27,7 @@ def program_at(revision: str) -> Path:
     return tree / "build/bin/warplint"
 
 
-def findings(program: str | Path, folder: Path, options: list[str]) -> dict[tuple[str, ...], str]:
+def findings(program: str, folder: Path, options: list[str]) -> dict[tuple[str, ...], str]:
     run = subprocess.run([program, "--format=json", *options], cwd=folder, capture_output=True)
     if not run.stdout:
         sys.exit(run.stderr.decode())
@@ -49,7 +49,7 @@ def main() -> None:
     if not args.folder.is_dir():
         parser.error(f"'{args.folder}' is not a folder")
     old, new = (findings(program, args.folder, args.options)
-                for program in (program_at(args.revision), WARPLINT))
+                for program in (str(program_at(args.revision)), WARPLINT))
     counts: Counter[tuple[str, str]] = Counter()
     for key in sorted(old | new):
         for sign, own, other in ("-", old, new), ("+", new, old):

@@ -89,8 +89,8 @@ class Bench:
 
     def identity(self) -> None:
         def compare(change: str, files: list[Path], define: str = "") -> None:
-            cached, uncached = (findings_of(self.lint(files, *options, define=define))
-                                for options in ([], ["--no-cache"]))
+            cached = findings_of(self.lint(files, define=define))
+            uncached = findings_of(self.lint(files, "--no-cache", define=define))
             print(f"cached and uncached, {change}: {len(files)} files, {len(cached[0])} findings,",
                   "identical" if cached == uncached else "DIFFERENT")
 
@@ -120,8 +120,9 @@ class Bench:
             ratios.append(cost.cpu / plain)
             shares.append((sum(seconds.values()) - seconds.get("parse", 0)
                            - seconds.get("preambles", 0)) / plain)
-        print(f"after an edit, median of {len(ratios)} files: {median(ratios):.2f} (front end "
-              f"{median(a - b for a, b in zip(ratios, shares)):.2f}, analysis {median(shares):.2f})")
+        front_end = median(ratio - share for ratio, share in zip(ratios, shares))
+        print(f"after an edit, median of {len(ratios)} files: {median(ratios):.2f} "
+              f"(front end {front_end:.2f}, analysis {median(shares):.2f})")
 
     def peers(self) -> None:
         def both(file: Path) -> tuple[Cost, float]:
@@ -172,7 +173,7 @@ class Bench:
             status = Path(f"/proc/{client.process.pid}/status").read_text()
             resident.append(re.findall(r"VmRSS:\s*(\d+)", status)[0])
         client.stop()
-        print(f"server memory: {resident[0]} KiB, and {resident[1]} KiB {EDITS_FOR_MEMORY} edits later")
+        print(f"server memory: {resident[0]} KiB; {EDITS_FOR_MEMORY} edits later {resident[1]} KiB")
 
 
 def main() -> None:

@@ -50,7 +50,7 @@ uint64_t checksumOf(llvm::ArrayRef<StringRef> parts) {
 } // namespace
 
 fs::path Store::defaultFolder() {
-  if (const std::string given = llvm::sys::Process::GetEnv("WARPLINT_CACHE_DIR").value_or("");
+  if (std::string given = llvm::sys::Process::GetEnv("WARPLINT_CACHE_DIR").value_or("");
       !given.empty())
     return given;
   llvm::SmallString<128> home;
@@ -111,7 +111,9 @@ std::optional<Store::Entry> Store::get(Shelf shelf, StringRef key, size_t parts)
   }
   if (checksumOf(entry.parts) != entry.checksum)
     return std::nullopt;
-  // File systems do not all record reads.
+  // Clang needs only a part of a preamble, so the rest need not stay in memory.
+ entry.file->dontNeedIfMmap();
+ // File systems do not all record reads.
   utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return entry;
 }

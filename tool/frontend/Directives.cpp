@@ -30,7 +30,7 @@ std::vector<Directive> readDirectives(const std::string &file) {
       directives.push_back({word, {}});
     }
     Directive &last = directives.back();
-    last.text = StringRef(last.text.data(), word.end() - last.text.data());
+    last.text = StringRef(file).slice(last.text.begin() - file.data(), word.end() - file.data());
     last.words.push_back(word);
   }
   return directives;

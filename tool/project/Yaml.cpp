@@ -52,7 +52,7 @@ private:
     // LLVM places an alias at the token after it.
     const auto *alias = dyn_cast<yaml::AliasNode>(node);
     const llvm::SMLoc start = alias != nullptr
-                                  ? llvm::SMLoc::getFromPointer(alias->getName().data())
+                                  ? llvm::SMLoc::getFromPointer(alias->getName().begin())
                                   : node->getSourceRange().Start;
     result.place =
         path + ":" +

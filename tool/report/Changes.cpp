@@ -142,10 +142,11 @@ void Changes::refresh(const fs::path &file) {
   for (Hunk hunk : diffLines(splitLines(oldTexts[file]), now)) {
     // Where lines are only gone, the code on both sides stands for them.
     if (hunk.newBegin == hunk.newEnd) {
-      while (hunk.newBegin > 0 && now[--hunk.newBegin].trim().empty()) {
-      }
-      while (hunk.newEnd < now.size() && now[hunk.newEnd++].trim().empty()) {
-      }
+      const auto hasCode = [](StringRef line) { return !line.trim().empty(); };
+      const auto before = std::find_if(std::make_reverse_iterator(now.begin() + static_cast<ptrdiff_t>(hunk.newBegin)), now.rend(), hasCode);
+      const auto behind = std::find_if(now.begin() + static_cast<ptrdiff_t>(hunk.newEnd), now.end(), hasCode);
+      hunk.newBegin = std::max<ptrdiff_t>(now.rend() - before, 1) - 1;
+      hunk.newEnd = std::min<size_t>(behind - now.begin() + 1, now.size());
     }
     for (size_t line = hunk.newBegin; line < hunk.newEnd; ++line)
       lines[file].insert(line + 1);

@@ -103,7 +103,8 @@ void Linter::lint(const std::vector<const Unit *> &units) {
             crashed.push_back(due[index]);
           else
             progress.advance(due[index]->path);
-          if (cache != nullptr && (++ended % trimInterval == 0 || ended == due.size()))
+          ++ended;
+ if (cache != nullptr && (ended % trimInterval == 0 || ended == due.size()))
             cache->trim();
         });
     due = crashed;

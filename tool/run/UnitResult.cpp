@@ -147,7 +147,7 @@ std::string analyseUnit(const Unit &unit, const LintOptions &options, const Stor
   } else if (isCached && file.status != FileStatus::Failed) {
     std::string asked;
     for (const auto &[name, folder] : lookups)
-      asked += name + '\0' + folder + '\0';
+      asked += llvm::join_items('\0', name, folder, "");
     store->put(Store::Shelf::Results, keyOf(unit, options),
                {inputs.serialize(), asked, pack(result.report)});
   }

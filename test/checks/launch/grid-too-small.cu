@@ -47,3 +47,7 @@ __global__ void spareThreads(float *out, int n, int share) {
     out[i] = 0;
 }
 void runShares(float *out, int n, int share) { spareThreads<<<n / share, 128>>>(out, n, share); } // quiet
+void runDispatchedShares(float *out, int n, int share) {
+  if (share == 128)
+    spareThreads<<<n / share, 128>>>(out, n, share); // quiet
+}

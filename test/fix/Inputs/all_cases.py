@@ -39,7 +39,8 @@ after = lint("--fix", "--unsafe-fixes")
 fixable = [finding for finding in before if "fix" in finding]
 assert len({finding["check"] for finding in fixable}) >= 9
 assert not [finding for finding in after if "fix" in finding], after
-assert not tally(after) - (tally(before) - tally(fixable)), tally(after) - (tally(before) - tally(fixable))
+unexpected = tally(after) - (tally(before) - tally(fixable))
+assert not unexpected, unexpected
 
 fixed = {name: Path(name).read_bytes() for name in originals}
 assert lint("--fix", "--unsafe-fixes") == after

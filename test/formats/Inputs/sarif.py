@@ -12,7 +12,8 @@ jsonschema.validate(report, schema)
 rules = run["tool"]["driver"]["rules"]
 for rule in rules:
     assert rule["help"]["text"] and rule["help"]["markdown"]
-    assert all(0 < len(rule[key]["text"]) <= 1024 for key in ("shortDescription", "fullDescription"))
+    for key in "shortDescription", "fullDescription":
+        assert 0 < len(rule[key]["text"]) <= 1024
 conflict, bounds = run["results"]
 for result in conflict, bounds:
     assert rules[result["ruleIndex"]]["id"] == result["ruleId"]

@@ -25,8 +25,9 @@ def state_and_parent(stat):
 
 def start():
     run = subprocess.Popen(
-        ["warplint", "--no-toolkit", "--no-cache", "-j1", *sys.argv[1:]], text=True, stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        ["warplint", "--no-toolkit", "--no-cache", "-j1", *sys.argv[1:]], text=True,
+        stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     [worker] = wait_until(lambda: [stat for stat in Path("/proc").glob("[0-9]*/stat")
                                    if state_and_parent(stat)[1] == str(run.pid)])
     return run, worker

@@ -89,7 +89,8 @@ def test_stale_work_is_dropped(client):
 def test_headers_and_configuration_are_watched(client):
     header = root / "shape.cuh"
     header.write_text("const int threads = 32;\n")
-    text = '#include "shape.cuh"\n__global__ void k() {}\nvoid f() { k<<<2, threads>>>(); } // NOLINT(*-launch)'
+    text = ('#include "shape.cuh"\n__global__ void k() {}\n'
+            'void f() { k<<<2, threads>>>(); } // NOLINT(*-launch)')
     assert codes(client, main, text) == []
     header.write_text("const int threads = 33;\n")
     assert codes(client, main) == ["cuda-partial-warp"]
