@@ -89,7 +89,9 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
     running.emplace_back(trace, *check);
   simulateKernels(trace, running, summary);
   std::vector<Finding> findings;
-  for (auto &[check, solver, reporter] : running) {
+  // Each goes as soon as it has run, since a solver holds megabytes.
+  for (; !running.empty(); running.pop_front()) {
+    auto &[check, solver, reporter] = running.front();
     const Stopwatch stopwatch(summary, check.name);
     if (check.run != nullptr)
       check.run(trace, reporter);

@@ -10,6 +10,8 @@ namespace {
 /// A diagram can grow exponentially. Past this, the result is packed into one atom, which only a
 /// solver can see into.
 constexpr unsigned stepsPerOperation = 2'000;
+/// Just under what a table of 2^18 slots holds before it doubles.
+constexpr size_t mostRemembered = 190'000;
 
 Term topAtom(Term condition) { return condition.is(Op::Select) ? condition[0] : condition; }
 
@@ -136,11 +138,13 @@ std::vector<Term> nodesOf(Term condition) {
 } // namespace
 
 Term decide(Term condition, Term then, Term otherwise) {
+  TermPool &pool = condition.pool();
+  if (pool.decisionCache().size() > mostRemembered)
+    pool.decisionCache().clear();
   unsigned steps = 0;
   const Term result = decideWithin(condition, then, otherwise, steps);
   if (result.exists())
     return result;
-  TermPool &pool = condition.pool();
   const auto asNumber = [&](Term test, Term one, Term other) {
     return pool.make(Op::Select, intType, boolType.range(), test, one, other);
   };

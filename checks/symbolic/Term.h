@@ -84,16 +84,17 @@ private:
   const Node *node = nullptr;
 };
 
+/// A large file makes a million of these, so the wide numbers lie in the pool and are shared.
 struct Node {
   Op op = Op::Constant;
   ScalarType type;
+  uint8_t depth = 0;
   Traits traits = 0;
   Traits directTraits = 0;
   uint32_t id = 0;
-  uint32_t depth = 0;
-  uint32_t hash = 0;
-  Wide value = 0;
-  Range range;
+  /// A constant's value, or the object of a pointer.
+  const Wide &value;
+  const Range &range;
   std::array<Term, 3> operands;
   TermPool *pool = nullptr;
 };

@@ -1,6 +1,7 @@
 #include "symbolic/TermPool.h"
 
 #include <llvm/ADT/Hashing.h>
+#include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
 
@@ -10,15 +11,19 @@ namespace {
 /// Hashes and ciphers in unrolled loops build terms that no check can use.
 constexpr uint32_t deepestTerm = 60;
 constexpr Wide lanesPerWarp = 32;
+constexpr Wide noValue = 0;
 
-Node leaf(Op op, ScalarType type, Traits traits) {
-  Node node;
-  node.op = op;
-  node.type = type;
-  node.traits = traits;
-  node.directTraits = traits;
-  node.range = type.range();
-  return node;
+uint8_t deeper(uint8_t depth) { return llvm::SaturatingAdd<uint8_t>(depth, 1); }
+
+template <typename NodeOrDraft> unsigned hashOf(const NodeOrDraft &node) {
+  const auto idOf = llvm::DenseMapInfo<Term>::getHashValue;
+  const std::array<uint32_t, 6> parts{(static_cast<uint32_t>(node.op) << 8) + node.type.bits,
+                                      node.traits,
+                                      static_cast<uint32_t>(node.value),
+                                      idOf(node.operands[0]),
+                                      idOf(node.operands[1]),
+                                      idOf(node.operands[2])};
+  return static_cast<unsigned>(llvm::hash_combine_range(parts));
 }
 
 /// True for `threadIdx.x / 32` and its kin, in a block whose rows are whole warps.
@@ -35,37 +40,38 @@ bool numbersWarps(Op op, Term dividend, Term divisor) {
 
 TermPool::TermPool() : falseTerm(constant(0, boolType)), trueTerm(constant(1, boolType)) {}
 
-unsigned TermPool::NodeIdentity::getHashValue(const Node *node) { return node->hash; }
+unsigned TermPool::NodeIdentity::getHashValue(const Node *node) { return hashOf(*node); }
 
-bool TermPool::NodeIdentity::isEqual(const Node *left, const Node *right) {
-  if (right == getEmptyKey() || right == getTombstoneKey() || left == getEmptyKey() ||
-      left == getTombstoneKey())
-    return left == right;
-  return left->hash == right->hash && left->op == right->op && left->type == right->type &&
-         left->value == right->value && left->traits == right->traits &&
-         left->directTraits == right->directTraits && left->operands == right->operands;
+unsigned TermPool::NodeIdentity::getHashValue(const Draft &draft) { return hashOf(draft); }
+
+bool TermPool::NodeIdentity::isEqual(const Draft &draft, const Node *node) {
+  return node != getEmptyKey() && node != getTombstoneKey() && draft.operands == node->operands &&
+         draft.op == node->op && draft.type == node->type && draft.traits == node->traits &&
+         draft.directTraits == node->directTraits && draft.value == node->value;
 }
 
-Term TermPool::intern(Node node) {
-  const auto idOf = llvm::DenseMapInfo<Term>::getHashValue;
-  const std::array<uint32_t, 6> parts{(static_cast<uint32_t>(node.op) << 8) + node.type.bits,
-                                      node.traits,
-                                      static_cast<uint32_t>(node.value),
-                                      idOf(node.operands[0]),
-                                      idOf(node.operands[1]),
-                                      idOf(node.operands[2])};
-  node.hash = static_cast<uint32_t>(llvm::hash_combine_range(parts));
-  if (const auto found = interned.find(&node); found != interned.end())
+size_t TermPool::RangeHash::operator()(const Range &range) const {
+  return llvm::hash_combine(static_cast<uint64_t>(range.low), static_cast<uint64_t>(range.high));
+}
+
+const Node *TermPool::add(const Draft &draft) {
+  const auto shared = [&](const Range &range) -> const Range & {
+    return *ranges.insert(range).first;
+  };
+  const Wide &value = draft.value == 0 ? noValue : shared({draft.value, draft.value}).low;
+  return new (nodes)
+      Node{draft.op,    draft.type, draft.depth,         draft.traits,   draft.directTraits,
+           nodeCount++, value,      shared(draft.range), draft.operands, this};
+}
+
+Term TermPool::intern(const Draft &draft) {
+  if (const auto found = interned.find_as(draft); found != interned.end())
     return Term(*found);
-  node.id = nextId();
-  node.pool = this;
-  const Node *stored = &nodes.emplace_back(node);
-  interned.insert(stored);
-  return Term(stored);
+  return Term(*interned.insert_as(add(draft), draft).first);
 }
 
 Term TermPool::constant(Wide value, ScalarType type) {
-  Node node = leaf(Op::Constant, type, 0);
+  Draft node{Op::Constant, type, 0};
   node.value = type.wrap(value);
   node.range = {node.value, node.value};
   return intern(node);
@@ -77,10 +83,9 @@ Term TermPool::symbol(ScalarType type, Traits traits, std::string name,
     return real(type, traits, traits & trait::unknown);
   if (range && range->low == range->high)
     return constant(range->low, type);
-  Node node = leaf(Op::Symbol, type, traits);
-  node.value = nextId();
+  Draft node{Op::Symbol, type, traits};
   node.range = range.value_or(node.range);
-  const Term term = intern(node);
+  const Term term(add(node));
   if (!name.empty())
     names[term] = std::move(name);
   return term;
@@ -108,15 +113,15 @@ Term TermPool::load(ScalarType type, Term contents, Term offset) {
   const Traits all = contents->traits | offset->traits;
   if (type.kind == ScalarType::Real)
     return real(type, all, contents->traits & trait::opaque);
-  Node node = leaf(Op::Load, type, contents->traits);
+  Draft node{Op::Load, type, contents->traits};
   node.traits = all & ~trait::address;
   node.operands = {contents, offset, Term()};
-  node.depth = offset->depth + 1;
+  node.depth = deeper(offset->depth);
   return intern(node);
 }
 
 Term TermPool::real(ScalarType type, Traits traits, Traits directTraits) {
-  Node node = leaf(Op::Real, type, (traits | trait::data) & ~(trait::address | trait::status));
+  Draft node{Op::Real, type, (traits | trait::data) & ~(trait::address | trait::status)};
   node.directTraits = (directTraits | trait::data) & node.traits;
   return intern(node);
 }
@@ -131,7 +136,7 @@ void TermPool::declareObject(ObjectId object, Term isPresent, Traits traits) {
 }
 
 Term TermPool::pointer(ObjectId object, Term offset) {
-  Node node = leaf(Op::Pointer, pointerType, trait::address | objects[object].traits);
+  Draft node{Op::Pointer, pointerType, trait::address | objects[object].traits};
   node.value = object;
   node.traits |= offset->traits;
   node.directTraits |= offset->directTraits;
@@ -151,7 +156,7 @@ void TermPool::suggestName(Term variable, const std::string &name) {
 }
 
 Term TermPool::make(Op op, ScalarType type, Range range, Term first, Term second, Term third) {
-  Node node = leaf(op, type, 0);
+  Draft node{op, type, 0};
   node.range = range;
   node.operands = {first, second, third};
   for (const Term operand : node.operands) {
@@ -168,7 +173,9 @@ Term TermPool::make(Op op, ScalarType type, Range range, Term first, Term second
   if (op == Op::Select && (node.traits & trait::shuffled) != 0 && first.has(trait::lane))
     node.traits |= trait::filtered;
   const bool mayGrowDeep = type.kind == ScalarType::Bool || type.kind == ScalarType::Pointer;
-  if (!mayGrowDeep && ++node.depth > deepestTerm && (node.traits & trait::status) == 0)
+  if (!mayGrowDeep)
+    node.depth = deeper(node.depth);
+  if (!mayGrowDeep && node.depth > deepestTerm && (node.traits & trait::status) == 0)
     return derived(type, {first, second.exists() ? second : first, third.exists() ? third : first});
   return intern(node);
 }

@@ -6,9 +6,10 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/Allocator.h>
 
-#include <deque>
 #include <tuple>
+#include <unordered_set>
 #include <vector>
 
 namespace warplint {
@@ -44,7 +45,7 @@ public:
   /// Names a variable, unless it has a name.
   void suggestName(Term variable, const std::string &name);
   /// Terms made from now on have an id of at least this.
-  uint32_t nextId() const { return static_cast<uint32_t>(nodes.size()); }
+  uint32_t nextId() const { return nodeCount; }
 
   /// Interns an operation as it stands. The functions of Term.h simplify first.
   Term make(Op op, ScalarType type, Range range, Term first, Term second = {}, Term third = {});
@@ -54,18 +55,37 @@ public:
   llvm::DenseMap<std::pair<Term, Term>, Term> &equalityCache() { return equalities; }
 
 private:
+  /// A node before it is known to be new.
+  struct Draft {
+    Op op = Op::Constant;
+    ScalarType type;
+    Traits traits = 0;
+    Traits directTraits = traits;
+    Range range = type.range();
+    Wide value = 0;
+    std::array<Term, 3> operands{};
+    uint8_t depth = 0;
+  };
   struct NodeIdentity : llvm::DenseMapInfo<const Node *> {
+    using DenseMapInfo::isEqual;
     static unsigned getHashValue(const Node *node);
-    static bool isEqual(const Node *left, const Node *right);
+    static unsigned getHashValue(const Draft &draft);
+    static bool isEqual(const Draft &draft, const Node *node);
+  };
+  struct RangeHash {
+    size_t operator()(const Range &range) const;
   };
   struct ObjectFacts {
     Term isPresent;
     Traits traits = 0;
   };
 
-  Term intern(Node node);
+  Term intern(const Draft &draft);
+  const Node *add(const Draft &draft);
 
-  std::deque<Node> nodes;
+  llvm::BumpPtrAllocator nodes;
+  uint32_t nodeCount = 0;
+  std::unordered_set<Range, RangeHash> ranges;
   llvm::DenseSet<const Node *, NodeIdentity> interned;
   llvm::DenseMap<Term, std::string> names;
   llvm::DenseMap<Triple, Term> decisions;
