@@ -154,10 +154,8 @@ bool usesGlobalIndex(const Walk &kernel, const Access &access, unsigned axis) {
   const Polynomial address(access.offset);
   const std::optional<Polynomial> perBlock = address.slope(threads.blockIdx[axis]);
   const std::optional<Polynomial> perThread = address.slope(threads.threadIdx[axis]);
-  return perBlock && perThread && !perThread->coefficients().empty() &&
-         (*perBlock - Polynomial(perThread->toTerm() * toOffset(threads.blockDim[axis])))
-             .coefficients()
-             .empty();
+  return perBlock && perThread && !perThread->isZero() &&
+         (*perBlock - Polynomial(perThread->toTerm() * toOffset(threads.blockDim[axis]))).isZero();
 }
 
 void adviseUnlaunched(const Trace &trace, Reporter &reporter, const Walk &kernel) {

@@ -76,9 +76,9 @@ void checkAxis(const Trace &trace, Reporter &reporter, const Walk &host, const L
   const Term extent = launch.grid[axis];
   // With inputs, the grid must be made from the very size that the guard compares with.
   const std::optional<Rounding> quotient = quotientOf(extent);
-  const bool isRoundedDown =
-      quotient && !roundingOf(extent) && !isShareChosenElsewhere(launch, quotient->unit) &&
-      (Polynomial(quotient->items) - Polynomial(limit)).coefficients().empty();
+  const bool isRoundedDown = quotient && !roundingOf(extent) &&
+                             !isShareChosenElsewhere(launch, quotient->unit) &&
+                             (Polynomial(quotient->items) - Polynomial(limit)).isZero();
   const auto isPassed = [&](Term value) {
     return llvm::any_of(launch.bindings, [&](const Binding &one) {
       return one.argument.is(Op::Constant) && value.equals(one.argument->value);

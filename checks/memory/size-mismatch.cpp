@@ -31,7 +31,7 @@ bool checkOverrun(const Trace &trace, Reporter &reporter, const Copy &copy, cons
   const Term bytes = isSource ? copy.sourceBytes : copy.destinationBytes;
   const Term end = target.offset + bytes;
   const Term overruns = less(buffer.size, end);
-  if (overruns.isFalse() || (Polynomial(end) - Polynomial(buffer.size)).coefficients().empty())
+  if (overruns.isFalse() || (Polynomial(end) - Polynomial(buffer.size)).isZero())
     return false;
   const auto boundsLoop = [&](Term atom) {
     return atom.has(open) && (atom.has(trait::iteration) || end.has(trait::iteration));
@@ -65,9 +65,7 @@ bool countsElements(const Trace &trace, const Copy &copy, const Target &target) 
   const Term size = trace.objects[target.object].size;
   const SizeHints &hints = copy.hints;
   if (!copy.isContiguous || hints.elementSize < 2 || !target.offset.equals(0) ||
-      !(Polynomial(copy.destinationBytes * hints.elementSize) - Polynomial(size))
-           .coefficients()
-           .empty())
+      !(Polynomial(copy.destinationBytes * hints.elementSize) - Polynomial(size)).isZero())
     return false;
   const bool splitsElement =
       llvm::any_of(Polynomial(copy.destinationBytes).coefficients(),

@@ -5,9 +5,7 @@
 namespace warplint {
 namespace {
 
-const Object &objectAt(const Trace &trace, Term place) {
-  return trace.objects[static_cast<ObjectId>(place->value)];
-}
+const Object &objectAt(const Trace &trace, Term place) { return trace.objects[place.object()]; }
 
 /// Whether the pointer to `object` was read from where `made` is kept, in any walk.
 bool isReadBack(const Trace &trace, const Object &object, const Allocate &made) {

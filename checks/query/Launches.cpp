@@ -3,27 +3,21 @@
 #include "query/Certainty.h"
 #include "symbolic/Polynomial.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <set>
 
 namespace warplint {
 namespace {
 
-std::vector<std::string> usedAxes(const Assignment &witness, const Dim3 &values,
-                                  const Dim3 &extent) {
+llvm::ArrayRef<int64_t> usedAxes(const Extent &values, const Extent &extent) {
   size_t axes = 3;
-  while (axes > 1 && witness[extent[axes - 1]] == 1)
+  while (axes > 1 && extent[axes - 1] == 1)
     --axes;
-  std::vector<std::string> parts;
-  for (const Term value : llvm::ArrayRef(values).take_front(axes))
-    parts.push_back(std::to_string(witness[value]));
-  return parts;
+  return llvm::ArrayRef(values).take_front(axes);
 }
 
-Term withoutCasts(Term term) {
-  while (term.is(Op::Cast))
-    term = term[0];
-  return term;
+Extent valuesOf(const Assignment &witness, const Dim3 &terms) {
+  return {witness[terms[0]], witness[terms[1]], witness[terms[2]]};
 }
 
 /// `(n + unit - 1) / unit`, also with a small constant folded into `n`.
@@ -94,13 +88,23 @@ bool isDispatchedOn(const Launch &launch, int64_t threads) {
   return llvm::any_of(impliedLiterals(launch.condition, namesSize), std::mem_fn(&Literal::holds));
 }
 
+std::string describeIndex(const Extent &index, const Extent &extent) {
+  const llvm::ArrayRef<int64_t> parts = usedAxes(index, extent);
+  return llvm::formatv(parts.size() == 1 ? "{0}" : "({0})",
+                       llvm::make_range(parts.begin(), parts.end()));
+}
+
+std::string describeExtent(const Extent &extent) {
+  const llvm::ArrayRef<int64_t> parts = usedAxes(extent, extent);
+  return llvm::formatv("{0:$[ x ]}", llvm::make_range(parts.begin(), parts.end()));
+}
+
 std::string describeExtent(const Assignment &witness, const Dim3 &extent) {
-  return llvm::join(usedAxes(witness, extent, extent), " x ");
+  return describeExtent(valuesOf(witness, extent));
 }
 
 std::string describeIndex(const Assignment &witness, const Dim3 &index, const Dim3 &extent) {
-  const std::vector<std::string> parts = usedAxes(witness, index, extent);
-  return parts.size() == 1 ? parts.front() : "(" + llvm::join(parts, ", ") + ")";
+  return describeIndex(valuesOf(witness, index), valuesOf(witness, extent));
 }
 
 std::optional<Rounding> quotientOf(Term term) {
@@ -162,7 +166,7 @@ BoundLaunch::BoundLaunch(const Trace &trace, const Launch &launch, const Walk &k
     if (binding.parameter.is(Op::Symbol))
       bindings.replace(binding.parameter, binding.argument);
     else if (binding.parameter.is(Op::Pointer) && binding.parameter != binding.argument)
-      bindings.replace(terms.isPresent(static_cast<ObjectId>(binding.parameter->value)),
+      bindings.replace(terms.isPresent(binding.parameter.object()),
                        withoutStatuses(toBool(binding.argument)));
   }
 }

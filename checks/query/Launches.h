@@ -24,8 +24,10 @@ Term happens(const Launch &launch);
 bool isDispatchedOn(const Launch &launch, int64_t threads);
 
 /// "256" or "16 x 16".
+std::string describeExtent(const Extent &extent);
 std::string describeExtent(const Assignment &witness, const Dim3 &extent);
 /// "7" or "(3, 1)", with as many axes as the extent uses.
+std::string describeIndex(const Extent &index, const Extent &extent);
 std::string describeIndex(const Assignment &witness, const Dim3 &index, const Dim3 &extent);
 
 /// A grid extent of the form ceil(items / unit), which admits surplus threads.

@@ -11,7 +11,7 @@ constexpr size_t mostWaits = 24;
 constexpr size_t mostQueued = 256;
 
 const Object *objectOf(const Trace &trace, Term handle) {
-  return handle.is(Op::Pointer) ? &trace.objects[static_cast<ObjectId>(handle->value)] : nullptr;
+  return handle.is(Op::Pointer) ? &trace.objects[handle.object()] : nullptr;
 }
 
 bool isUncertain(const Trace &trace, Term handle) {

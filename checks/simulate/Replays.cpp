@@ -62,7 +62,7 @@ Replay replayOf(const Trace &trace, const Scenario &scenario, Symptom symptom,
     else if (!parameter.is(Op::Pointer))
       value.value = static_cast<int64_t>(
           parameter.constant().value_or(scenario.parameters.lookup(parameter).value));
-    const auto object = static_cast<ObjectId>(parameter->value);
+    const auto object = parameter.object();
     if (!parameter.is(Op::Pointer) ||
         scenario.parameters.lookup(trace.terms.isPresent(object)).value == 0)
       continue;

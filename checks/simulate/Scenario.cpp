@@ -239,7 +239,7 @@ private:
         scenario.parameters[binding.parameter] = *number;
     if (!binding.parameter.is(Op::Pointer))
       return;
-    const auto object = static_cast<ObjectId>(binding.parameter->value);
+    const auto object = binding.parameter.object();
     Buffer &buffer = scenario.arguments[object];
     buffer.object = object;
     bool isPresent = false;

@@ -5,34 +5,16 @@
 namespace warplint {
 namespace {
 
-llvm::ArrayRef<int64_t> usedAxes(const Extent &values, const Extent &extent) {
-  size_t axes = 3;
-  while (axes > 1 && extent[axes - 1] == 1)
-    --axes;
-  return llvm::ArrayRef(values).take_front(axes);
-}
-
-std::string spellIndex(const Extent &index, const Extent &extent) {
-  const llvm::ArrayRef<int64_t> parts = usedAxes(index, extent);
-  return llvm::formatv(parts.size() == 1 ? "{0}" : "({0})",
-                       llvm::make_range(parts.begin(), parts.end()));
-}
-
-std::string spellExtent(const Extent &extent) {
-  const llvm::ArrayRef<int64_t> parts = usedAxes(extent, extent);
-  return llvm::formatv("{0:$[ x ]}", llvm::make_range(parts.begin(), parts.end()));
-}
-
 std::vector<int64_t> listOf(const Extent &extent) { return {extent.begin(), extent.end()}; }
 
 } // namespace
 
 std::string describeThread(const Execution &execution, size_t thread) {
-  return "thread " + spellIndex(execution.indexOf(thread), execution.scenario.block);
+  return "thread " + describeIndex(execution.indexOf(thread), execution.scenario.block);
 }
 
 std::string describeBlock(const Execution &execution, const Block &block) {
-  return "block " + spellIndex(block.index, execution.scenario.grid);
+  return "block " + describeIndex(block.index, execution.scenario.grid);
 }
 
 std::string describe(const Execution &execution, const Touch &touch) {
@@ -46,9 +28,9 @@ std::string describe(const Execution &execution, const Touch &touch) {
 }
 
 std::string describeShape(const Scenario &scenario) {
-  const std::string blocks = spellExtent(scenario.grid);
+  const std::string blocks = describeExtent(scenario.grid);
   return llvm::formatv("{0} block{1} of {2}", blocks, blocks == "1" ? "" : "s",
-                       spellExtent(scenario.block));
+                       describeExtent(scenario.block));
 }
 
 const char *verbOf(const Access &access) {

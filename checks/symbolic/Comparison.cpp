@@ -38,7 +38,7 @@ Term equalAddresses(Term pointer, Term other) {
   if (other.is(Op::Select))
     return equalOverChoice(other, pointer);
   if (other.equals(0))
-    return !pool.isPresent(static_cast<ObjectId>(pointer->value));
+    return !pool.isPresent(pointer.object());
   if (other.is(Op::Pointer) && other->value == pointer->value)
     return equal(pointer[0], other[0]);
   if (other.is(Op::Pointer) && !pointer.has(trait::opaque) && !other.has(trait::opaque))

@@ -25,9 +25,8 @@ void add(Alternatives &all, Term guard, Term value) {
       continue;
     known.guard = known.guard || guard;
     if (sameObject)
-      known.value =
-          value.pool().pointer(static_cast<ObjectId>(value->value),
-                               select(within(guard, known.guard), value[0], known.value[0]));
+      known.value = value.pool().pointer(
+          value.object(), select(within(guard, known.guard), value[0], known.value[0]));
     return;
   }
   all.push_back({guard, value});
@@ -46,13 +45,13 @@ void collect(Alternatives &all, Term guard, Term pointer) {
 llvm::SmallVector<Target, 1> targetsOf(Term pointer) {
   const Term always = pointer.pool().boolean(true);
   if (pointer.is(Op::Pointer))
-    return {{always, static_cast<ObjectId>(pointer->value), pointer[0]}};
+    return {{always, pointer.object(), pointer[0]}};
   Alternatives all;
   collect(all, always, pointer);
   llvm::SmallVector<Target, 1> targets;
   for (const auto &[guard, value] : all)
     if (value.is(Op::Pointer))
-      targets.push_back({guard, static_cast<ObjectId>(value->value), value[0]});
+      targets.push_back({guard, value.object(), value[0]});
   return targets;
 }
 
@@ -68,7 +67,7 @@ Term advance(Term pointer, Term bytes) {
   const Term distance = toOffset(bytes);
   return mapAlternatives(pointer, [&](Term one) {
     if (one.is(Op::Pointer))
-      return one.pool().pointer(static_cast<ObjectId>(one->value), one[0] + distance);
+      return one.pool().pointer(one.object(), one[0] + distance);
     return one.equals(0) && !distance.is(Op::Constant) ? one : one + distance;
   });
 }

@@ -29,6 +29,7 @@ public:
   const std::map<Monomial, Wide> &coefficients() const { return monomials; }
   Wide constantPart() const;
   bool isConstant() const;
+  bool isZero() const { return monomials.empty(); }
 
   /// The sum of the monomials that satisfy `keep`.
   Polynomial filter(llvm::function_ref<bool(const Monomial &)> keep) const;

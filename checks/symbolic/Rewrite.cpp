@@ -28,7 +28,7 @@ Term Substitution::rebuild(Term term) {
   case Op::Load:
     return pool.load(term->type, parts[0], parts[1]);
   case Op::Pointer:
-    return pool.pointer(static_cast<ObjectId>(term->value), parts[0]);
+    return pool.pointer(term.object(), parts[0]);
   case Op::Real:
     return pool.ratio(term->type, parts[0], parts[1]);
   case Op::Cast:
@@ -82,6 +82,12 @@ std::vector<Term> variablesOf(llvm::ArrayRef<Term> terms, Traits traits) {
       terms, traits, [&](Term part) { return part.isVariable() && part.hasDirectly(traits); });
   std::ranges::sort(variables, {}, [](Term variable) { return variable->id; });
   return variables;
+}
+
+Term withoutCasts(Term term) {
+  while (term.is(Op::Cast))
+    term = term[0];
+  return term;
 }
 
 std::vector<Term> choicesOf(Term term) {

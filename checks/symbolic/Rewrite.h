@@ -36,6 +36,8 @@ std::vector<Term> partsOf(llvm::ArrayRef<Term> terms, Traits traits,
 /// The variables whose own value has one of `traits`.
 std::vector<Term> variablesOf(llvm::ArrayRef<Term> terms, Traits traits);
 
+Term withoutCasts(Term term);
+
 /// The values that a tree of choices picks from.
 std::vector<Term> choicesOf(Term term);
 

@@ -45,6 +45,8 @@ inline constexpr Traits opaque = data | unknown;
 inline constexpr Traits exchanged = ticket | shuffled | filtered | laneRank;
 } // namespace trait
 
+using ObjectId = uint32_t;
+
 class TermPool;
 struct Node;
 
@@ -63,7 +65,6 @@ public:
   bool has(Traits traits) const;
   /// As has(), but not counting what only chooses the address of a load.
   bool hasDirectly(Traits traits) const;
-  bool isBlockUniform() const { return !has(trait::varying); }
   bool isWarpUniform() const { return !has(trait::lane); }
   bool isReal() const;
   /// A pointer, or a choice between pointers.
@@ -71,6 +72,8 @@ public:
   /// A leaf whose value a witness chooses.
   bool isVariable() const { return is(Op::Symbol) || is(Op::Load) || is(Op::Pointer); }
 
+  /// What an `Op::Pointer` points into.
+  ObjectId object() const;
   std::optional<Wide> constant() const;
   bool equals(Wide value) const { return constant() == value; }
   bool isTrue() const { return equals(1); }
@@ -107,6 +110,7 @@ inline bool Term::isReal() const { return node->type.kind == ScalarType::Real; }
 inline bool Term::isAddress() const {
   return is(Op::Pointer) || (is(Op::Select) && node->type.kind == ScalarType::Pointer);
 }
+inline ObjectId Term::object() const { return static_cast<ObjectId>(node->value); }
 inline TermPool &Term::pool() const { return *node->pool; }
 inline std::optional<Wide> Term::constant() const {
   return is(Op::Constant) ? std::optional(node->value) : std::nullopt;

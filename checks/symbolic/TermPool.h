@@ -14,8 +14,6 @@
 
 namespace warplint {
 
-using ObjectId = uint32_t;
-
 class TermPool {
 public:
   TermPool();

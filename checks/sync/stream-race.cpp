@@ -21,13 +21,11 @@ Term streamOf(const AnyEvent &work) {
 /// A stream from a caller may be any other.
 bool isKnown(const Trace &trace, Term stream) {
   return stream.is(Op::Constant) ||
-         (stream.is(Op::Pointer) &&
-          trace.objects[static_cast<ObjectId>(stream->value)].space == Space::Stream);
+         (stream.is(Op::Pointer) && trace.objects[stream.object()].space == Space::Stream);
 }
 
 std::string describeStream(const Reporter &reporter, Term stream) {
-  return stream.is(Op::Constant) ? "the default stream"
-                                 : reporter.describe(static_cast<ObjectId>(stream->value));
+  return stream.is(Op::Constant) ? "the default stream" : reporter.describe(stream.object());
 }
 
 bool isContiguous(const AnyEvent &work) {
@@ -43,7 +41,7 @@ Term overlap(const Use &first, const Use &second, bool areContiguous) {
   const Term meet = less(first.offset, second.offset + second.size) &&
                     less(second.offset, first.offset + first.size);
   const bool startTogether =
-      (Polynomial(first.firstOffset) - Polynomial(second.firstOffset)).coefficients().empty();
+      (Polynomial(first.firstOffset) - Polynomial(second.firstOffset)).isZero();
   if (startTogether)
     return both && meet && equal(first.offset, first.firstOffset) &&
            equal(second.offset, second.firstOffset);

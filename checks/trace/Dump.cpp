@@ -116,7 +116,7 @@ private:
   std::string value(Term term) const {
     if (!term.is(Op::Pointer))
       return toString(term);
-    const std::string base = object(static_cast<ObjectId>(term->value));
+    const std::string base = object(term.object());
     return term[0].equals(0) ? base : base + " + " + toString(term[0]);
   }
 

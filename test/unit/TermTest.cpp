@@ -35,9 +35,9 @@ TEST_F(Terms, KnowWhatIsUniformOverAWarp) {
   const Term thread =
       pool.symbol(unsignedType, trait::threadX | trait::lane | trait::varying, "t", Range{0, 255});
   EXPECT_TRUE((thread / 32).isWarpUniform());
-  EXPECT_FALSE((thread / 32).isBlockUniform());
+  EXPECT_TRUE((thread / 32).has(trait::varying));
   EXPECT_FALSE((thread / 16).isWarpUniform());
-  EXPECT_TRUE((u * 4).isBlockUniform());
+  EXPECT_FALSE((u * 4).has(trait::varying));
 }
 
 TEST_F(Terms, MergedPointersListEachObjectOnce) {

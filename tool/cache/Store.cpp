@@ -112,8 +112,8 @@ std::optional<Store::Entry> Store::get(Shelf shelf, StringRef key, size_t parts)
   if (checksumOf(entry.parts) != entry.checksum)
     return std::nullopt;
   // Clang needs only a part of a preamble, so the rest need not stay in memory.
- entry.file->dontNeedIfMmap();
- // File systems do not all record reads.
+  entry.file->dontNeedIfMmap();
+  // File systems do not all record reads.
   utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return entry;
 }

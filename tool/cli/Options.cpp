@@ -97,6 +97,28 @@ void readChecks(const std::optional<std::string> &list, ProjectOptions &project)
     throw std::runtime_error("--checks='" + *list + "' leaves no check to run");
 }
 
+/// Refuses what the command would ignore, or could only get wrong.
+void refuseMisplaced(const Words &words, const Options &options) {
+  using Command = Options::Command;
+  const auto refuseIf = [](bool isMisplaced, const char *message) {
+    if (isMisplaced)
+      throw std::runtime_error(message);
+  };
+  const bool repairs = options.fixes || options.printsDiff || !options.exportPath.empty();
+  refuseIf(options.takesUnsafeFixes && !repairs,
+           "--unsafe-fixes needs --fix, --diff or --export-fixes");
+  refuseIf(repairs && options.command != Command::Lint,
+           "--fix, --diff and --export-fixes belong to the main command");
+  refuseIf(options.command == Command::Merge &&
+               (words.checks || options.shard || !options.since.empty()),
+           "--checks, --shard and --since belong to the runs that write the findings files");
+  const bool hasNoFindings = options.onlyLooks() || options.command == Command::Doctor;
+  refuseIf(hasNoFindings && (options.format != "text" || options.prunesBaseline ||
+                             !options.baselineToWrite.empty()),
+           "--format, --write-baseline and --prune-baseline need findings, which 'why', 'doctor' "
+           "and --dump-trace do not give");
+}
+
 void readWords(const Words &words, Options &options) {
   readChecks(words.checks, options.project);
   if (options.command == Options::Command::Why)
@@ -113,12 +135,7 @@ void readWords(const Words &words, Options &options) {
                      readExtent("--grid", words.grid, maxGridExtent, INT64_MAX)};
   options.showsProgress =
       llvm::sys::Process::StandardErrIsDisplayed() && llvm::sys::Process::GetEnv("TERM") != "dumb";
-  if (options.takesUnsafeFixes && !options.fixes && !options.printsDiff &&
-      options.exportPath.empty())
-    throw std::runtime_error("--unsafe-fixes needs --fix, --diff or --export-fixes");
-  const bool repairs = options.fixes || options.printsDiff || !options.exportPath.empty();
-  if (repairs && options.command != Options::Command::Lint)
-    throw std::runtime_error("--fix, --diff and --export-fixes belong to the main command");
+  refuseMisplaced(words, options);
 }
 
 void addOutputOptions(CLI::App &app, Options &options, Words &words) {

@@ -143,8 +143,11 @@ void Changes::refresh(const fs::path &file) {
     // Where lines are only gone, the code on both sides stands for them.
     if (hunk.newBegin == hunk.newEnd) {
       const auto hasCode = [](StringRef line) { return !line.trim().empty(); };
-      const auto before = std::find_if(std::make_reverse_iterator(now.begin() + static_cast<ptrdiff_t>(hunk.newBegin)), now.rend(), hasCode);
-      const auto behind = std::find_if(now.begin() + static_cast<ptrdiff_t>(hunk.newEnd), now.end(), hasCode);
+      const auto before = std::find_if(
+          std::make_reverse_iterator(now.begin() + static_cast<ptrdiff_t>(hunk.newBegin)),
+          now.rend(), hasCode);
+      const auto behind =
+          std::find_if(now.begin() + static_cast<ptrdiff_t>(hunk.newEnd), now.end(), hasCode);
       hunk.newBegin = std::max<ptrdiff_t>(now.rend() - before, 1) - 1;
       hunk.newEnd = std::min<size_t>(behind - now.begin() + 1, now.size());
     }

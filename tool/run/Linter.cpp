@@ -104,7 +104,7 @@ void Linter::lint(const std::vector<const Unit *> &units) {
           else
             progress.advance(due[index]->path);
           ++ended;
- if (cache != nullptr && (ended % trimInterval == 0 || ended == due.size()))
+          if (cache != nullptr && (ended % trimInterval == 0 || ended == due.size()))
             cache->trim();
         });
     due = crashed;

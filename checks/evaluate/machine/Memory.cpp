@@ -29,7 +29,7 @@ llvm::SmallVector<ObjectId> objectsIn(Term value) {
     return objects;
   for (const Term choice : choicesOf(value))
     for (const Term pointer : variablesOf(choice, trait::address))
-      objects.push_back(static_cast<ObjectId>(pointer->value));
+      objects.push_back(pointer.object());
   return objects;
 }
 
@@ -59,11 +59,9 @@ Term Memory::asPointer(Term value) {
 }
 
 Term Memory::pointerFor(Term opaque) {
-  while (opaque.is(Op::Cast))
-    opaque = opaque[0];
+  opaque = withoutCasts(opaque);
   // Some handles are 32-bit numbers.
-  if (opaque.is(Op::Pointer) &&
-      trace.objects[static_cast<ObjectId>(opaque->value)].space == Space::Handle)
+  if (opaque.is(Op::Pointer) && trace.objects[opaque.object()].space == Space::Handle)
     return opaque;
   if (const auto found = opaquePointers.find(opaque); found != opaquePointers.end())
     return found->second;
@@ -96,7 +94,7 @@ Term Memory::limited(Term value) {
   if (!value.isAddress() || !value.is(Op::Select) || choicesOf(value).size() <= longestTable + 1)
     return value;
   const Term opaque = pointerFor(terms.derived(pointerType, value));
-  const auto id = static_cast<ObjectId>(opaque->value);
+  const auto id = opaque.object();
   hide(id, value);
   regions[id].foundIn.push_back(id);
   return opaque;

@@ -49,7 +49,7 @@ void Machine::release(const Target &target, std::string function, SiteId site, S
 void Machine::noteOverwrite(const Place &place, Term value) {
   if (!place.address.is(Op::Pointer) || !place.address[0].is(Op::Constant) || place.site == 0)
     return;
-  const Contents *contents = state.find(static_cast<ObjectId>(place.address->value));
+  const Contents *contents = state.find(place.address.object());
   const auto offset = static_cast<int64_t>(place.address[0]->value);
   if (contents == nullptr || contents->overlapping(offset, offset + 1).empty())
     return;

@@ -14,12 +14,6 @@ namespace {
 
 constexpr Wide mostIterations = (Wide{1} << 31) - 1;
 
-Term withoutCasts(Term term) {
-  while (term.is(Op::Cast))
-    term = term[0];
-  return term;
-}
-
 bool isInvariant(Term term, uint32_t firstNewTerm) {
   return !term.has(trait::carried) &&
          llvm::none_of(variablesOf(term, trait::opaque), [&](Term variable) {
@@ -30,7 +24,7 @@ bool isInvariant(Term term, uint32_t firstNewTerm) {
 /// The iterations until `distance`, which must fall as the iteration rises, is no longer positive.
 Term stepsToZero(const Polynomial &distance, Term iteration) {
   const std::optional<Polynomial> slope = distance.slope(iteration);
-  if (!slope || slope->coefficients().empty() ||
+  if (!slope || slope->isZero() ||
       !llvm::all_of(slope->coefficients(), [](const auto &entry) { return entry.second < 0; }))
     return {};
   const Term start = distance

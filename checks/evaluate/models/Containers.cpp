@@ -63,7 +63,7 @@ private:
   }
 
   void inherit(Term buffer, Term from) {
-    const auto id = static_cast<ObjectId>(buffer->value);
+    const auto id = buffer.object();
     for (const Target &source : targetsOf(from)) {
       const auto hidden = machine.memory.region(source.object).hidden;
       machine.memory.region(id).hidden.insert_range(hidden);

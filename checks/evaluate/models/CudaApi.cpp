@@ -261,7 +261,7 @@ private:
         !isOnePlace(copy.destination) || !copy.sourceBytes.is(Op::Constant) || !copy.isContiguous)
       return pointers;
     const auto begin = static_cast<int64_t>(copy.source[0]->value);
-    if (const Contents *contents = machine.state.find(static_cast<ObjectId>(copy.source->value)))
+    if (const Contents *contents = machine.state.find(copy.source.object()))
       for (const Cell &cell : contents->cells)
         if (cell.value.isAddress() && cell.offset >= begin &&
             cell.end() <= begin + copy.sourceBytes->value)

@@ -41,7 +41,7 @@ Term Launcher::parameterFor(const KernelParameter &parameter, const Leaf &leaf) 
 
 bool Launcher::isCarriedAsItIs(Term argument) const {
   if (argument.is(Op::Pointer))
-    return machine.trace.objects[static_cast<ObjectId>(argument->value)].space == Space::Function;
+    return machine.trace.objects[argument.object()].space == Space::Function;
   return argument.is(Op::Constant);
 }
 
@@ -139,8 +139,7 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
                              binding.argument.is(Op::Pointer) &&
                              binding.argument[0].is(Op::Constant);
     if (const Contents *contents =
-            isOneBuffer ? machine.state.find(static_cast<ObjectId>(binding.argument->value))
-                        : nullptr)
+            isOneBuffer ? machine.state.find(binding.argument.object()) : nullptr)
       for (const Cell &cell : contents->cells)
         if (cell.value.isAddress())
           launch.stored.push_back(

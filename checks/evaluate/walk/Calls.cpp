@@ -2,9 +2,9 @@
 // modelled.
 #include "evaluate/walk/Walker.h"
 
-#include "evaluate/Evaluate.h"
 #include "evaluate/models/CudaApi.h"
 #include "evaluate/models/ProjectFunctions.h"
+#include "evaluate/walk/Evaluate.h"
 #include "symbolic/Logic.h"
 #include "symbolic/Pointers.h"
 
@@ -425,7 +425,7 @@ Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> a
   if (!resultType.scalar)
     return slot.exists() ? slot : terms.constant(0);
   const Term result = machine.peek(activation.result, *resultType.scalar);
-  machine.state.erase(static_cast<ObjectId>(activation.result->value));
+  machine.state.erase(activation.result.object());
   return result;
 }
 

@@ -83,7 +83,7 @@ public:
         byKernel[&asWritten(*function)].push_back(function);
     for (const auto &[written, instantiations] : byKernel)
       for (const FunctionDecl *kernel : sample(*written, instantiations))
-        walkAsAssumed(static_cast<ObjectId>(walker.functionPointer(*kernel)->value));
+        walkAsAssumed(walker.functionPointer(*kernel).object());
   }
 
   void walkUncalledFunctions() {

@@ -1,4 +1,4 @@
-#include "evaluate/Evaluate.h"
+#include "evaluate/walk/Evaluate.h"
 
 #include "evaluate/walk/Entries.h"
 

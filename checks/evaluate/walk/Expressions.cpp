@@ -123,7 +123,7 @@ Place Walker::placeOf(const Expr &expression, Term address) {
   const bool isPlain = variable != nullptr && variable->hasLocalStorage() &&
                        variable->getType()->isArithmeticType() &&
                        !name->refersToEnclosingVariableOrCapture() && address.is(Op::Pointer) &&
-                       !machine.memory.region(static_cast<ObjectId>(address->value)).isWatched;
+                       !machine.memory.region(address.object()).isWatched;
   Place place{address, isPlain ? 0 : siteOf(expression),
               expression.getType().isVolatileQualified()};
   place.isPacked = name == nullptr && isInPackedStruct(expression);
@@ -240,7 +240,7 @@ Term Walker::evaluateOther(const Expr &expression, Term slot) {
     Term &text = constants[&expression];
     if (!text.exists()) {
       text = machine.newVariable({}, TypeInfo(), 0, Lifetime::Static);
-      machine.memory.region(static_cast<ObjectId>(text->value)).isReadOnly = true;
+      machine.memory.region(text.object()).isReadOnly = true;
     }
     return text;
   }

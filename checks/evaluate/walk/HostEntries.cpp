@@ -16,7 +16,7 @@ constexpr unsigned mostInstantiations = 12;
 /// An object that belongs to a caller out of sight.
 Term callersObject(Walker &walker, const std::string &name, const TypeInfo &type) {
   const Term address = walker.machine.newVariable(name, type, 0, Lifetime::Static, trait::input);
-  walker.machine.trace.objects[static_cast<ObjectId>(address->value)].space = Space::Unknown;
+  walker.machine.trace.objects[address.object()].space = Space::Unknown;
   return address;
 }
 
@@ -24,7 +24,7 @@ Term callersObject(Walker &walker, const std::string &name, const TypeInfo &type
 void noteRecord(Walker &walker, Term address, QualType type) {
   const QualType target = type->getPointeeType();
   if (!target.isNull() && target->isRecordType() && address.is(Op::Pointer))
-    walker.machine.trace.objects[static_cast<ObjectId>(address->value)].record =
+    walker.machine.trace.objects[address.object()].record =
         target.getCanonicalType().getUnqualifiedType().getAsString();
 }
 
@@ -167,7 +167,7 @@ private:
       const FunctionDecl *destructor = record.getDestructor()->getDefinition();
       const SiteId site = walker.sites.of(destructor->getLocation());
       walker.destroy(self, type, site);
-      machine.state.erase(static_cast<ObjectId>(self->value));
+      machine.state.erase(self.object());
       machine.findLost(0, Lose::Destructor, site);
     });
   }

@@ -89,8 +89,8 @@ private:
       const std::optional<ScalarType> type = walker.layout.of(variable->getType()).scalar;
       if (address.exists() && address.is(Op::Pointer) && type &&
           !variable->getType()->isReferenceType() && address[0].equals(0) &&
-          start.state.find(static_cast<ObjectId>(address->value)) != nullptr)
-        addScalar(static_cast<ObjectId>(address->value), 0, *type);
+          start.state.find(address.object()) != nullptr)
+        addScalar(address.object(), 0, *type);
     }
   }
 

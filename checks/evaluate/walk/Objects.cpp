@@ -274,7 +274,7 @@ void Walker::unwindTo(size_t depth, const VarDecl *returned) {
     const bool isResult = cleanup.variable != nullptr && cleanup.variable->isNRVOVariable() &&
                           !layout.of(cleanup.type).scalar;
     if (cleanup.address.is(Op::Pointer) && !isResult)
-      machine.state.erase(static_cast<ObjectId>(cleanup.address->value));
+      machine.state.erase(cleanup.address.object());
   }
 }
 

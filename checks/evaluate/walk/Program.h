@@ -2,9 +2,9 @@
 // have anything to do with CUDA, and which variables are ever changed.
 #pragma once
 
-#include "evaluate/Evaluate.h"
 #include "evaluate/models/Call.h"
-#include "evaluate/walk/Clang.h"
+#include "evaluate/walk/Evaluate.h"
+#include "evaluate/walk/Syntax.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -56,14 +56,5 @@ private:
   llvm::DenseMap<const clang::Decl *, unsigned> weights;
   std::map<const clang::Stmt *, std::vector<const clang::VarDecl *>> assignments;
 };
-
-bool isKernel(const clang::FunctionDecl &function);
-bool isDeviceOnly(const clang::FunctionDecl &function);
-/// The template that a function was instantiated from, or else the function's own definition.
-const clang::FunctionDecl &asWritten(const clang::FunctionDecl &function);
-StatusKind statusKindOf(clang::QualType type);
-/// Without template arguments. Empty for a function that is no member.
-llvm::StringRef ownerOf(const clang::FunctionDecl &function);
-void forEachPart(const clang::Stmt *statement, llvm::function_ref<void(const clang::Stmt &)> visit);
 
 } // namespace warplint

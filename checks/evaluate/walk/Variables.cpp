@@ -1,7 +1,7 @@
 // Where variables, members and elements live.
 #include "evaluate/walk/Walker.h"
 
-#include "evaluate/Evaluate.h"
+#include "evaluate/walk/Evaluate.h"
 #include "symbolic/Pointers.h"
 #include "symbolic/Rewrite.h"
 
@@ -83,7 +83,7 @@ Term Walker::builtinIndex(const VarDecl &variable) {
   if (index == nullptr || !machine.isDevice() || !program.isLibrary(variable))
     return {};
   const Term address = machine.newVariable({}, layout.of(variable.getType()), 0, Lifetime::Static);
-  Region &region = machine.memory.region(static_cast<ObjectId>(address->value));
+  Region &region = machine.memory.region(address.object());
   region.isReadOnly = true;
   region.initial = llvm::makeIntrusiveRefCnt<Contents>();
   for (int64_t axis = 0; axis < 3; ++axis)
@@ -144,7 +144,7 @@ Term Walker::staticAddress(const VarDecl &declared) {
   const Term address = machine.newVariable(
       variable.getNameAsString(), isDynamicShared ? unsized : layout.of(variable.getType()),
       sites.of(variable.getLocation()), Lifetime::Static, isKnown ? trait::unknown : origin);
-  const auto id = static_cast<ObjectId>(address->value);
+  const auto id = address.object();
   machine.trace.objects[id].space = space;
   machine.trace.objects[id].isDynamicShared = isDynamicShared;
   machine.trace.objects[id].isGlobal = variable.isFileVarDecl();
@@ -203,7 +203,7 @@ Term Walker::addressOf(const ValueDecl &declaration) {
     address =
         machine.newVariable(declaration.getNameAsString(), layout.of(declaration.getType()), 0);
     if (variable != nullptr && variable->isConstexpr() && variable->hasInit()) {
-      presetContents(*variable, static_cast<ObjectId>(address->value));
+      presetContents(*variable, address.object());
     }
   }
   return active->variables[&declaration] = address;
@@ -237,7 +237,7 @@ Term Walker::evaluateSubscript(const ArraySubscriptExpr &element) {
   const TypeInfo &array = layout.of(element.getBase()->IgnoreImpCasts()->getType());
   if (!index.is(Op::Constant) && !array.extents.empty() && base.is(Op::Pointer) &&
       base[0].is(Op::Constant) && isa<MemberExpr>(element.getBase()->IgnoreImpCasts())) {
-    auto &arrays = machine.memory.region(static_cast<ObjectId>(base->value)).arrays;
+    auto &arrays = machine.memory.region(base.object()).arrays;
     const auto begin = static_cast<int64_t>(base[0]->value);
     if (const std::pair bytes(begin, begin + array.size); !llvm::is_contained(arrays, bytes))
       arrays.push_back(bytes);
@@ -249,7 +249,7 @@ void Walker::nameValue(Term value, const std::string &name) {
   if (machine.muted > 0 || name.empty() || active->librarySite != 0)
     return;
   if (value.is(Op::Pointer)) {
-    Object &object = machine.trace.objects[static_cast<ObjectId>(value->value)];
+    Object &object = machine.trace.objects[value.object()];
     if (object.name.empty())
       object.name = name;
   } else if (machine.isDevice()) {

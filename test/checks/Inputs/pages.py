@@ -14,7 +14,8 @@ def warplint(*arguments):
 
 
 rows = [line.split(maxsplit=2) for line in warplint("checks").splitlines()]
-assert len(rows) == len(list((root / "docs/checks").glob("*.md"))) > 0
+assert len(rows) == len(list((root / "docs/checks").glob("*.md"))) > 0, \
+    "a check has no page, or a page's check is not compiled in"
 for name, group, summary in rows:
     stem = name.removeprefix("cuda-")
     page = warplint("explain", name)
