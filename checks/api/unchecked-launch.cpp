@@ -32,18 +32,7 @@ Aftermath aftermathOf(const Walk &walk, const Launch &launch) {
   return after;
 }
 
-/// A dispatch can reach one launch in hundreds of ways that are each too hard for the solver.
-bool isReached(Solver &solver, const Launch &launch, unsigned &failures) {
-  constexpr unsigned mostFailures = 3;
-  if (failures >= mostFailures)
-    return solver.isPlainlyPossible(launch.condition);
-  const bool isPossible = solver.isPossible(launch.condition);
-  failures += isPossible ? 0 : 1;
-  return isPossible;
-}
-
 void checkUncheckedLaunch(const Trace &trace, Reporter &reporter) {
-  llvm::DenseMap<SiteId, unsigned> failures;
   for (const Walk &walk : trace.walks) {
     if (walk.isDevice() || !walk.isComplete)
       continue;
@@ -55,7 +44,7 @@ void checkUncheckedLaunch(const Trace &trace, Reporter &reporter) {
           after.unseenCode != nullptr || (walk.kind != Walk::Main && after.clearedBy == nullptr);
       const Severity severity = mayBeCheckedElsewhere ? Severity::Advice : Severity::Warning;
       if (after.isChecked || reporter.hasReported(launch.site, severity) ||
-          !isReached(reporter.solver, launch, failures[launch.site]))
+          !reporter.solver.findAmongMany(launch.condition, launch.site))
         continue;
       const std::string kernel = launch.kernel.empty() ? "this kernel" : "'" + launch.kernel + "'";
       Diagnostic finding = reporter.report(

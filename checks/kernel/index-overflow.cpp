@@ -162,11 +162,24 @@ void checkLateWidening(const Trace &trace, Reporter &reporter, const Walk &kerne
   }
 }
 
+/// A size that multiplies the same factors by two more has outgrown memory long before.
+bool isDwarfed(const Polynomial::Monomial &product, llvm::ArrayRef<Term> sizes) {
+  const auto idOf = [](Term factor) { return factor->id; };
+  return llvm::any_of(sizes, [&](Term size) {
+    const Polynomial whole(size);
+    return llvm::any_of(llvm::make_first_range(whole.coefficients()), [&](const auto &larger) {
+      return larger.factors.size() >= product.factors.size() + 2 &&
+             std::ranges::includes(larger.factors, product.factors, {}, idOf, idOf);
+    });
+  });
+}
+
 /// On the host, a product of inputs that is the size of an allocation.
 void checkSizes(const Trace &trace, Reporter &reporter, const Walk &walk) {
   std::vector<Term> sizes;
   for (const Allocate &made : walk.all<Allocate>())
-    sizes.push_back(trace.objects[made.object].size);
+    if (const Term size = trace.objects[made.object].size; size.exists())
+      sizes.push_back(size);
   llvm::DenseSet<Term> parts;
   parts.insert_range(partsOf(sizes, trait::input, [](Term) { return true; }));
   // Of the sizes that one function computes, that with the most factors overflows first.
@@ -177,7 +190,8 @@ void checkSizes(const Trace &trace, Reporter &reporter, const Walk &walk) {
       continue;
     const Polynomial product(event.exact);
     for (const auto &[monomial, coefficient] : product.coefficients())
-      if (auto &[factors, chosen] = largest[event.frame]; monomial.factors.size() > factors) {
+      if (auto &[factors, chosen] = largest[event.frame];
+          monomial.factors.size() > factors && !isDwarfed(monomial, sizes)) {
         factors = monomial.factors.size();
         chosen = &event;
       }

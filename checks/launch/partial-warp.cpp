@@ -27,7 +27,8 @@ void checkPartialWarp(const Trace &trace, Reporter &reporter) {
     const Term wastes = wastesLanes(launch);
     if (reporter.hasReported(launch.site) || !reporter.solver.isPossible(wastes))
       continue;
-    const std::optional<Assignment> witness = reporter.solver.find(happens(launch) && wastes);
+    const std::optional<Assignment> witness =
+        reporter.solver.findAmongMany(happens(launch) && wastes, launch.site);
     if (!witness)
       continue;
     const int64_t threads = (*witness)[volumeOf(launch.block)];

@@ -38,6 +38,13 @@ int64_t elementsInUse(const Object &array, const Usage &usage) {
   return static_cast<int64_t>(elements.size());
 }
 
+/// `c ? a[1] : a[2]` loads both and chooses between the values.
+bool readsOneOfTwo(const Access &access) {
+  const Term offset = access.offset;
+  return !access.writes() && offset.is(Op::Select) && !offset[1].has(runTime) &&
+         !offset[2].has(runTime);
+}
+
 /// ptxas turns a few dynamic subscripts of 4-byte elements into chains of selects, and gives an
 /// array an address only when it would need many of them, or a new one in each turn of a loop.
 const Access *dynamicSubscript(const Object &array, const Usage &usage, int64_t elements) {
@@ -46,7 +53,7 @@ const Access *dynamicSubscript(const Object &array, const Usage &usage, int64_t 
   unsigned filledAtDepth = 0;
   for (const Access *access : usage.accesses) {
     const Term offset = access->offset;
-    if (!offset.has(runTime)) {
+    if (!offset.has(runTime) || readsOneOfTwo(*access)) {
       filledAtDepth = access->writes() ? access->loopDepth : filledAtDepth;
       continue;
     }

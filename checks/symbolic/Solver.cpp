@@ -13,6 +13,7 @@ constexpr uint64_t solverStepsPerFile = 5'000'000;
 /// Wishes only make a witness easier to read, so a hard question gets none.
 constexpr uint64_t stepsWithWishes = 40'000;
 constexpr unsigned mostAttempts = 8;
+constexpr unsigned mostFailures = 3;
 constexpr Traits anyTrait = ~Traits{0};
 
 void narrow(Range &range, const Literal &literal) {
@@ -82,9 +83,16 @@ std::optional<Assignment> Solver::find(Term goal, llvm::ArrayRef<Term> wishes) {
   return witness;
 }
 
-bool Solver::isPlainlyPossible(Term goal) const {
-  const std::optional<Assignment> witness = goal.isFalse() ? std::nullopt : guess(goal);
-  return witness && llvm::none_of(ruledOut, [&](Term one) { return witness->holds(one); });
+std::optional<Assignment> Solver::findAmongMany(Term goal, uint32_t topic) {
+  if (failures[topic] < mostFailures) {
+    std::optional<Assignment> witness = solve(goal);
+    failures[topic] += witness ? 0 : 1;
+    return witness;
+  }
+  std::optional<Assignment> witness = goal.isFalse() ? std::nullopt : guess(goal);
+  if (witness && llvm::any_of(ruledOut, [&](Term one) { return witness->holds(one); }))
+    witness.reset();
+  return witness;
 }
 
 std::optional<Assignment> Solver::solve(Term goal) {

@@ -23,8 +23,9 @@ public:
   /// easy to read: small sizes, the first bad element.
   std::optional<Assignment> find(Term goal, llvm::ArrayRef<Term> wishes = {});
   bool isPossible(Term goal) { return find(goal).has_value(); }
-  /// By a guess alone, which costs next to nothing.
-  bool isPlainlyPossible(Term goal) const;
+  /// For one of many like questions, such as each way in which a dispatch reaches one launch. Once
+  /// a few with that `topic` have had no answer, the rest get only a guess.
+  std::optional<Assignment> findAmongMany(Term goal, uint32_t topic);
 
   /// True once the file's questions have used up their budget; later ones go unanswered.
   bool isExhausted() const { return exhausted; }
@@ -37,6 +38,7 @@ private:
 
   std::unique_ptr<Z3Session> session;
   llvm::DenseMap<Term, std::optional<Assignment>> answers;
+  llvm::DenseMap<uint32_t, unsigned> failures;
   bool exhausted = false;
 };
 

@@ -2,6 +2,8 @@
 #include "simulate/Witness.h"
 #include "symbolic/Rewrite.h"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 namespace warplint {
 namespace {
 
@@ -70,6 +72,7 @@ bool hasDoneItsPart(const Execution &execution, const Block &block, const Step &
 
 void inspectBlock(const Execution &execution, Reporter &reporter, const Block &block) {
   std::vector<const Step *> exits;
+  llvm::SmallPtrSet<const AnyEvent *, 4> judged;
   Term hasLeft = execution.trace.terms.boolean(false);
   for (const Step &step : block.steps) {
     if (step.as<ThreadExit>() != nullptr) {
@@ -92,11 +95,13 @@ void inspectBlock(const Execution &execution, Reporter &reporter, const Block &b
     for (const Step *exit : exits)
       stays &= ~exit->reach->possible;
     const size_t other = *firstThread(stays.any() ? stays : absent);
-    const auto exit =
-        llvm::find_if(exits, [&](const Step *one) { return one->reach->possible[other]; });
-    if (exit == exits.end() || !hasDoneItsPart(execution, block, **exit, step))
-      reportSplit(execution, reporter, {&block, &step, *arrives}, other,
-                  exit != exits.end() ? *exit : nullptr);
+    const Step *exit = nullptr;
+    for (const Step *one : exits)
+      exit = one->reach->possible[other] ? one : exit;
+    // A return is judged at the first barrier after it, in a block whose shared memory is played.
+    if (exit == nullptr || (block.isFirstOrLast && judged.insert(exit->event).second &&
+                            !hasDoneItsPart(execution, block, *exit, step)))
+      reportSplit(execution, reporter, {&block, &step, *arrives}, other, exit);
   }
 }
 

@@ -1,6 +1,7 @@
 // The C and C++ libraries, Thrust and CUB, as host code calls them.
 #include "evaluate/models/Call.h"
 
+#include "symbolic/Logic.h"
 #include "symbolic/Pointers.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -162,6 +163,16 @@ bool isOutputOnly(const Call &call) {
   return llvm::StringRef(call.name).ends_with("printf") && call.name.front() != 's';
 }
 
+/// The program does not survive using a file that failed to open.
+void stopAtNullFile(Machine &machine, const Call &call) {
+  if (call.library != Library::C || call.name == "fflush")
+    return;
+  for (const Argument &argument : call.arguments)
+    if (argument.pointee != nullptr && argument.pointee->className == "_IO_FILE" &&
+        !argument.isAddress && implies(machine.state.path, !toBool(argument.value)))
+      machine.stop();
+}
+
 } // namespace
 
 Term callHostLibrary(Machine &machine, const Call &call) {
@@ -170,6 +181,7 @@ Term callHostLibrary(Machine &machine, const Call &call) {
   if (runAlgorithm(machine, call))
     return unknownResult(machine, call, trait::data);
   recordBufferUses(machine, call);
+  stopAtNullFile(machine, call);
 
   const Traits origin = readsInput(machine, call) ? trait::input : trait::unknown;
   const bool borrows = onlyBorrows(call);

@@ -62,3 +62,8 @@ cudaError_t allocateLayers(float **weights, int layers, int width) {
   size_t matrices = layers * width * width; // advice: widened only afterwards
   return cudaMalloc(weights, (biases + matrices) * sizeof(float));
 }
+cudaError_t allocateStates(float **states, int batch, int length, int layers, int width) {
+  size_t tokens = batch * length; // quiet
+  size_t values = size_t(layers) * batch * length * width;
+  return cudaMalloc(states, (tokens + values) * sizeof(float));
+}

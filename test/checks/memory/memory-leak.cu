@@ -241,6 +241,25 @@ void checksInManyBranches(int mode, int steps) {
       }
   CHECK(cudaFree(p));
 }
+void crashesBeforeItReturns() {
+  float *p = onDevice<float>(1); // quiet
+  FILE *log = std::fopen("log", "w");
+  if (log == nullptr) {
+    std::fputs("no log", log);
+    return;
+  }
+  CHECK(cudaFree(p));
+}
+void complainsAndReturns() {
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // warning: not freed on every path
+  if (std::fopen("log", "w") == nullptr) {
+    std::fputs("no log", stderr);
+    std::fflush(nullptr);
+    return;
+  }
+  CHECK(cudaFree(p));
+}
 
 int main(int argc, char **) {
   float *p = onDevice<float>(1); // quiet

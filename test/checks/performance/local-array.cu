@@ -137,3 +137,19 @@ __global__ void boundThroughElement(float *out) {
     for (int t = 0; t < parts[i].count; ++t)
       out[i * 8 + t] = parts[i].x[t] += out[t];
 }
+
+__device__ void order(short &low, short &high) {
+  const bool swaps = low > high;
+  const short least = swaps ? high : low;
+  high = swaps ? low : high;
+  low = least;
+}
+__global__ void sortsPairs(short *data) {
+  short values[8]; // quiet
+  for (int i = 0; i < 8; ++i)
+    values[i] = data[i];
+  for (int i = 0; i < 4; ++i)
+    order(values[i], values[i + 4]);
+  for (int i = 0; i < 8; ++i)
+    data[i] = values[i];
+}

@@ -33,6 +33,7 @@ __global__ void returns(int n) {
   if (INDEX(x) >= n)
     return;
   __syncthreads(); // advice: has returned before this barrier
+  __syncthreads(); // quiet
 }
 
 __global__ void guarded(int n) {
@@ -64,3 +65,17 @@ __global__ void leavesWhenDone(float *out) {
   out[threadIdx.x] = parts[threadIdx.x + 32];
 }
 void runLeavesWhenDone(float *out) { leavesWhenDone<<<1, 64>>>(out); }
+
+__global__ void oneWarpFinishes(float *out, const int *skips) {
+  __shared__ float parts[64];
+  if (skips[blockIdx.x])
+    return;
+  parts[threadIdx.x] = out[INDEX(x)];
+  if (threadIdx.x >= 32)
+    return;
+  __syncthreads(); // quiet
+  parts[threadIdx.x] += parts[threadIdx.x + 32];
+  __syncthreads(); // quiet
+  out[INDEX(x)] = parts[31 - threadIdx.x];
+}
+void runOneWarpFinishes(float *out, int *skips) { oneWarpFinishes<<<8, 64>>>(out, skips); }
