@@ -7,8 +7,7 @@ namespace {
 void checkMemoryLeak(const Trace &trace, Reporter &reporter) {
   for (const Walk &walk : trace.walks)
     reportLeaks(trace, reporter, walk, isCudaMemory);
-  for (const Walk &walk : trace.walks)
-    adviseOnKeptBuffers(trace, reporter, walk);
+  adviseOnKeptBuffers(trace, reporter);
 }
 
 const RegisterCheck registration({"cuda-memory-leak", "memory",

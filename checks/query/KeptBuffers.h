@@ -8,6 +8,6 @@ namespace warplint {
 
 /// Advises on those that nothing in the file gives back. It is no more than advice: a buffer may
 /// be meant to last for the whole run, and another file may free a field.
-void adviseOnKeptBuffers(const Trace &trace, Reporter &reporter, const Walk &walk);
+void adviseOnKeptBuffers(const Trace &trace, Reporter &reporter);
 
 } // namespace warplint

@@ -49,6 +49,9 @@ public:
     PCHGenerator::InitializeSema(semantics);
   }
 
+  /// Code with an error gives no header, so the rest of it is not worth parsing.
+  bool HandleTopLevelDecl(DeclGroupRef /*group*/) override { return collector.errors.empty(); }
+
   void HandleTranslationUnit(ASTContext &context) override {
     if (!collector.errors.empty())
       return;

@@ -13,9 +13,10 @@ bool holdsProduct(const Expr &expression) {
   const auto *operation = dyn_cast<BinaryOperator>(expression.IgnoreParenImpCasts());
   if (operation == nullptr)
     return false;
+  // What is taken away, as in `i - row * width`, is no larger than what it is taken from.
   return operation->getOpcode() == BO_Mul ||
-         (operation->isAdditiveOp() &&
-          (holdsProduct(*operation->getLHS()) || holdsProduct(*operation->getRHS())));
+         (operation->isAdditiveOp() && holdsProduct(*operation->getLHS())) ||
+         (operation->getOpcode() == BO_Add && holdsProduct(*operation->getRHS()));
 }
 
 bool isDouble(QualType type) { return type->isSpecificBuiltinType(BuiltinType::Double); }

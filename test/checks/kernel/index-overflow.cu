@@ -67,3 +67,9 @@ cudaError_t allocateStates(float **states, int batch, int length, int layers, in
   size_t values = size_t(layers) * batch * length * width;
   return cudaMalloc(states, (tokens + values) * sizeof(float));
 }
+
+__global__ void unravels(float *out, unsigned width) {
+  const unsigned i = INDEX(x);
+  const size_t column = i - i / width * width; // quiet
+  out[column] = 0;
+}

@@ -67,3 +67,25 @@ void dropScratchOnly(Three<4> &three) { CHECK(cudaFree(three.a)); }
 void open(Three<5> &three) { fill(three); }
 void closeMost(Three<5> &three) { freeTwo(three); }
 float *takeTheRest(Three<5> &three) { return three.c; }
+
+struct Frames {
+  float *current, *previous, *spare;
+} frames;
+float *elsewhere[3];
+void readFrame();
+void openFrames(bool isFirst) {
+  if (!isFirst)
+    return;
+  CHECK(cudaMalloc(&frames.current, 4));  // quiet
+  CHECK(cudaMalloc(&frames.previous, 4)); // quiet
+  CHECK(cudaMalloc(&frames.spare, 4));    // advice: is never freed
+  readFrame();
+}
+void closeFrames() {
+  CHECK(cudaFree(frames.current)); // note: add its 'cudaFree'
+  CHECK(cudaFree(frames.previous));
+}
+void openWhatAnotherFileMayClose() {
+  for (float *&buffer : elsewhere)
+    CHECK(cudaMalloc(&buffer, 4)); // quiet
+}
