@@ -116,8 +116,11 @@ private:
 } // namespace
 
 void adviseOnKeptBuffers(const Trace &trace, Reporter &reporter) {
-  if (llvm::any_of(trace.walks,
-                   [](const Walk &walk) { return !walk.isComplete || !walk.all<Reset>().empty(); }))
+  // The reset in an error handler is on no path that goes on.
+  const auto happens = [](const Reset &reset) { return !reset.condition.isFalse(); };
+  if (llvm::any_of(trace.walks, [&](const Walk &walk) {
+        return !walk.isComplete || llvm::any_of(walk.all<Reset>(), happens);
+      }))
     return;
   KeptBuffers buffers(trace, reporter);
   for (const Walk &walk : trace.walks)

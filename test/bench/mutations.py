@@ -2,11 +2,12 @@
 """Plant one fault at a time in a folder's .cu files, and count how many warplint finds.
 
 A mutant is found if a check of the fault's kind reports something in the mutated function that it
-did not report before. docs/measurements.md has the rules for choosing sites.
+did not report before. docs/accuracy.md has the rules for choosing sites.
 """
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from typing import Any
 from faults import KINDS, Mutant, mutants_of
 
 ROOT = Path(__file__).resolve().parents[2]
+Site = tuple[Path, Mutant]
 
 
 def lint(program: str, file: Path, kinds: list[str], flags: list[str]) -> list[Any]:
@@ -43,28 +45,40 @@ def is_found(mutant: Mutant, file: Path, before: list[Any], after: list[Any]) ->
         for finding in after)
 
 
-def choose(files: list[Path], kinds: list[str], most: int) -> dict[Path, list[Mutant]]:
-    """All mutants of each kind, or `most` of them at even steps."""
-    chosen: dict[Path, list[Mutant]] = {}
+def entry_of(file: Path, includes: dict[Path, list[str]]) -> Path:
+    """The file itself, or the nearest .cu that it is a fragment of."""
+    includers = [other for other, names in includes.items() if file.name in names]
+    if not includers:
+        return file
+    nearest = max(includers, key=lambda other: len(os.path.commonpath([other, file])))
+    rest = {other: names for other, names in includes.items() if other != nearest}
+    return entry_of(nearest, rest)
+
+
+def choose(files: list[Path], kinds: list[str], most: int) -> dict[Path, list[Site]]:
+    """All mutants of each kind, or `most` of them at even steps, by the file to lint."""
+    texts = {file: file.read_text(encoding="latin-1") for file in files}
+    includes = {file: re.findall(r'^\s*#\s*include\s*["<](?:.*/)?(.*\.cu)[">]', text, re.MULTILINE)
+                for file, text in texts.items()}
+    chosen: dict[Path, list[Site]] = {}
     for kind in kinds:
-        sites = [(file, mutant) for file in files
-                 for mutant in mutants_of(file.read_text(encoding="latin-1"), kind)]
+        sites = [(file, mutant) for file in files for mutant in mutants_of(texts[file], kind)]
         count = min(len(sites), most)
         for step in range(count):
-            file, mutant = sites[step * len(sites) // count]
-            chosen.setdefault(file, []).append(mutant)
+            site = sites[step * len(sites) // count]
+            chosen.setdefault(entry_of(site[0], includes), []).append(site)
     return chosen
 
 
-def measure(args: argparse.Namespace, file: Path, mutants: list[Mutant]) -> list[bool]:
-    source = file.read_text(encoding="latin-1")
-    before = lint(args.warplint, file, args.kinds, args.flags)
+def measure(args: argparse.Namespace, entry: Path, sites: list[Site]) -> list[bool]:
+    before = lint(args.warplint, entry, args.kinds, args.flags)
     results = []
-    for mutant in mutants:
+    for file, mutant in sites:
+        source = file.read_bytes()
         file.write_text(mutant.source, encoding="latin-1")
-        after = lint(args.warplint, file, [mutant.kind], args.flags)
+        after = lint(args.warplint, entry, [mutant.kind], args.flags)
+        file.write_bytes(source)
         results.append(is_found(mutant, file, before, after))
-    file.write_text(source, encoding="latin-1")
     return results
 
 
@@ -89,8 +103,9 @@ def main() -> None:
         shutil.copytree(args.folder, copy, ignore=shutil.ignore_patterns(".git"))
         (copy / ".git").mkdir()
         chosen = choose(sorted(copy.rglob("*.cu")), args.kinds, args.most)
-        for file, results in zip(chosen, pool.map(lambda one: measure(args, *one), chosen.items())):
-            for mutant, outcome in zip(chosen[file], results):
+        for sites, results in zip(chosen.values(),
+                                  pool.map(lambda one: measure(args, *one), chosen.items())):
+            for (file, mutant), outcome in zip(sites, results):
                 made[mutant.kind] += 1
                 found[mutant.kind] += outcome
                 if args.list:

@@ -2,7 +2,9 @@
 
 #include "symbolic/Polynomial.h"
 #include "symbolic/Rewrite.h"
+
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
 namespace {
@@ -18,7 +20,8 @@ Term operandOf(Machine &machine, const InlinePtx &ptx, StringRef text) {
     return {};
   if (!isInput)
     return machine.terms.constant(number);
-  return number < ptx.inputs.size() ? ptx.inputs[number] : Term();
+  const size_t input = number - ptx.outputCount;
+  return number >= ptx.outputCount && input < ptx.inputs.size() ? ptx.inputs[input] : Term();
 }
 
 /// PTX takes an address in shared memory as a 32-bit number.
@@ -62,6 +65,37 @@ bool runAsyncInstruction(Machine &machine, const InlinePtx &ptx) {
   return true;
 }
 
+/// True if the code is one `ldmatrix` or `stmatrix`, and has been carried out. For each 8 x 8
+/// matrix, eight lanes name a row; the addresses of the other lanes are not used.
+bool runMatrixInstruction(Machine &machine, const InlinePtx &ptx) {
+  constexpr int64_t rowsPerMatrix = 8;
+  constexpr int64_t rowBytes = 16;
+  const StringRef code = ptx.code.trim(" \t\n;");
+  const StringRef instruction = code.take_until(llvm::isSpace);
+  const bool stores = instruction.starts_with("stmatrix.");
+  int64_t matrices = 0;
+  if ((!stores && !instruction.starts_with("ldmatrix.")) || code.contains(';') ||
+      !instruction.contains(".m8n8") ||
+      instruction.split(".x").second.take_front().getAsInteger(10, matrices))
+    return false;
+  const Term row = asAddress(operandOf(machine, ptx, code.split('[').second.split(']').first));
+  if (!row.exists())
+    return false;
+  machine.synchronize(Barrier::Group, ptx.site, warpSize);
+  {
+    const llvm::SaveAndRestore wholeWarp(machine.state.path);
+    const ThreadSpace &threads = machine.walk().threads;
+    machine.assume(
+        less(rankOf(threads.threadIdx, threads.blockDim) % warpSize, matrices * rowsPerMatrix));
+    machine.recordAccess({row, ptx.site}, stores ? Access::Write : Access::Read,
+                         machine.terms.constant(rowBytes), true);
+  }
+  if (stores)
+    machine.forget(row, {}, trait::data);
+  machine.synchronize(Barrier::Group, ptx.site, warpSize);
+  return true;
+}
+
 /// A load, store or atomic with which blocks hand data to each other.
 bool isOrderingAccess(StringRef code) {
   const StringRef instruction = code.take_until(llvm::isSpace);
@@ -84,7 +118,7 @@ void runPtx(Machine &machine, const InlinePtx &ptx) {
   const StringRef code = ptx.code.trim(" \t\n;");
   if (code.starts_with("exit") || code.starts_with("trap"))
     return machine.exitThreads(machine.terms.boolean(true), code.starts_with("trap"), ptx.site);
-  if (runAsyncInstruction(machine, ptx))
+  if (runAsyncInstruction(machine, ptx) || runMatrixInstruction(machine, ptx))
     return;
   for (const Term input : ptx.inputs) {
     if (input.has(trait::address) && !code.starts_with("ld"))

@@ -11,6 +11,8 @@ struct InlinePtx {
   llvm::SmallVector<Term, 4> inputs;
   bool clobbersMemory = false;
   SiteId site = 0;
+  /// Operands are numbered from the outputs on.
+  unsigned outputCount = 0;
 };
 
 void runPtx(Machine &machine, const InlinePtx &ptx);

@@ -278,7 +278,7 @@ void Walker::executeTry(const CXXTryStmt &statement) {
 void Walker::executeAsm(const GCCAsmStmt &statement) {
   const std::string text = statement.getAsmString();
   const StringRef code = text;
-  InlinePtx ptx{code, {}, false, siteOf(statement)};
+  InlinePtx ptx{code, {}, false, siteOf(statement), statement.getNumOutputs()};
   for (unsigned index = 0; index < statement.getNumClobbers(); ++index)
     ptx.clobbersMemory = ptx.clobbersMemory || statement.getClobber(index) == "memory";
   for (const Stmt *input : statement.inputs())

@@ -83,7 +83,10 @@ void openFrames(bool isFirst) {
 }
 void closeFrames() {
   CHECK(cudaFree(frames.current)); // note: add its 'cudaFree'
-  CHECK(cudaFree(frames.previous));
+  if (cudaFree(frames.previous) != cudaSuccess) {
+    cudaDeviceReset();
+    std::exit(1);
+  }
 }
 void openWhatAnotherFileMayClose() {
   for (float *&buffer : elsewhere)
