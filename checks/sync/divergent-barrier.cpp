@@ -60,14 +60,14 @@ void checkDataBranch(const Execution &execution, Reporter &reporter, const Block
 }
 
 /// Threads that return with their stores to shared memory done owe the others nothing.
-bool hasDoneItsPart(const Execution &execution, const Block &block, const Step &exit,
-                    const Step &barrier) {
-  const auto storesShared = [&](const Step &step) {
-    const auto *access = step.as<Access>();
+bool hasDoneItsPart(const Execution &execution, const Event &exit, const Event &barrier) {
+  const auto storesShared = [&](const AnyEvent &event) {
+    const auto *access = std::get_if<Access>(&event);
     return access != nullptr && access->writes() && execution.spaceOf(*access) == Space::Shared;
   };
-  return std::any_of(block.steps.data(), &exit, storesShared) &&
-         std::none_of(&exit, &barrier, storesShared);
+  const llvm::ArrayRef<AnyEvent> events = execution.kernel.events;
+  return exit.order < barrier.order && llvm::any_of(events.take_front(exit.order), storesShared) &&
+         llvm::none_of(events.slice(exit.order, barrier.order - exit.order), storesShared);
 }
 
 void inspectBlock(const Execution &execution, Reporter &reporter, const Block &block) {
@@ -98,9 +98,9 @@ void inspectBlock(const Execution &execution, Reporter &reporter, const Block &b
     const Step *exit = nullptr;
     for (const Step *one : exits)
       exit = one->reach->possible[other] ? one : exit;
-    // A return is judged at the first barrier after it, in a block whose shared memory is played.
-    if (exit == nullptr || (block.isFirstOrLast && judged.insert(exit->event).second &&
-                            !hasDoneItsPart(execution, block, *exit, step)))
+    // A return is judged at the first barrier after it.
+    if (exit == nullptr ||
+        (judged.insert(exit->event).second && !hasDoneItsPart(execution, exit->base(), *barrier)))
       reportSplit(execution, reporter, {&block, &step, *arrives}, other, exit);
   }
 }
