@@ -6,6 +6,8 @@
 #include "frontend/Preprocessing.h"
 #include "frontend/Supervisor.h"
 #include "frontend/Templates.h"
+#include "project/Files.h"
+#include "project/Source.h"
 #include "repair/Repair.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -24,6 +26,8 @@ struct Session {
   Trace &trace;
   FileSummary &summary;
   llvm::function_ref<std::vector<Finding>()> check;
+  /// An editor's file that only instantiates its headers' templates has no place for a finding.
+  bool mayShowFindings = true;
   std::vector<Decl *> declarations;
   std::optional<std::vector<Finding>> findings;
 };
@@ -57,10 +61,27 @@ public:
     const std::vector<SourceLocation> errors = collector.places();
     const ParsedFile file{context, session.declarations, errors, guessed};
     const Stopwatch evaluation(session.summary, "evaluation");
-    evaluate(file, trace);
+    if (session.mayShowFindings)
+      evaluate(file, trace);
     session.findings = session.check();
     const Stopwatch fixes(session.summary, "fixes");
     completeFindings(file, sema->getPreprocessor(), trace, *session.findings);
+  }
+
+protected:
+  void noteToken(const Token &token) override {
+    if (session.mayShowFindings || !token.isOneOf(tok::l_brace, tok::eof))
+      return;
+    const SourceManager &sources = sema->getSourceManager();
+    const auto isOpen = [](const std::string &header) {
+      return unsavedBytes(realPath(header)) != nullptr;
+    };
+    session.mayShowFindings =
+        token.is(tok::l_brace)
+            ? sources.isWrittenInMainFile(sources.getExpansionLoc(token.getLocation()))
+            : llvm::any_of(session.summary.includes, isOpen);
+    if (token.is(tok::eof) && !session.mayShowFindings)
+      sema->PendingInstantiations.clear();
   }
 
 private:
@@ -103,7 +124,7 @@ std::vector<Finding> analyse(const ParseJob &job, Trace &trace,
   for (const std::filesystem::path &folder : compilation.inferred.folders)
     job.summary.flags.push_back("-idirafter" + folder.native());
   Preamble preamble;
-  Session session{compilation, preamble, collector, trace, job.summary, check};
+  Session session{compilation, preamble, collector, trace, job.summary, check, !job.isForEditor};
   if (compilation.invocation) {
     if (job.store != nullptr)
       preamble.prepare(compilation, *job.store, job.inputs, job.summary);

@@ -19,6 +19,8 @@ struct ParseJob {
   std::vector<std::pair<std::string, std::string>> &lookups;
   /// For preambles; may be null.
   const Store *store = nullptr;
+  /// Only findings in the files that are open will be shown.
+  bool isForEditor = false;
 };
 
 /// Parses for the trace's architecture and evaluates. Then it calls `check`, and gives the findings

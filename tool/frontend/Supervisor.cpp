@@ -50,6 +50,7 @@ void Supervisor::InitializeSema(Sema &semantics) {
     if (token.is(tok::eof))
       sema->DeclsToCheckForDeferredDiags.clear();
     members.watch(token, *sema);
+    noteToken(token);
     if (sema->CurContext != nullptr)
       collector.reviveShared(*sema->CurContext);
   });

@@ -22,6 +22,8 @@ public:
   void notePrecompiled(const clang::Decl &declaration);
 
 protected:
+  virtual void noteToken(const clang::Token & /*token*/) {}
+
   ErrorCollector &collector;
   clang::Sema *sema = nullptr;
 

@@ -135,7 +135,8 @@ std::string analyseUnit(const Unit &unit, const LintOptions &options, const Stor
   std::vector<std::pair<std::string, std::string>> lookups;
   for (const Architecture &architecture : unit.architectures) {
     FileSummary summary;
-    analyseFor(architecture, options, {unit, summary, inputs, lookups, store}, result);
+    analyseFor(architecture, options, {unit, summary, inputs, lookups, store, options.isForEditor},
+               result);
   }
   file.hashes[unit.realPath] = hashOfSource(unit.path);
   for (const std::string &header : file.includes)

@@ -108,6 +108,21 @@ def test_headers_and_configuration_are_watched(client):
     assert codes(client, header) == [] and codes(client, main) == ["cuda-partial-warp"]
 
 
+def test_an_open_header_shows_what_its_instances_do(client):
+    header = root / "launch.cuh"
+    template = ("__global__ void k() {}\n"
+                "template <int n> void f() { k<<<2, n>>>(); } // NOLINT(*-launch)\n")
+    header.write_text(template)
+    assert codes(client, header, template) == []
+    client.close(header)
+    assert codes(client, header) == []
+    assert codes(client, main, '#include "launch.cuh"\ntemplate void f<33>();\n') == []
+    client.set_text(header, template)
+    while not (found := codes(client, header)):
+        pass
+    assert found == ["cuda-partial-warp"]
+
+
 def test_malformed_messages(client):
     for body in b"{", b"[]", b"\xff\xfe", b'{"method": "x"}', b'{"jsonrpc": "2.0"}', b"[" * 100000:
         client.send_bytes(body)
