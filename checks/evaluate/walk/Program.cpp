@@ -109,6 +109,31 @@ public:
     return true;
   }
 
+  /// Clang lists a template's instances in another order when some come from a preamble.
+  void finish() {
+    using Place = std::tuple<size_t, unsigned, std::string>;
+    std::vector<std::pair<Place, const FunctionDecl *>> placed;
+    for (const FunctionDecl *function : program.functions) {
+      const SourceManager &sources = program.sources;
+      const SourceLocation use = sources.getExpansionLoc(function->getPointOfInstantiation());
+      std::string name;
+      llvm::raw_string_ostream stream(name);
+      function->getNameForDiagnostic(stream, function->getASTContext().getPrintingPolicy(), true);
+      const bool isUsedHere = use.isValid() && sources.isWrittenInMainFile(use);
+      placed.emplace_back(Place(ranks.lookup(&asWritten(*function)),
+                                isUsedHere ? sources.getFileOffset(use) : UINT_MAX, name),
+                          function);
+    }
+    llvm::stable_sort(placed, llvm::less_first());
+    program.functions.clear();
+    for (const FunctionDecl *function : llvm::make_second_range(placed)) {
+      program.functions.insert(function);
+      if (const auto *destructor = dyn_cast<CXXDestructorDecl>(function);
+          destructor != nullptr && destructor->isUserProvided())
+        program.owners.insert(destructor->getParent());
+    }
+  }
+
 private:
   /// Written in the linted file, or compiled there and nowhere else.
   bool belongsToFile(const FunctionDecl &function) const {
@@ -125,6 +150,7 @@ private:
     if (!function.doesThisDeclarationHaveABody() || function.isImplicit() ||
         function.getBody() == nullptr)
       return;
+    ranks.try_emplace(&asWritten(function), ranks.size());
     if (!belongsToFile(function))
       return;
     if (isKernel(function))
@@ -132,9 +158,6 @@ private:
     if (function.isDependentContext() || function.isInvalidDecl() ||
         !program.functions.insert(&function))
       return;
-    if (const auto *destructor = dyn_cast<CXXDestructorDecl>(&function);
-        destructor != nullptr && destructor->isUserProvided())
-      program.owners.insert(destructor->getParent());
     forEachPartOf(function, [&](const Stmt &part) {
       if (const FunctionDecl *callee = functionNamedBy(part);
           callee != nullptr && callee != &function)
@@ -144,6 +167,8 @@ private:
 
   Program &program;
   llvm::DenseSet<const DeclRefExpr *> merelyRead;
+  /// Of the functions as they are written, in the order of the source.
+  llvm::DenseMap<const FunctionDecl *, size_t> ranks;
 };
 
 Program::Program(const ParsedFile &file, ArrayRef<ProjectFunction> projectFunctions)
@@ -156,6 +181,7 @@ Program::Program(const ParsedFile &file, ArrayRef<ProjectFunction> projectFuncti
   Indexer indexer(*this);
   for (Decl *declaration : file.declarations)
     indexer.TraverseDecl(declaration);
+  indexer.finish();
 }
 
 bool Program::passesOnKeptPointer(const FunctionDecl &definition) {
