@@ -22,7 +22,8 @@ bool isOneOfSeveralKinds(const Walk &walk, const Copy &copy) {
   return copy.condition.has(trait::opaque) &&
          llvm::any_of(walk.all<Copy>(), [&](const Copy &other) {
            return other.frame == copy.frame && other.source == copy.source &&
-                  other.direction != copy.direction && excludes(other.condition, copy.condition);
+                  other.sourceBytes == copy.sourceBytes && other.direction != copy.direction &&
+                  excludes(other.condition, copy.condition);
          });
 }
 

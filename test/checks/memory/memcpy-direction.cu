@@ -46,3 +46,13 @@ void namesSymbol(const float *from) {
   cudaMemcpyToSymbol("centres", from, 4); // error: is on the device // note: the device variable itself
   cudaMemcpyToSymbol(centres, from, 4); // quiet
 }
+
+bool wantsAll();
+void readsAllOrOne() {
+  float all[4], *device;
+  CHECK(cudaMalloc(&device, sizeof all));
+  if (wantsAll())
+    cudaMemcpy(all, device, sizeof all, cudaMemcpyHostToDevice); // error: its destination
+  else
+    cudaMemcpy(all, device, sizeof *all, cudaMemcpyDeviceToHost); // quiet
+}
