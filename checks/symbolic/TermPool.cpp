@@ -1,5 +1,7 @@
 #include "symbolic/TermPool.h"
 
+#include "symbolic/Rewrite.h"
+
 #include <llvm/ADT/Hashing.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -28,8 +30,7 @@ template <typename NodeOrDraft> unsigned hashOf(const NodeOrDraft &node) {
 
 /// True for `threadIdx.x / 32` and its kin, in a block whose rows are whole warps.
 bool numbersWarps(Op op, Term dividend, Term divisor) {
-  while (dividend.is(Op::Cast))
-    dividend = dividend[0];
+  dividend = withoutCasts(dividend);
   if (!dividend.is(Op::Symbol) || !dividend.has(trait::threadX) || !divisor.is(Op::Constant) ||
       (dividend->range.high + 1) % lanesPerWarp != 0)
     return false;

@@ -67,6 +67,8 @@ struct ThreadSpace {
   Dim3 blockIdx;
   Dim3 blockDim;
   Dim3 gridDim;
+
+  Term lane() const { return rankOf(threadIdx, blockDim) % warpSize; }
 };
 
 /// The events from one starting point, in program order.

@@ -84,9 +84,7 @@ bool runMatrixInstruction(Machine &machine, const InlinePtx &ptx) {
   machine.synchronize(Barrier::Group, ptx.site, warpSize);
   {
     const llvm::SaveAndRestore wholeWarp(machine.state.path);
-    const ThreadSpace &threads = machine.walk().threads;
-    machine.assume(
-        less(rankOf(threads.threadIdx, threads.blockDim) % warpSize, matrices * rowsPerMatrix));
+    machine.assume(less(machine.walk().threads.lane(), matrices * rowsPerMatrix));
     machine.recordAccess({row, ptx.site}, stores ? Access::Write : Access::Read,
                          machine.terms.constant(rowBytes), true);
   }

@@ -116,12 +116,10 @@ public:
     for (const FunctionDecl *function : program.functions) {
       const SourceManager &sources = program.sources;
       const SourceLocation use = sources.getExpansionLoc(function->getPointOfInstantiation());
-      std::string name;
-      llvm::raw_string_ostream stream(name);
-      function->getNameForDiagnostic(stream, function->getASTContext().getPrintingPolicy(), true);
       const bool isUsedHere = use.isValid() && sources.isWrittenInMainFile(use);
       placed.emplace_back(Place(ranks.lookup(&asWritten(*function)),
-                                isUsedHere ? sources.getFileOffset(use) : UINT_MAX, name),
+                                isUsedHere ? sources.getFileOffset(use) : UINT_MAX,
+                                fullNameOf(*function)),
                           function);
     }
     llvm::stable_sort(placed, llvm::less_first());

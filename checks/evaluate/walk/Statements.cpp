@@ -291,10 +291,8 @@ void Walker::executeAsm(const GCCAsmStmt &statement) {
       continue;
     Term value = machine.unknown(*type);
     machine.explain(value, {Origin::Assembly, ptx.site});
-    if (machine.isDevice() && code.contains("laneid") && code.ltrim().starts_with("mov")) {
-      const ThreadSpace &threads = machine.walk().threads;
-      value = cast(rankOf(threads.threadIdx, threads.blockDim) % warpSize, *type);
-    }
+    if (machine.isDevice() && code.contains("laneid") && code.ltrim().starts_with("mov"))
+      value = cast(machine.walk().threads.lane(), *type);
     machine.store(place, value);
   }
   if (machine.isDevice())

@@ -16,6 +16,13 @@ const FunctionDecl &asWritten(const FunctionDecl &function) {
   return written.getDefinition() != nullptr ? *written.getDefinition() : written;
 }
 
+std::string fullNameOf(const NamedDecl &declaration) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  declaration.getNameForDiagnostic(stream, declaration.getASTContext().getPrintingPolicy(), true);
+  return name;
+}
+
 StatusKind statusKindOf(QualType type) {
   const EnumDecl *enumeration = type.isNull() ? nullptr : type->getAsEnumDecl();
   if (enumeration == nullptr)

@@ -17,10 +17,7 @@ Walker::Walker(clang::ASTContext &context, Program &program, Trace &trace)
 
 Walk &Walker::run(Walk::Kind kind, const clang::NamedDecl &subject,
                   llvm::function_ref<void()> body) {
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  subject.getNameForDiagnostic(stream, context.getPrintingPolicy(), true);
-  Walk &walk = machine.beginWalk(kind, name, sites.of(subject.getLocation()));
+  Walk &walk = machine.beginWalk(kind, fullNameOf(subject), sites.of(subject.getLocation()));
   const uint64_t atEase = walk.isDevice() ? deviceStepsAtEase : hostStepsAtEase;
   hurryAt = steps + (steps > fileStepsAtEase ? atEase / 20 : atEase);
   stopAt = hurryAt + stepsInAHurry;
