@@ -1,7 +1,7 @@
 #include "Analysis.h"
+#include "engine/decide/Launches.h"
+#include "engine/decide/simulate/Execution.h"
 #include "finding/Stopwatch.h"
-#include "query/Launches.h"
-#include "simulate/Execution.h"
 
 namespace warplint {
 namespace {

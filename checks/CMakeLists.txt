@@ -8,19 +8,19 @@ endfunction()
 
 add_layer(warplint_cuda STATIC cuda/*)
 
-add_layer(warplint_symbolic STATIC symbolic/*)
+add_layer(warplint_symbolic STATIC engine/symbolic/*)
 target_include_directories(warplint_symbolic SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
 target_link_libraries(warplint_symbolic PUBLIC llvm_support PRIVATE ${Z3_LIBRARY})
 
-add_layer(warplint_trace STATIC trace/*)
+add_layer(warplint_trace STATIC engine/trace/*)
 target_link_libraries(warplint_trace PUBLIC warplint_finding warplint_cuda warplint_symbolic)
 
-add_layer(warplint_machine STATIC evaluate/machine/* evaluate/models/*)
+add_layer(warplint_machine STATIC engine/evaluate/machine/* engine/evaluate/models/*)
 target_link_libraries(warplint_machine PUBLIC warplint_trace)
 
-add_layer(warplint_evaluate STATIC evaluate/walk/* repair/*)
+add_layer(warplint_evaluate STATIC engine/evaluate/walk/* repair/*)
 target_link_libraries(warplint_evaluate PUBLIC warplint_machine clang_frontend)
 
 # An object library, because nothing refers to a check: each registers itself.
-add_layer(warplint_checks OBJECT * query/* simulate/* api/* memory/* sync/* launch/* kernel/* performance/*)
+add_layer(warplint_checks OBJECT * rules/* rules/*/* engine/decide/* engine/decide/*/*)
 target_link_libraries(warplint_checks PUBLIC warplint_trace)

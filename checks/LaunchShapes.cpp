@@ -1,6 +1,6 @@
 #include "LaunchShapes.h"
 
-#include "query/Launches.h"
+#include "engine/decide/Launches.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>

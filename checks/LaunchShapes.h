@@ -1,7 +1,7 @@
 // What an editor shows on a launch.
 #pragma once
 
-#include "trace/Trace.h"
+#include "engine/trace/Trace.h"
 
 namespace warplint {
 

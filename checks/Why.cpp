@@ -1,8 +1,8 @@
 #include "Why.h"
 
-#include "query/Certainty.h"
-#include "query/Launches.h"
-#include "simulate/Witness.h"
+#include "engine/decide/Certainty.h"
+#include "engine/decide/Launches.h"
+#include "engine/decide/simulate/Witness.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <set>

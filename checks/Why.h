@@ -1,7 +1,7 @@
 // Says what is known about the accesses on one line, for `warplint why`.
 #pragma once
 
-#include "trace/Trace.h"
+#include "engine/trace/Trace.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

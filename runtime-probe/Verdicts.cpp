@@ -31,7 +31,7 @@ int64_t numberOf(const Finding &finding, const std::string &key, int64_t otherwi
 
 /// The pattern's cost in a reference kernel.
 ProbeResult timeReference(Bench &bench, const Finding &finding) {
-  ProbeResult result{Verdict::Measured, "reference kernel", bench.card()};
+  ProbeResult result{ProbeVerdict::Measured, "reference kernel", bench.card()};
   for (const auto &[key, value] :
        answersOf(bench.carryOut(Task::TimePattern, finding, bench.reference())))
     if (key != "done")
@@ -61,13 +61,13 @@ ProbeResult withReference(Bench &bench, const Finding &finding,
   } catch (const Obstacle &obstacle) {
     result.detail = obstacle.what();
   }
-  if (result.verdict == Verdict::Refuted)
+  if (result.verdict == ProbeVerdict::Refuted)
     return result;
   try {
     ProbeResult timed = timeReference(bench, finding);
     timed.detail += result.detail.empty() ? "" : "; " + result.detail;
     timed.numbers.merge(result.numbers);
-    if (result.verdict != Verdict::Skipped) {
+    if (result.verdict != ProbeVerdict::Skipped) {
       timed.verdict = result.verdict;
       timed.method += " and " + result.method;
     }
@@ -131,17 +131,17 @@ private:
 
   ProbeResult readStackFrame() {
     const CompiledKernel &compiled = kernel();
-    ProbeResult result{Verdict::Confirmed,
+    ProbeResult result{ProbeVerdict::Confirmed,
                        "ptxas -v",
                        cubin().architecture,
                        "the kernel has a stack frame of " + std::to_string(compiled.stackBytes) +
                            " bytes",
                        {{"stack_bytes", compiled.stackBytes}}};
     if (compiled.stackBytes == 0) {
-      result.verdict = Verdict::Refuted;
+      result.verdict = ProbeVerdict::Refuted;
       result.detail = "the kernel has no stack frame, so the array is in registers";
     } else if (compiled.stackBytes * 2 < numberOf(finding, "bytes")) {
-      result.verdict = Verdict::NotReproduced;
+      result.verdict = ProbeVerdict::NotReproduced;
       result.detail += ", too few to be this array";
     }
     return result;
@@ -151,8 +151,8 @@ private:
     std::string obstacle;
     try {
       const std::string error = answersOf(runKernel(Task::Run))["rejection"];
-      return {error.empty() ? Verdict::NotReproduced : Verdict::Confirmed, "a launch of the kernel",
-              bench.card(),
+      return {error.empty() ? ProbeVerdict::NotReproduced : ProbeVerdict::Confirmed,
+              "a launch of the kernel", bench.card(),
               error.empty() ? "the launch is accepted" : "the launch fails with " + error};
     } catch (const Obstacle &own) {
       obstacle = own.what();
@@ -161,7 +161,7 @@ private:
         answersOf(bench.carryOut(Task::Run, finding, bench.reference(), "nothing"))["rejection"];
     if (error.empty())
       throw Obstacle(obstacle);
-    return {Verdict::Measured, "reference kernel", bench.card(),
+    return {ProbeVerdict::Measured, "reference kernel", bench.card(),
             "such a launch fails with " + error + "; " + obstacle};
   }
 
@@ -191,7 +191,7 @@ private:
       }
     }
     const std::string unit = isShared ? "wavefronts" : "sectors";
-    ProbeResult result{Verdict::NotReproduced,
+    ProbeResult result{ProbeVerdict::NotReproduced,
                        "ncu",
                        bench.card(),
                        "the kernel's line takes " + spell(actual) + " " + unit + " where " +
@@ -201,9 +201,9 @@ private:
     const bool isDecisive =
         replay.isExact && ideal > 0 && (!isShared || numberOf(finding, "width") <= 4);
     if (actual > ideal * (isShared ? 1 : 1.25))
-      result.verdict = Verdict::Confirmed;
+      result.verdict = ProbeVerdict::Confirmed;
     else if (isDecisive && actual <= ideal)
-      result.verdict = Verdict::Refuted;
+      result.verdict = ProbeVerdict::Refuted;
     return result;
   }
 
@@ -248,7 +248,7 @@ private:
     if (outcome.output.find("Device not supported") != std::string::npos)
       return runWithGuardPage();
     const std::vector<SanitizerReport> reports = parseSanitizer(outcome.output);
-    ProbeResult result{Verdict::Confirmed, "compute-sanitizer " + tool, bench.card()};
+    ProbeResult result{ProbeVerdict::Confirmed, "compute-sanitizer " + tool, bench.card()};
     const auto count =
         std::ranges::count_if(reports, [&](const SanitizerReport &seen) { return confirms(seen); });
     result.numbers["reports"] = static_cast<double>(count);
@@ -261,7 +261,7 @@ private:
     Answers answers = answersOf(outcome);
     if (!answers["rejection"].empty())
       throw Obstacle("its launch fails with " + answers["rejection"]);
-    result.verdict = Verdict::NotReproduced;
+    result.verdict = ProbeVerdict::NotReproduced;
     result.detail = reports.empty()
                         ? "nothing was reported"
                         : "only other faults were reported, such as: " + reports.front().heading;
@@ -273,7 +273,7 @@ private:
   ProbeResult runWithGuardPage() {
     if (replay.symptom != Symptom::Bounds || accusedBytes() < 0)
       throw Obstacle("it needs compute-sanitizer");
-    ProbeResult result{Verdict::NotReproduced, "guard page", bench.card()};
+    ProbeResult result{ProbeVerdict::NotReproduced, "guard page", bench.card()};
     Answers roomy = answersOf(runKernel(Task::RunPadded));
     if (const std::string error = roomy["rejection"] + roomy["fault"]; !error.empty()) {
       result.detail = "the kernel fails with " + error + " even with room around its buffers";
@@ -285,8 +285,8 @@ private:
                         : "the kernel stops with " + fault +
                               " when an unmapped page is beside this buffer, and not otherwise";
     // Ending the buffer at the page can misalign it, and that error confirms nothing.
-    result.verdict =
-        fault == "CUDA_ERROR_ILLEGAL_ADDRESS" ? Verdict::Confirmed : Verdict::NotReproduced;
+    result.verdict = fault == "CUDA_ERROR_ILLEGAL_ADDRESS" ? ProbeVerdict::Confirmed
+                                                           : ProbeVerdict::NotReproduced;
     return result;
   }
 
@@ -311,7 +311,7 @@ Finding spillOf(Bench &bench, const KernelSummary &kernel, const CompiledKernel 
                     {"registers", compiled.registers}};
   spill.replay.emplace();
   spill.probe = withReference(bench, spill, [&] {
-    return ProbeResult{Verdict::Confirmed,
+    return ProbeResult{ProbeVerdict::Confirmed,
                        "ptxas -v",
                        architecture,
                        std::to_string(compiled.spillStores) + " bytes of spill stores and " +
@@ -328,7 +328,7 @@ ProbeResult probeFinding(Bench &bench, const Report &report, const Finding &find
   try {
     return Trial(bench, report, finding).run();
   } catch (const Obstacle &obstacle) {
-    return {Verdict::Skipped, {}, {}, obstacle.what()};
+    return {ProbeVerdict::Skipped, {}, {}, obstacle.what()};
   }
 }
 
@@ -357,7 +357,7 @@ std::vector<Finding> askCompiler(Bench &bench, const FileSummary &file) {
                                   std::to_string(threads) + ")'"}},
            {{"value", threads}, {"limit", most}, {"registers", compiled->registers}},
            std::nullopt,
-           ProbeResult{Verdict::Confirmed,
+           ProbeResult{ProbeVerdict::Confirmed,
                        "ptxas -v",
                        cubin.architecture,
                        "the kernel uses " + registers,

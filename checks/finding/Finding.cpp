@@ -25,7 +25,7 @@ std::string_view nameOf(FileStatus status) {
   return names[static_cast<size_t>(status)];
 }
 
-std::string_view nameOf(Verdict verdict) {
+std::string_view nameOf(ProbeVerdict verdict) {
   constexpr std::array<std::string_view, 5> names{"skipped", "not-reproduced", "measured",
                                                   "refuted", "confirmed"};
   return names[static_cast<size_t>(verdict)];

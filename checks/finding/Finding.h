@@ -18,7 +18,7 @@ enum class Severity : uint8_t { Advice, Warning, Error };
 
 std::string_view nameOf(Severity severity);
 std::optional<Severity> severityNamed(std::string_view name);
-std::string_view nameOf(Verdict verdict);
+std::string_view nameOf(ProbeVerdict verdict);
 
 /// Lines and columns count from 1. Columns count bytes of UTF-8, and the end is exclusive.
 struct Location {
@@ -101,7 +101,7 @@ struct Finding {
   /// Where it is spelled in a macro's body, if a NOLINT is near.
   std::optional<Location> inMacro;
 
-  bool isRefuted() const { return probe && probe->verdict == Verdict::Refuted; }
+  bool isRefuted() const { return probe && probe->verdict == ProbeVerdict::Refuted; }
 };
 
 /// Sorts findings and leaves one a check and location: that of the highest severity, then of the

@@ -103,10 +103,10 @@ Replay readReplay(const Json &json) {
 }
 
 ProbeResult readProbe(const Json &json) {
-  ProbeResult result{Verdict::Skipped, json.at("method"), json.at("card"), json.at("detail"),
+  ProbeResult result{ProbeVerdict::Skipped, json.at("method"), json.at("card"), json.at("detail"),
                      json.at("numbers")};
-  for (const Verdict verdict :
-       {Verdict::NotReproduced, Verdict::Measured, Verdict::Refuted, Verdict::Confirmed})
+  for (const ProbeVerdict verdict : {ProbeVerdict::NotReproduced, ProbeVerdict::Measured,
+                                     ProbeVerdict::Refuted, ProbeVerdict::Confirmed})
     if (json.at("verdict") == nameOf(verdict))
       result.verdict = verdict;
   return result;

@@ -54,10 +54,10 @@ struct Replay {
   bool isExact = false;
 };
 
-enum class Verdict : uint8_t { Skipped, NotReproduced, Measured, Refuted, Confirmed };
+enum class ProbeVerdict : uint8_t { Skipped, NotReproduced, Measured, Refuted, Confirmed };
 
 struct ProbeResult {
-  Verdict verdict = Verdict::Skipped;
+  ProbeVerdict verdict = ProbeVerdict::Skipped;
   std::string method;
   /// The GPU, or for the compiler's word the architecture.
   std::string card;

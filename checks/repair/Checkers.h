@@ -1,8 +1,8 @@
 // Finds the macro or function with which a project checks a status.
 #pragma once
 
+#include "engine/trace/Trace.h"
 #include "repair/Outline.h"
-#include "trace/Trace.h"
 
 #include <llvm/ADT/StringSet.h>
 

@@ -1,7 +1,7 @@
 // Finds the code at a finding's place again, as it is written, and makes edits around it.
 #pragma once
 
-#include "evaluate/walk/Program.h"
+#include "engine/evaluate/walk/Program.h"
 
 namespace warplint {
 

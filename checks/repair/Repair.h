@@ -1,7 +1,7 @@
 // The part of a finding that needs the syntax tree: the function that it is in, and its fix.
 #pragma once
 
-#include "evaluate/walk/Evaluate.h"
+#include "engine/evaluate/walk/Evaluate.h"
 
 namespace clang {
 class Preprocessor;

@@ -1,8 +1,8 @@
 #include "Random.h"
-#include "symbolic/Logic.h"
-#include "symbolic/Pointers.h"
-#include "symbolic/Polynomial.h"
-#include "symbolic/Solver.h"
+#include "engine/symbolic/Logic.h"
+#include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Polynomial.h"
+#include "engine/symbolic/Solver.h"
 
 #include <gtest/gtest.h>
 

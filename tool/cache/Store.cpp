@@ -1,6 +1,6 @@
 #include "cache/Store.h"
 
-#include "symbolic/Solver.h"
+#include "engine/symbolic/Solver.h"
 #include "system/AtomicFile.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,6 +1,6 @@
-#include "Check.h"
 #include "cli/Commands.h"
 #include "report/SourceLines.h"
+#include "rules/Check.h"
 #include "run/Linter.h"
 
 #include <llvm/ADT/StringExtras.h>

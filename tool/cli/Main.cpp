@@ -1,7 +1,7 @@
-#include "Check.h"
 #include "cli/Commands.h"
 #include "lsp/Server.h"
 #include "report/Formats.h"
+#include "rules/Check.h"
 
 namespace warplint {
 namespace {

@@ -1,10 +1,10 @@
 #include "cli/Options.h"
 
-#include "Check.h"
 #include "cache/Store.h"
 #include "cli/Completion.h"
 #include "project/Files.h"
 #include "report/SourceLines.h"
+#include "rules/Check.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/StringExtras.h>

@@ -2,7 +2,7 @@
 // are findings, those that leave a hole in the tree, and those that end the parse.
 #pragma once
 
-#include "trace/Trace.h"
+#include "engine/trace/Trace.h"
 
 #include <clang/Basic/Diagnostic.h>
 

@@ -1,6 +1,6 @@
 #include "frontend/Parse.h"
 
-#include "evaluate/walk/Evaluate.h"
+#include "engine/evaluate/walk/Evaluate.h"
 #include "finding/Stopwatch.h"
 #include "frontend/Preamble.h"
 #include "frontend/Preprocessing.h"

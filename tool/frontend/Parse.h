@@ -4,8 +4,8 @@
 
 #include "cache/Inputs.h"
 #include "cache/Store.h"
+#include "engine/trace/Trace.h"
 #include "project/Project.h"
-#include "trace/Trace.h"
 
 namespace warplint {
 

@@ -1,6 +1,6 @@
 #include "frontend/Supervisor.h"
 
-#include "evaluate/walk/Evaluate.h"
+#include "engine/evaluate/walk/Evaluate.h"
 #include "system/Workers.h"
 
 #include <clang/Lex/Preprocessor.h>

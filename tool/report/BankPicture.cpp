@@ -1,7 +1,7 @@
 #include "report/BankPicture.h"
 
-#include "Check.h"
 #include "cuda/Banks.h"
+#include "rules/Check.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,9 +1,9 @@
 // SARIF 2.1.0. Clang's own writer has no help text, which GitHub's code scanning requires.
 #include "report/Formats.h"
 
-#include "Check.h"
 #include "report/SourceLines.h"
 #include "report/Text.h"
+#include "rules/Check.h"
 
 #include <nlohmann/json.hpp>
 

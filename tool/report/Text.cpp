@@ -1,7 +1,7 @@
 #include "report/Text.h"
 
-#include "Check.h"
 #include "report/SourceLines.h"
+#include "rules/Check.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -97,7 +97,7 @@ void printFixable(raw_ostream &out, const std::vector<Finding> &findings) {
 
 std::string describe(const ProbeResult &probe) {
   const std::string verdict =
-      probe.verdict == Verdict::Skipped ? "not probed" : std::string(nameOf(probe.verdict));
+      probe.verdict == ProbeVerdict::Skipped ? "not probed" : std::string(nameOf(probe.verdict));
   return verdict + (probe.card.empty() ? "" : " on " + probe.card) + ": " + probe.detail +
          (probe.method.empty() ? "" : " (" + probe.method + ")");
 }
@@ -167,7 +167,7 @@ void printSummary(raw_ostream &out, const Report &report, const Hidden &hidden) 
   printHidden(out, hidden);
   printFixable(out, report.findings);
   out << describeTotals(report) << '\n';
-  std::map<Verdict, int64_t, std::greater<>> verdicts;
+  std::map<ProbeVerdict, int64_t, std::greater<>> verdicts;
   for (const Finding &finding : report.findings)
     if (finding.probe)
       ++verdicts[finding.probe->verdict];

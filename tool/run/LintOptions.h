@@ -1,9 +1,9 @@
 // What a run is asked to do, by the command line or by the editor.
 #pragma once
 
+#include "engine/trace/Trace.h"
 #include "project/Project.h"
 #include "system/Workers.h"
-#include "trace/Trace.h"
 
 namespace warplint {
 

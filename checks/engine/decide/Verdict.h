@@ -1,0 +1,33 @@
+// The answer to a question about the program: it is violated, it holds, or it is unknown.
+#pragma once
+
+#include "engine/decide/Provenance.h"
+#include "engine/trace/Reason.h"
+
+#include <variant>
+
+namespace warplint {
+
+template <typename Witness> struct Violated {
+  Witness witness;
+  Provenance provenance;
+};
+
+/// A proof, for every input that the code admits. A search that found nothing is no proof.
+struct Holds {};
+
+template <typename Witness> class Verdict {
+public:
+  Verdict(Violated<Witness> violated) : answer(std::move(violated)) {}
+  Verdict(Holds holds) : answer(holds) {}
+  Verdict(Reason unknown) : answer(std::move(unknown)) {}
+
+  const Violated<Witness> *violation() const { return std::get_if<Violated<Witness>>(&answer); }
+  bool holds() const { return std::holds_alternative<Holds>(answer); }
+  const Reason *unknown() const { return std::get_if<Reason>(&answer); }
+
+private:
+  std::variant<Violated<Witness>, Holds, Reason> answer;
+};
+
+} // namespace warplint

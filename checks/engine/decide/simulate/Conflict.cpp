@@ -1,0 +1,232 @@
+#include "engine/decide/simulate/Conflict.h"
+
+#include "engine/symbolic/Logic.h"
+#include "engine/symbolic/Rewrite.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace warplint {
+namespace {
+
+constexpr Traits indexing = trait::anyThread | trait::anyBlock;
+
+const Access &accessOf(const Touch &touch) { return *touch.step->as<Access>(); }
+bool isAtLoadedIndex(const Touch &touch) { return (touch.step->offset().basis & basis::data) != 0; }
+
+void forEachIndex(const Execution &execution, const Touch &touch,
+                  llvm::function_ref<void(Term, int64_t)> visit) {
+  const ThreadSpace &threads = execution.kernel.threads;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    visit(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
+    visit(threads.blockIdx[axis], touch.block->index[axis]);
+  }
+  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
+    visit(one->loop->iteration, one->number);
+}
+
+std::optional<Wide> offsetWithOtherInputs(const Execution &execution, const Touch &touch,
+                                          Wide seed) {
+  const ThreadSpace &threads = execution.kernel.threads;
+  const Term offset = accessOf(touch).offset;
+  Assignment values;
+  for (const Term variable : variablesOf(offset, trait::parameter | trait::data)) {
+    const Number number = execution.scenario.parameters.lookup(variable);
+    const bool isChosen =
+        (number.basis & basis::chosen) != 0 && !llvm::is_contained(threads.blockDim, variable);
+    values.set(variable, isChosen ? seed + (Wide{variable->id} * 37 % seed) : number.value);
+  }
+  forEachIndex(execution, touch, [&](Term index, int64_t value) { values.set(index, value); });
+  return values.evaluate(offset);
+}
+
+/// Strides and sizes have contracts that chosen values may break, so a collision counts only if
+/// quite different values give it too.
+bool collidesForAnyInput(const Execution &execution, const Touch &first, const Touch &second) {
+  const auto restsOnChoice = [&](const Touch &touch) {
+    const Basis start = execution.bufferOf(accessOf(touch)).start.value_or(Number()).basis;
+    return ((touch.step->offset().basis | start) & basis::chosen) != 0;
+  };
+  if (!restsOnChoice(first) && !restsOnChoice(second))
+    return true;
+  const Wide distance = first.step->offset()[first.thread] - second.step->offset()[second.thread];
+  return accessOf(first).object == accessOf(second).object &&
+         llvm::all_of(std::array{3, 1009}, [&](Wide seed) {
+           const std::optional<Wide> one = offsetWithOtherInputs(execution, first, seed);
+           const std::optional<Wide> other = offsetWithOtherInputs(execution, second, seed);
+           return one && other && *one - *other == distance;
+         });
+}
+
+/// Each thread walks a slice of its own, and only a chosen length took this one into the next.
+bool overrunsItsSlice(const Execution &execution, const Touch &touch) {
+  constexpr int64_t shortestSlice = 8;
+  const Term offset = accessOf(touch).offset;
+  const Iteration *loop = touch.step->iteration;
+  return loop != nullptr && loop->number >= shortestSlice && offset.has(trait::anyThread) &&
+         offset.has(trait::iteration) &&
+         llvm::any_of(variablesOf(loop->loop->enters, trait::parameter), [&](Term bound) {
+           return (execution.scenario.parameters.lookup(bound).basis & basis::chosen) != 0;
+         });
+}
+
+/// What the data must be for this very thread to make the access.
+Term demandOf(const Execution &execution, const Touch &touch, bool isAcrossBlocks) {
+  const auto isOwnValue = [&](Term value) {
+    return !value.is(Op::Load) &&
+           (value.has(trait::varying) || isAcrossBlocks || touch.step->iteration != nullptr);
+  };
+  const Term condition = forSome(accessOf(touch).condition, [&](Term atom) {
+    return llvm::any_of(variablesOf(atom, trait::opaque), isOwnValue);
+  });
+  Substitution values;
+  forEachIndex(execution, touch, [&](Term index, int64_t value) {
+    if (!index.is(Op::Constant))
+      values.replace(index, index.like(value));
+  });
+  return values(condition);
+}
+
+/// Loads of one address agree, whichever thread makes them.
+bool canBothHappen(const Execution &execution, const Touch &first, const Touch &second) {
+  const bool isAcross = first.block != second.block;
+  return !excludes(demandOf(execution, first, isAcross), demandOf(execution, second, isAcross));
+}
+
+/// Each thread tests its own element for a key, or for lying around it. The data is meant to give
+/// one winner.
+bool isSearchHit(const Access &write) {
+  const auto keyOf = [](Term atom) {
+    const auto isOwn = [](Term side) {
+      return side.has(trait::data) && side.has(trait::anyThread);
+    };
+    if (atom.isVariable() || isOwn(atom[0]) == isOwn(atom[1]))
+      return Term();
+    const Term key = atom[isOwn(atom[0]) ? 1 : 0];
+    return key.has(trait::anyThread) || key.is(Op::Constant) ? Term() : key;
+  };
+  llvm::DenseSet<Term> bounded;
+  return llvm::any_of(
+      impliedLiterals(write.condition, [&](Term atom) { return keyOf(atom).exists(); }),
+      [&](const Literal &test) {
+        return test.atom.is(Op::Equal) ? test.holds : !bounded.insert(keyOf(test.atom)).second;
+      });
+}
+
+bool storeDifferentValues(const Execution &execution, const Touch &first, const Touch &second) {
+  const Access &one = accessOf(first);
+  const Access &other = accessOf(second);
+  if (!one.value.exists() || !other.value.exists() || one.width() != other.width() ||
+      (one.site == other.site && isSearchHit(one)))
+    return false;
+  const auto numberOf = [](const Touch &touch) {
+    const Values &stored = touch.step->stored();
+    return (stored.basis & basis::data) != 0 || isAtLoadedIndex(touch) ? unknownValue
+                                                                       : stored[touch.thread];
+  };
+  if (isKnown(numberOf(first)) && isKnown(numberOf(second)))
+    return numberOf(first) != numberOf(second);
+  const auto isConstant = [](const Access &write) { return !write.value.has(~Traits{0}); };
+  if (one.site != other.site)
+    return isConstant(one) != isConstant(other);
+  // Data differs along an axis that it was made from and that the address ignores.
+  Traits apart = 0;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    apart |= execution.indexOf(first.thread)[axis] != execution.indexOf(second.thread)[axis]
+                 ? trait::thread(axis)
+                 : 0;
+    apart |= first.block->index[axis] != second.block->index[axis] ? trait::block(axis) : 0;
+  }
+  const Traits agreed = first.block == second.block ? trait::shuffled : 0;
+  return !one.offset.has(apart) && !one.value.has(agreed) && (one.value->traits & apart) == apart &&
+         (first.block != second.block || one.value.has(trait::lane));
+}
+
+/// Whether the thread of `touch` stores to the same place in the step of `write`.
+bool alsoWrites(const Touch &touch, const Touch &write) {
+  const Values &offset = write.step->offset();
+  return write.step->reach->possible[touch.thread] &&
+         offset[touch.thread] == offset[write.thread] &&
+         (touch.block == write.block || !accessOf(write).offset.has(trait::anyBlock));
+}
+
+/// Threads past the end read the last element only to have something to read.
+bool isClamped(const Execution &execution, const Touch &read) {
+  const Values &offset = read.step->offset();
+  return read.thread > 0 && offset[read.thread] == offset[read.thread - 1] &&
+         execution.isGlobal(accessOf(read)) &&
+         !partsOf(accessOf(read).offset, indexing, [](Term part) {
+            return part.is(Op::Min);
+          }).empty();
+}
+
+bool readRacesWithWrite(const Execution &execution, const Touch &read, const Touch &write) {
+  const Access &store = accessOf(write);
+  if (!alsoWrites(read, write))
+    return !isClamped(execution, read);
+  // The reader has stored the value itself, or only looks before it raises a flag.
+  const bool isFlag = execution.isGlobal(store) && store.value.exists() &&
+                      !store.value.has(indexing | trait::opaque);
+  return !isFlag && store.order > accessOf(read).order;
+}
+
+/// A look before an atomic only saves work, unless a plain write relies on what it saw.
+bool readRacesWithAtomic(const Execution &execution, const Touch &read, const Touch &atomic) {
+  const Access &look = accessOf(read);
+  if (look.isVolatile)
+    return false;
+  const bool areBothLoaded = isAtLoadedIndex(read) && isAtLoadedIndex(atomic);
+  if (look.order > accessOf(atomic).order && !areBothLoaded &&
+      (!execution.isGlobal(look) || !(isAtLoadedIndex(read) || isAtLoadedIndex(atomic))))
+    return true;
+  return look.offset == accessOf(atomic).offset &&
+         llvm::any_of(execution.kernel.all<Access>(), [&](const Access &write) {
+           return write.kind == Access::Write && execution.spaceOf(write) != Space::Local &&
+                  dependsOn(write, look) && write.value.exists() &&
+                  write.value.has(indexing | trait::data) && !write.condition.has(trait::ticket) &&
+                  !write.offset.has(trait::ticket);
+         });
+}
+
+bool kindsClash(const Execution &execution, Touch first, Touch second) {
+  if (accessOf(first).kind > accessOf(second).kind)
+    std::swap(first, second);
+  const Access &weaker = accessOf(first);
+  const Access &stronger = accessOf(second);
+  if (weaker.kind == Access::Atomic)
+    return first.block != second.block && (weaker.isBlockWide || stronger.isBlockWide);
+  if (execution.isGlobal(weaker) && (weaker.isVolatile || stronger.isVolatile))
+    return false;
+  if (weaker.kind == Access::Read && stronger.kind == Access::Atomic)
+    return readRacesWithAtomic(execution, first, second);
+  // Loaded indices may keep threads apart. In global memory, a look at a neighbour's element
+  // while it changes is how many graph algorithms are meant to work.
+  const int loaded = (isAtLoadedIndex(first) ? 1 : 0) + (isAtLoadedIndex(second) ? 1 : 0);
+  if (loaded == 2 || (loaded == 1 && execution.isGlobal(weaker) &&
+                      (stronger.kind != Access::Atomic || isAtLoadedIndex(first))))
+    return false;
+  if (stronger.kind == Access::Atomic)
+    return true;
+  return weaker.kind == Access::Read ? readRacesWithWrite(execution, first, second)
+                                     : storeDifferentValues(execution, first, second);
+}
+
+} // namespace
+
+bool mayHaveOneLeader(const Touch &first, const Touch &second) {
+  return first.block == second.block && first.thread / warpSize == second.thread / warpSize &&
+         (accessOf(first).condition.has(trait::laneRank) ||
+          accessOf(second).condition.has(trait::laneRank));
+}
+
+bool dependsOn(const Event &event, const Access &read) {
+  return read.value.exists() && event.order > read.order &&
+         llvm::is_contained(variablesOf(event.condition, trait::data), read.value);
+}
+
+bool isHarmful(const Execution &execution, const Touch &first, const Touch &second) {
+  return kindsClash(execution, first, second) && !overrunsItsSlice(execution, first) &&
+         !overrunsItsSlice(execution, second) && collidesForAnyInput(execution, first, second) &&
+         canBothHappen(execution, first, second);
+}
+
+} // namespace warplint

@@ -1,0 +1,17 @@
+// Whether two unordered touches of one place, at least one of them a write, are a fault.
+#pragma once
+
+#include "engine/decide/simulate/Execution.h"
+
+namespace warplint {
+
+/// `first` comes no later in its block than `second` does in its own.
+bool isHarmful(const Execution &execution, const Touch &first, const Touch &second);
+
+/// Two lanes of a warp, of which a test of the rank in a coalesced group may let only one through.
+bool mayHaveOneLeader(const Touch &first, const Touch &second);
+
+/// Whether an event's condition tests the value that `read` gave.
+bool dependsOn(const Event &event, const Access &read);
+
+} // namespace warplint

@@ -1,0 +1,361 @@
+#include "engine/decide/simulate/Races.h"
+
+#include "engine/decide/simulate/Conflict.h"
+#include "engine/symbolic/Rewrite.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <llvm/ADT/MapVector.h>
+#include <numeric>
+#include <set>
+
+namespace warplint {
+namespace {
+
+constexpr unsigned attemptsPerPair = 6;
+constexpr int64_t widestCompared = 64;
+
+using Steps = llvm::ArrayRef<Step>;
+
+/// A loop that goes on for as long as an atomic or a volatile read says so.
+bool polls(const Execution &execution, const Repeat &loop) {
+  if (loop.enters.has(trait::ticket) != loop.condition.has(trait::ticket) ||
+      loop.continues.has(trait::ticket) != loop.condition.has(trait::ticket))
+    return true;
+  return !loop.trips.exists() && llvm::any_of(execution.bodyOf(loop), [&](const AnyEvent &event) {
+    const auto *read = std::get_if<Access>(&event);
+    return read != nullptr && read->isVolatile && read->kind == Access::Read &&
+           loop.continues.has(trait::opaque) && !read->offset.has(trait::iteration);
+  });
+}
+
+class Search {
+public:
+  Search(const Execution &execution, Among among) : execution(execution), among(among) {
+    for (const Access &access : execution.kernel.all<Access>()) {
+      if (!isWatched(access))
+        continue;
+      const Buffer buffer = execution.bufferOf(access);
+      Place &place = places
+                         .try_emplace(access.object,
+                                      Place{buffer.object, buffer.start.value_or(Number()).value})
+                         .first->second;
+      int64_t &grain = grains.try_emplace(place.object, access.width()).first->second;
+      grain = std::gcd(grain, access.width());
+    }
+    for (const Repeat &loop : execution.kernel.all<Repeat>())
+      if (polls(execution, loop))
+        pollingLoops.insert(&loop);
+    onlyScopes = among == Among::GlobalAcrossBlocks && usesProtocol(execution);
+  }
+
+  std::vector<Race> races;
+
+  void searchWithinBlocks() {
+    for (const Block &block : execution.blocks) {
+      batches = {{}};
+      for (const Steps steps : block.isFirstOrLast ? intervalsOf(block) : std::vector<Steps>()) {
+        begin();
+        std::vector<const Step *> inFlight;
+        for (const auto &batch : batches)
+          llvm::append_range(inFlight, batch);
+        std::ranges::for_each(inFlight, [&](const Step *step) { noteWrite(*step); });
+        std::ranges::for_each(steps, [&](const Step &step) { noteWrite(step); });
+        std::ranges::for_each(inFlight, [&](const Step *step) { touch(block, *step); });
+        scan(block, steps);
+      }
+    }
+  }
+
+  void searchAcrossBlocks() {
+    std::vector<std::vector<Steps>> all;
+    all.reserve(execution.blocks.size());
+    for (const Block &block : execution.blocks)
+      all.push_back(intervalsOf(block));
+    // Blocks are compared for as long as they meet the same barriers.
+    const auto followsOneBarrier = [&](size_t index) {
+      return llvm::all_of(all, [&](const auto &one) {
+        return index < one.size() && index < all[0].size() &&
+               one[index - 1].back().event == all[0][index - 1].back().event;
+      });
+    };
+    for (size_t index = 0; all.size() > 1 && (index == 0 || followsOneBarrier(index)); ++index) {
+      begin();
+      for (const std::vector<Steps> &intervals : all)
+        std::ranges::for_each(intervals[index], [&](const Step &step) { noteWrite(step); });
+      for (const auto &[block, intervals] : llvm::zip(execution.blocks, all))
+        std::ranges::for_each(intervals[index],
+                              [&, &block = block](const Step &step) { touch(block, step); });
+    }
+  }
+
+private:
+  struct Place {
+    ObjectId object = 0;
+    int64_t start = 0;
+  };
+  /// Of each kind of access, the latest touch, and one by a thread as far from that as was seen.
+  using Cell = llvm::SmallVector<std::pair<Touch, Touch>, 1>;
+
+  bool isWatched(const Access &access) const {
+    const bool isInSpace = among == Among::Shared ? execution.spaceOf(access) == Space::Shared
+                                                  : execution.isGlobal(access);
+    return isInSpace && access.width() > 0 && access.width() <= widestCompared &&
+           !execution.trace.objects[access.object].isStaticLocal;
+  }
+
+  bool separates(const AnyEvent &event, Barrier::Scope least) const {
+    const auto *barrier = std::get_if<Barrier>(&event);
+    const auto *loop = std::get_if<Repeat>(&event);
+    return std::holds_alternative<Unseen>(event) ||
+           (barrier != nullptr && barrier->scope >= least) || pollingLoops.contains(loop);
+  }
+
+  std::vector<Steps> intervalsOf(const Block &block) const {
+    const bool isAcross = among == Among::GlobalAcrossBlocks;
+    std::vector<Steps> intervals;
+    const Step *first = block.steps.data();
+    for (const Step &step : block.steps) {
+      bool ends =
+          separates(*step.event, isAcross ? Barrier::Grid : Barrier::Block) ||
+          (!isAcross && step.iteration != nullptr && pollingLoops.contains(step.iteration->loop));
+      if (const auto *skipped = step.as<Repeat>())
+        ends = (ends && !isAcross) ||
+               llvm::any_of(execution.bodyOf(*skipped), [&](const AnyEvent &event) {
+                 return separates(event, isAcross ? Barrier::Grid : Barrier::Group);
+               });
+      if (ends)
+        intervals.emplace_back(std::exchange(first, &step + 1), &step + 1);
+    }
+    intervals.emplace_back(first, block.steps.data() + block.steps.size());
+    return intervals;
+  }
+
+  void begin() {
+    ++interval;
+    cells.clear();
+    written.clear();
+    groupBarriers.clear();
+  }
+
+  void noteWrite(const Step &step) {
+    if (const auto *access = step.as<Access>();
+        access != nullptr && access->writes() && isWatched(*access))
+      written.insert(places[access->object].object);
+  }
+
+  void scan(const Block &block, Steps steps) {
+    for (const Step &step : steps) {
+      touch(block, step);
+      const auto *barrier = step.as<Barrier>();
+      const auto *access = step.as<Access>();
+      if (barrier != nullptr && barrier->scope == Barrier::Group)
+        groupBarriers.push_back(&step);
+      if (access != nullptr && access->isAsync && step.reach->sure.any())
+        batches.back().push_back(&step);
+      if (const auto *async = step.as<AsyncStep>())
+        advanceBatches(*async);
+      if (step.as<Repeat>() != nullptr || separates(*step.event, Barrier::Unknown))
+        batches = {{}};
+    }
+  }
+
+  void advanceBatches(const AsyncStep &step) {
+    if (!step.batchesLeft.exists())
+      batches.emplace_back();
+    else
+      while (std::ssize(batches) > step.batchesLeft.constant().value_or(0) + 1)
+        batches.pop_front();
+  }
+
+  void touch(const Block &block, const Step &step) {
+    const auto *access = step.as<Access>();
+    if (access == nullptr || !isWatched(*access) ||
+        !written.contains(places[access->object].object))
+      return;
+    const Values &offset = step.offset();
+    const bool isLoaded = (offset.basis & basis::data) != 0;
+    // An index that the whole block loads alike may select any region.
+    if (isLoaded && !llvm::any_of(variablesOf(access->offset, trait::data),
+                                  [](Term index) { return index.has(trait::varying); }))
+      return;
+    const Place place = places[access->object];
+    const int64_t grain = grains[place.object];
+    for (size_t thread = 0; thread < execution.threads; ++thread) {
+      const int64_t first = isKnown(offset[thread]) ? place.start + offset[thread] : -1;
+      if (!step.reach->likely[thread] || first < 0 || first % grain != 0)
+        continue;
+      for (int64_t byte = first; byte < first + access->width(); byte += grain)
+        visit(cells[{place.object, byte}], {&block, &step, thread});
+    }
+  }
+
+  static bool areOfOneKind(const Touch &left, const Touch &right) {
+    return left.step->as<Access>()->kind == right.step->as<Access>()->kind &&
+           ((left.step->offset().basis ^ right.step->offset().basis) & basis::data) == 0;
+  }
+
+  /// Zero for one thread, and then by warp, block and grid.
+  static int distanceOf(const Touch &left, const Touch &right) {
+    if (left.block != right.block)
+      return 3;
+    if (left.thread / warpSize != right.thread / warpSize)
+      return 2;
+    return left.thread != right.thread ? 1 : 0;
+  }
+
+  void visit(Cell &cell, const Touch &now) {
+    const bool writes = now.step->as<Access>()->writes();
+    bool isStored = false;
+    for (auto &[latest, farthest] : cell) {
+      if (writes || latest.step->as<Access>()->writes()) {
+        compare(latest, now);
+        compare(farthest, now);
+      }
+      if (!areOfOneKind(latest, now))
+        continue;
+      if (distanceOf(latest, now) >= distanceOf(farthest, now))
+        farthest = latest;
+      latest = now;
+      isStored = true;
+    }
+    if (!isStored)
+      cell.emplace_back(now, now);
+  }
+
+  bool areOrdered(const Touch &first, const Touch &second) const {
+    if (among == Among::GlobalAcrossBlocks || first.thread == second.thread)
+      return first.block == second.block;
+    return std::any_of(std::ranges::upper_bound(groupBarriers, first.step), groupBarriers.end(),
+                       [&](const Step *step) {
+                         const auto size = static_cast<size_t>(step->as<Barrier>()->groupSize);
+                         return first.thread / size == second.thread / size &&
+                                step->reach->possible[first.thread] &&
+                                step->reach->possible[second.thread];
+                       });
+  }
+
+  void compare(Touch first, Touch second) {
+    const Access &one = *first.step->as<Access>();
+    const Access &other = *second.step->as<Access>();
+    const bool areAtomics = one.kind == Access::Atomic && other.kind == Access::Atomic;
+    if ((areAtomics ? !one.isBlockWide && !other.isBlockWide : onlyScopes) ||
+        areOrdered(first, second) || mayHaveOneLeader(first, second))
+      return;
+    if (first.block != second.block && one.order > other.order)
+      std::swap(first, second);
+    const auto keyOf = [](const Access &access) {
+      return (uint64_t{access.site} * 4) + access.kind;
+    };
+    unsigned &count = attempts[{keyOf(one), keyOf(other)}];
+    if (++count <= attemptsPerPair && isHarmful(execution, first, second)) {
+      races.push_back({first, second, interval});
+      count = attemptsPerPair;
+    }
+  }
+
+  const Execution &execution;
+  Among among;
+  /// Blocks order their accesses in ways that are not followed.
+  bool onlyScopes = false;
+  llvm::DenseMap<ObjectId, Place> places;
+  llvm::DenseMap<ObjectId, int64_t> grains;
+  llvm::DenseSet<const Repeat *> pollingLoops;
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, unsigned> attempts;
+  /// Asynchronous writes that have not been waited for; the last batch is still open.
+  std::deque<std::vector<const Step *>> batches;
+
+  size_t interval = 0;
+  llvm::DenseSet<ObjectId> written;
+  llvm::DenseMap<std::pair<ObjectId, int64_t>, Cell> cells;
+  std::vector<const Step *> groupBarriers;
+};
+
+Severity severityOfRace(const Execution &execution, const Race &race) {
+  const Scenario &scenario = execution.scenario;
+  Basis rests = scenario.blockBasis |
+                (race.first.block != race.second.block ? scenario.gridBasis & ~basis::opaque : 0);
+  bool isSure = true;
+  for (const Touch &touch : {race.first, race.second}) {
+    // The collision does not hang on the chosen sizes, so neither does it matter what they are.
+    rests |= (touch.step->offset().basis | touch.step->reach->basis) &
+             ~(basis::opaque | basis::speculative);
+    isSure = isSure && touch.step->reach->sure[touch.thread];
+  }
+  const Access &first = *race.first.step->as<Access>();
+  const Access &second = *race.second.step->as<Access>();
+  if (first.object != second.object)
+    for (const Access *access : {&first, &second})
+      rests |= execution.bufferOf(*access).start.value_or(Number()).basis;
+  return severityOf(execution, rests, isSure);
+}
+
+} // namespace
+
+bool Race::isWarpSynchronous() const {
+  return first.block == second.block && first.thread / warpSize == second.thread / warpSize &&
+         (first.step->as<Access>()->isVolatile || second.step->as<Access>()->isVolatile);
+}
+
+bool usesProtocol(const Execution &execution) {
+  return llvm::any_of(execution.kernel.events, [&](const AnyEvent &event) {
+    const auto *barrier = std::get_if<Barrier>(&event);
+    const auto *loop = std::get_if<Repeat>(&event);
+    return (barrier != nullptr && barrier->scope == Barrier::Fence) ||
+           (loop != nullptr && polls(execution, *loop));
+  });
+}
+
+std::vector<Race> findRaces(const Execution &execution, Among among) {
+  Search search(execution, among);
+  if (among == Among::GlobalAcrossBlocks)
+    search.searchAcrossBlocks();
+  else
+    search.searchWithinBlocks();
+  return std::move(search.races);
+}
+
+void reportRaces(const Execution &execution, Reporter &reporter, llvm::ArrayRef<Race> races,
+                 const char *cure) {
+  llvm::MapVector<std::pair<ObjectId, size_t>, std::vector<const Race *>> groups;
+  for (const Race &race : races)
+    groups[{race.second.step->as<Access>()->object, race.interval}].push_back(&race);
+  for (const auto &[key, group] : groups) {
+    const Race &race = *group.front();
+    const Access &first = *race.first.step->as<Access>();
+    const Access &second = *race.second.step->as<Access>();
+    const Severity severity = severityOfRace(execution, race);
+    if (reporter.hasReportedLine(second.site, severity) ||
+        reporter.hasReportedLine(first.site, severity))
+      continue;
+    const bool isScope = first.kind == Access::Atomic && second.kind == Access::Atomic;
+    Diagnostic finding =
+        reporter.report(severity, second.site, "one thread {0} {1} while {2} {3} it{4}",
+                        verbOf(second), reporter.quote(second),
+                        race.first.block == race.second.block ? "another" : "one of another block",
+                        verbOf(first), isScope ? ", and the atomic holds only within a block" : "");
+    const int64_t element = race.second.step->offset()[race.second.thread] / second.width();
+    const bool isLoaded =
+        ((race.first.step->offset().basis | race.second.step->offset().basis) & basis::data) != 0;
+    finding.callChain(second)
+        .note(second.site, "{0} {1} element {2}{3}", describe(execution, race.second),
+              verbOf(second), element, isLoaded ? ", for some data" : "")
+        .note(first.site, "{0} {1} it here, with nothing to order the two",
+              describe(execution, race.first), verbOf(first))
+        .evidence("element", element);
+    if (first.frame != second.frame)
+      finding.callChain(first);
+    std::set<unsigned> lines{execution.trace.sites[first.site].location.line,
+                             execution.trace.sites[second.site].location.line};
+    for (const Race *other : group)
+      for (const Touch &touch : {other->first, other->second})
+        if (const SiteId site = touch.step->base().site;
+            lines.insert(execution.trace.sites[site].location.line).second)
+          finding.note(site, "{0} is part of a race too", reporter.quote(site, "this access"));
+    noteLaunch(finding, execution, race.second,
+               execution.isGlobal(second) ? Symptom::None : Symptom::SharedRace);
+    finding.note(second.site, isScope ? "use the atomic without '_block'" : cure);
+  }
+}
+
+} // namespace warplint

@@ -1,0 +1,54 @@
+// One way to run a kernel, with a number for its shape, each argument and each buffer.
+#pragma once
+
+#include "engine/decide/simulate/Inputs.h"
+#include "engine/trace/Trace.h"
+
+namespace warplint {
+
+struct Number {
+  int64_t value = 0;
+  Basis basis = 0;
+};
+
+/// What one of the kernel's objects really is.
+struct Buffer {
+  /// The host's object, for a pointer argument.
+  ObjectId object = 0;
+  /// Where in that object the kernel's pointer starts, if that is known.
+  std::optional<Number> start;
+  std::optional<Number> size;
+};
+
+struct Scenario {
+  const Walk *kernel = nullptr;
+  /// Null if no launch is in sight.
+  const Launch *launch = nullptr;
+  Extent grid{};
+  Extent block{};
+  Basis gridBasis = 0;
+  Basis blockBasis = 0;
+  /// The host's variables, and a phrase such as "with n = 1032 " that names the chosen ones.
+  Assignment inputs;
+  std::string chosenInputs;
+  /// The kernel's variables: its arguments and its shape.
+  llvm::DenseMap<Term, Number> parameters;
+  std::map<ObjectId, Buffer> arguments;
+  std::optional<Number> sharedBytes;
+  /// Sizes were chosen so that the last block is only partly used.
+  bool isRagged = false;
+
+  int64_t threads() const { return block[0] * block[1] * block[2]; }
+  bool isBlockGuessed() const { return (blockBasis & basis::chosen) != 0; }
+  Buffer bufferOf(const Trace &trace, ObjectId object) const;
+};
+
+/// The scenario that completes a solver's witness for a launch.
+std::optional<Scenario> scenarioOf(const Trace &trace, const Launch &launch,
+                                   const Assignment &witness);
+
+/// A few scenarios that differ, from the given launches of the kernel or else from none.
+std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
+                                  llvm::ArrayRef<const Launch *> launches);
+
+} // namespace warplint

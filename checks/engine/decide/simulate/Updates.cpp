@@ -1,0 +1,152 @@
+#include "engine/decide/simulate/Updates.h"
+
+#include "engine/decide/simulate/Conflict.h"
+#include "engine/decide/simulate/Races.h"
+#include "engine/symbolic/Rewrite.h"
+#include <llvm/ADT/DenseSet.h>
+
+namespace warplint {
+namespace {
+
+/// An index with fewer values than this names a bin, not an item.
+constexpr Wide fewValues = 65'536;
+
+/// The read whose result the write builds on.
+const Access *readBehind(const Execution &execution, const Access &write) {
+  const llvm::ArrayRef<AnyEvent> events = execution.kernel.events;
+  for (const AnyEvent &event : llvm::reverse(events.take_front(write.order))) {
+    if (const auto *barrier = std::get_if<Barrier>(&event);
+        barrier != nullptr && barrier->scope >= Barrier::Block)
+      break;
+    const auto *read = std::get_if<Access>(&event);
+    if (read == nullptr || read->kind != Access::Read || read->object != write.object ||
+        read->offset != write.offset)
+      continue;
+    const bool hasValues = read->value.exists() && write.value.exists();
+    if (read->site == write.site ||
+        (hasValues && write.value.isReal() && write.value.has(trait::data) &&
+         write.value.has(trait::varying)) ||
+        (hasValues && llvm::is_contained(variablesOf(write.value, trait::data), read->value)))
+      return read;
+    // Threads that all raise the same flag agree, unless each then takes the item for its own.
+    const auto isTakenFor = [&](const AnyEvent &later) {
+      const auto *other = std::get_if<Access>(&later);
+      return other != nullptr && other->writes() && dependsOn(*other, *read) &&
+             execution.spaceOf(*other) != Space::Local &&
+             (other->kind == Access::Atomic ||
+              (other->value.exists() && other->value.has(trait::varying)));
+    };
+    return dependsOn(write, *read) && llvm::any_of(events.drop_front(read->order), isTakenFor)
+               ? read
+               : nullptr;
+  }
+  return nullptr;
+}
+
+/// Threads that get here for some data, with no election or lock in the way.
+ThreadSet candidatesOf(const Step &step) {
+  const Term condition = step.base().condition;
+  const bool mayElect =
+      condition.has(trait::ticket | trait::shuffled) ||
+      llvm::any_of(atomsOf(condition), [](Term atom) {
+        return atom.is(Op::Equal) && atom.hasDirectly(trait::opaque) &&
+               atom.hasDirectly(trait::anyThread | trait::anyBlock | trait::unknown);
+      });
+  return mayElect ? step.reach->likely : step.reach->possible;
+}
+
+/// Another thread that uses the same element if the two load the same index.
+std::optional<Touch> partnerOf(const Execution &execution, const Touch &touch) {
+  const int64_t offset = touch.step->offset()[touch.thread];
+  for (const Block &block : execution.blocks) {
+    const auto step = std::ranges::find(block.steps, touch.step->event, &Step::event);
+    const bool isOwn = &block == touch.block;
+    if (step == block.steps.end() || (!isOwn && !execution.isGlobal(*step->as<Access>())))
+      continue;
+    if (const std::optional<size_t> thread =
+            findThread(candidatesOf(*step), execution.threads, [&](size_t other) {
+              return step->offset()[other] == offset && (!isOwn || other != touch.thread) &&
+                     !mayHaveOneLeader(touch, {&block, &*step, other});
+            }))
+      return Touch{&block, &*step, *thread};
+  }
+  return std::nullopt;
+}
+
+/// Why the index cannot be taken for a permutation; null if it may be one.
+const char *signOfSharing(const Execution &execution, const Touch &touch, const Touch &partner) {
+  const Access &write = *touch.step->as<Access>();
+  const Values &source = touch.step->stored();
+  if ((source.basis & basis::data) != 0)
+    return "the index comes from a list that data selects, and lists may overlap";
+  if (partner.block == touch.block && isKnown(source[touch.thread]) &&
+      source[touch.thread] == partner.step->stored()[partner.thread])
+    return "both load their index from the same place";
+  const Range range = write.offset->range;
+  const bool isComputed = !variablesOf(write.offset, trait::data).back().is(Op::Load);
+  if ((range.high - range.low) / write.width() < fewValues || isComputed ||
+      !execution.isGlobal(write))
+    return "the index picks one of a few bins";
+  const std::optional<Number> size = execution.bufferOf(write).size;
+  const Extent &grid = execution.scenario.grid;
+  const bool areTooFew =
+      size && ((size->basis | execution.scenario.gridBasis) & basis::chosen) == 0 &&
+      size->value / write.width() < Wide{grid[0] * grid[1] * grid[2] - 1} * execution.threads;
+  return areTooFew ? "there are more threads than elements" : nullptr;
+}
+
+void checkUpdate(const Execution &execution, Reporter &reporter, const Block &block,
+                 const Step &step) {
+  const Access &write = *step.as<Access>();
+  const std::optional<size_t> thread =
+      findThread(candidatesOf(step), execution.threads,
+                 [&](size_t one) { return isKnown(step.offset()[one]); });
+  // A loop from a loaded start runs over the thread's own range.
+  const bool isOwnRange = write.offset.hasDirectly(trait::iteration);
+  const Access *read = thread && !isOwnRange ? readBehind(execution, write) : nullptr;
+  if (read == nullptr)
+    return;
+  const Touch touch{&block, &step, *thread};
+  const std::optional<Touch> partner = partnerOf(execution, touch);
+  if (!partner)
+    return;
+  const char *sign = signOfSharing(execution, touch, *partner);
+  const Severity severity = sign != nullptr
+                                ? severityOf(execution, execution.scenario.blockBasis, false)
+                                : Severity::Advice;
+  if (reporter.hasReportedLine(write.site, severity))
+    return;
+  Diagnostic finding =
+      reporter.report(severity, write.site,
+                      "{0} is updated without an atomic, at an index that two threads {1} share",
+                      reporter.quote(write), sign != nullptr ? "can" : "may");
+  finding.callChain(write).note(read->site,
+                                "{0} and {1} both read the old value here, and one update is lost",
+                                describe(execution, touch), describe(execution, *partner));
+  finding.note(write.site,
+               sign != nullptr ? sign : "that cannot happen if the indices are all different");
+  noteLaunch(finding, execution, touch,
+             execution.isGlobal(write) ? Symptom::None : Symptom::SharedRace);
+  finding.note(write.site, "use an atomic, such as 'atomicAdd', 'atomicMin' or 'atomicCAS'");
+}
+
+} // namespace
+
+void reportLoadedUpdates(const Execution &execution, Reporter &reporter, bool inShared) {
+  llvm::DenseSet<SiteId> seen;
+  const Block &block = execution.blocks.front();
+  for (const Step &step : block.steps) {
+    const auto *write = step.as<Access>();
+    if (write == nullptr || write->kind != Access::Write || write->isVolatile ||
+        write->width() == 0 || (step.offset().basis & basis::data) == 0 ||
+        !write->offset.hasDirectly(trait::data) ||
+        (inShared ? execution.spaceOf(*write) != Space::Shared : !execution.isGlobal(*write)) ||
+        !seen.insert(write->site).second)
+      continue;
+    if (usesProtocol(execution))
+      return;
+    checkUpdate(execution, reporter, block, step);
+  }
+}
+
+} // namespace warplint

@@ -1,0 +1,171 @@
+// The state of one walk, and the operations on it that leave events in the trace. The tree walker
+// and the models of library calls both drive it; it knows nothing of Clang.
+#pragma once
+
+#include "engine/evaluate/machine/Memory.h"
+#include "engine/evaluate/machine/TypeInfo.h"
+#include "engine/symbolic/Pointers.h"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace warplint {
+
+/// How an expression names the memory that it reads or writes.
+struct Place {
+  Term address;
+  SiteId site = 0;
+  bool isVolatile = false;
+  bool isSystemWide = false;
+  bool isBlockWide = false;
+  bool isExchange = false;
+  bool isAsync = false;
+  bool isByMpi = false;
+  /// A member of a packed struct, which needs no alignment.
+  bool isPacked = false;
+};
+
+class Machine {
+public:
+  explicit Machine(Trace &trace) : trace(trace), terms(trace.terms), memory(trace) {}
+
+  Trace &trace;
+  TermPool &terms;
+  Memory memory;
+  State state;
+  FrameId frame = 0;
+  /// Counts only loops that a compiler cannot unroll.
+  unsigned loopDepth = 0;
+  unsigned destructorDepth = 0;
+  /// While above zero, nothing is recorded: a loop or an initialiser is only being studied.
+  unsigned muted = 0;
+
+  Walk &beginWalk(Walk::Kind kind, std::string name, SiteId site);
+  void endWalk();
+  Walk &walk() { return *current; }
+  bool isDevice() const { return current->isDevice(); }
+
+  template <typename Kind> void record(Kind event, SiteId site, Term guard = {}) {
+    if (muted > 0 || state.isDead())
+      return;
+    event.condition = guard.exists() ? (state.path && guard) : state.path;
+    if (event.condition.isFalse())
+      return;
+    event.isDoubtful = guard.exists() && isDoubtful(guard);
+    event.order = static_cast<uint32_t>(current->events.size());
+    event.site = site;
+    event.frame = frame;
+    current->events.emplace_back(std::move(event));
+  }
+
+  void assume(Term condition) { state.path = state.path && condition; }
+  void stop() { state.path = terms.boolean(false); }
+  /// Call when control came from `before` and all that did not arrive ended the program. What that
+  /// proves is moved out of the path condition, which would otherwise grow with every check.
+  void shedFacts(Term before);
+  Term withSettledStatuses(Term condition) const;
+  /// Drops the alternatives of a value that the path rules out.
+  Term refined(Term value) const;
+  /// A value that nothing is known about. In device code it may differ between threads.
+  Term unknown(ScalarType type, Traits origin = trait::unknown);
+
+  Term newVariable(std::string name, const TypeInfo &type, SiteId site,
+                   Lifetime lifetime = Lifetime::Automatic, Traits origin = trait::unknown);
+
+  Term load(const Place &place, ScalarType type);
+  void store(const Place &place, Term value);
+  void copy(const Place &destination, const Place &source, const TypeInfo &type);
+  /// As load() and store(), for the evaluator's own bookkeeping: they record no access.
+  Term peek(Term address, ScalarType type);
+  void poke(Term address, Term value);
+  /// Sets bytes to zero or to unknown ones. With no size, everything from the address on.
+  void fill(Term address, Term size, Term bytes);
+  void forget(Term address, Term size = {}, Traits origin = trait::unknown);
+  void recordAccess(const Place &place, Access::Kind kind, Term size, bool isBulk = false);
+  /// An access by one instruction, which needs its address aligned to its size.
+  void recordInstruction(const Place &place, Access::Kind kind, int64_t size, Term value = {});
+  /// After a barrier, other threads' writes are visible.
+  void forgetSharedData();
+  void synchronize(Barrier::Scope scope, SiteId site, int64_t groupSize = 0);
+  /// Ends the threads for which `condition` holds.
+  void exitThreads(Term condition, bool isFailure, SiteId site);
+  /// Notes where a new opaque value comes from.
+  void explain(Term value, Origin origin);
+
+  /// Marks the statuses that a value was made from as looked at.
+  void use(Term value);
+  void drop(Term value, SiteId site);
+
+  // Ownership.cpp
+
+  void noteAllocation(ObjectId object);
+  void noteRelease(ObjectId object, Term guard);
+  /// What `malloc` or `new` gives in a kernel.
+  Term allocateOnHeap(Term bytes, SiteId site, std::string_view allocator,
+                      std::string_view releasedBy);
+  void release(const Target &target, std::string function, SiteId site, Space space = Space::Host);
+  /// Hands what `value` points to, and all that it reaches, to code out of sight.
+  void escape(Term value, SiteId site);
+  /// Forgets the contents of what `value` points to, and of all that it reaches.
+  void forgetReachable(Term value);
+  /// Other code may change the variable whenever it runs.
+  void exposeGlobal(ObjectId object) { globals.push_back(object); }
+  void runUnseenCode(SiteId site);
+  /// Records which of the allocations from the `first` on can no longer be reached.
+  void findLost(size_t first, Lose::Way way, SiteId site, Term guard = {});
+
+  struct Allocation {
+    ObjectId object = 0;
+    /// Where it was made and has not been released, handed on or lost.
+    Term isHeld;
+  };
+  /// Values that were computed from a `sizeof`, in 64 bits.
+  llvm::DenseSet<Term> byteCounts;
+  /// Values that count elements of more than a byte.
+  llvm::DenseSet<Term> elementCounts;
+  /// What the walk has allocated, in order.
+  std::vector<Allocation> allocations;
+  /// Addresses that active calls hold outside memory: `this`, references and result slots.
+  std::vector<Term> borrowed;
+  bool hasRunUnseenCode = false;
+
+private:
+  bool isDoubtful(Term guard) const;
+  bool tracksContents(ObjectId object) const;
+  void recordAt(const Place &place, Access access);
+  void copyUnlisted(Term destination, Term source, int64_t size);
+  Allocation *allocationOf(ObjectId object);
+  void noteOverwrite(const Place &place, Term value);
+  using Objects = llvm::SmallSetVector<ObjectId, 8>;
+  Objects reachableFrom(Objects objects);
+  Objects reachableFrom(Term value);
+  void handOver(const Objects &objects, SiteId site);
+  Term asPossiblePointer(Term value);
+  /// Objects, each with the condition under which it can be reached.
+  using Reach = llvm::MapVector<ObjectId, Term>;
+  void addTargets(Reach &reach, Term value, Term guard);
+  void extendReach(Reach &reach);
+
+  Walk *current = nullptr;
+  llvm::DenseMap<Term, bool> settled;
+  llvm::DenseSet<Term> usedValues;
+  llvm::DenseMap<Term, SiteId> droppedStatuses;
+  llvm::DenseSet<ObjectId> exposed;
+  std::vector<ObjectId> globals;
+};
+
+/// Raises a counter for a scope.
+class Nesting {
+public:
+  explicit Nesting(unsigned &depth, bool applies = true) : depth(depth), step(applies ? 1 : 0) {
+    depth += step;
+  }
+  ~Nesting() { depth -= step; }
+  Nesting(const Nesting &) = delete;
+  Nesting &operator=(const Nesting &) = delete;
+
+private:
+  unsigned &depth;
+  unsigned step;
+};
+
+} // namespace warplint

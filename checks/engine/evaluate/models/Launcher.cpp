@@ -1,0 +1,171 @@
+#include "engine/evaluate/models/Launcher.h"
+
+#include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Rewrite.h"
+
+namespace warplint {
+namespace {
+
+/// Past these many walks of one instantiation, launches share more general ones.
+constexpr unsigned mostWithConstants = 3;
+constexpr unsigned mostWithBlocks = 8;
+
+} // namespace
+
+const KernelInfo *Launcher::kernelInfo(ObjectId function) const {
+  const auto found = kernels.find(function);
+  return found == kernels.end() ? nullptr : &found->second;
+}
+
+Dim3 Launcher::readDim3(Term address) {
+  Dim3 extent;
+  for (int64_t axis = 0; axis < 3; ++axis)
+    extent[axis] = machine.peek(advance(address, axis * unsignedType.bytes()), unsignedType);
+  return extent;
+}
+
+Term Launcher::parameterFor(const KernelParameter &parameter, const Leaf &leaf) {
+  TermPool &terms = machine.terms;
+  std::string name = parameter.name + leaf.path;
+  if (name.starts_with("."))
+    name.erase(0, 1);
+  if (leaf.type != pointerType)
+    return leaf.type.kind == ScalarType::Real ? terms.real(leaf.type)
+                                              : terms.symbol(leaf.type, trait::parameter, name);
+  Object buffer;
+  buffer.space = Space::Device;
+  buffer.name = name;
+  const Term isPresent = terms.symbol(boolType, trait::parameter, name + " != null");
+  return terms.pointer(machine.memory.create(buffer, Lifetime::Static, trait::data, isPresent));
+}
+
+bool Launcher::isCarriedAsItIs(Term argument) const {
+  if (argument.is(Op::Pointer))
+    return machine.trace.objects[argument.object()].space == Space::Function;
+  return argument.is(Op::Constant);
+}
+
+KernelInstance Launcher::genericInstance(ObjectId kernel) {
+  KernelInstance instance;
+  instance.kernel = kernel;
+  for (const KernelParameter &parameter : kernels[kernel].parameters)
+    for (const Leaf &leaf : parameter.type->leaves)
+      instance.values.push_back(parameterFor(parameter, leaf));
+  return instance;
+}
+
+size_t Launcher::instanceFor(ObjectId kernel, const Dim3 &block,
+                             const std::vector<Term> &arguments) {
+  Key key;
+  auto &[function, extents, constants] = key;
+  function = kernel;
+  for (size_t axis = 0; axis < 3; ++axis)
+    if (block[axis].is(Op::Constant) && Range{1, maxBlockExtent[axis]}.contains(block[axis]->range))
+      extents[axis] = static_cast<int64_t>(block[axis]->value);
+  for (const Term argument : arguments)
+    constants.push_back(isCarriedAsItIs(argument) ? argument->id + 1 : 0);
+
+  unsigned &count = requestCounts[kernel];
+  if (!requestIndex.contains(key) && count >= mostWithConstants)
+    std::ranges::fill(constants, 0);
+  if (!requestIndex.contains(key) && count >= mostWithBlocks)
+    extents = {};
+  const auto [entry, isNew] = requestIndex.try_emplace(key, requests.size());
+  if (isNew) {
+    ++count;
+    KernelInstance &instance = requests.emplace_back(genericInstance(kernel));
+    instance.block = extents;
+    instance.isSpecialised = llvm::any_of(extents, [](auto extent) { return extent.has_value(); });
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      if (constants[index] != 0) {
+        instance.values[index] = arguments[index];
+        instance.isSpecialised = true;
+      }
+    }
+  }
+  return entry->second;
+}
+
+/// A kernel may change any number in its buffers. It rarely changes a pointer stored there.
+void Launcher::forgetDeviceWrites(Term argument) {
+  llvm::SmallSetVector<ObjectId, 4> buffers;
+  buffers.insert_range(objectsIn(argument));
+  for (size_t index = 0; index < buffers.size(); ++index) {
+    const ObjectId buffer = buffers[index];
+    const Contents *contents = machine.state.find(buffer);
+    if (contents == nullptr)
+      continue;
+    const auto cells = llvm::to_vector(contents->cells);
+    machine.memory.forget(machine.state, buffer, trait::data);
+    for (const Cell &cell : cells) {
+      if (!cell.value.isAddress())
+        continue;
+      machine.poke(machine.terms.pointer(buffer, cell.offset), cell.value);
+      buffers.insert_range(objectsIn(cell.value));
+    }
+  }
+}
+
+void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
+  const KernelInfo &info = kernels[kernel];
+  launch.kernel = info.name;
+  launch.function = kernel;
+  launch.kernelSite = info.site;
+  launch.maxThreads = info.maxThreads;
+  std::vector<Term> arguments;
+  std::vector<std::string> names;
+  Substitution facts = factsOf(machine.state.path);
+  for (const auto &[index, parameter] : llvm::enumerate(info.parameters)) {
+    const Term address = argumentAt(index, *parameter.type);
+    for (const Leaf &leaf : parameter.type->leaves) {
+      arguments.push_back(address.exists()
+                              ? facts(machine.peek(advance(address, leaf.offset), leaf.type))
+                              : machine.unknown(leaf.type));
+      names.push_back(parameter.name + leaf.path);
+    }
+  }
+  for (Dim3 *extent : {&launch.grid, &launch.block})
+    std::ranges::transform(*extent, extent->begin(), std::ref(facts));
+  for (const Term argument : arguments)
+    forgetDeviceWrites(argument);
+  if (machine.muted > 0 || machine.state.isDead())
+    return;
+  launch.instance = instanceFor(kernel, launch.block, arguments);
+  for (const auto &[parameter, argument, name] :
+       llvm::zip(requests[*launch.instance].values, arguments, names))
+    launch.bindings.push_back({parameter, argument, name});
+  for (const Binding &binding : launch.bindings) {
+    const bool isOneBuffer = binding.parameter.is(Op::Pointer) &&
+                             binding.argument.is(Op::Pointer) &&
+                             binding.argument[0].is(Op::Constant);
+    if (const Contents *contents =
+            isOneBuffer ? machine.state.find(binding.argument.object()) : nullptr)
+      for (const Cell &cell : contents->cells)
+        if (cell.value.isAddress())
+          launch.stored.push_back(
+              {advance(binding.parameter,
+                       cell.offset - static_cast<int64_t>(binding.argument[0]->value)),
+               cell.value, binding.name});
+  }
+}
+
+void Launcher::launch(Term kernel, const LaunchShape &shape, ArgumentAt argumentAt, SiteId site) {
+  const Term path = machine.state.path;
+  for (const Target &target : targetsOf(machine.memory.asPointer(kernel))) {
+    machine.state.path = path && target.guard;
+    Launch event;
+    event.grid = shape.grid;
+    event.block = shape.block;
+    event.sharedBytes = shape.sharedBytes;
+    event.stream = shape.stream;
+    event.gridSite = shape.gridSite;
+    event.blockSite = shape.blockSite;
+    event.returnsStatus = shape.returnsStatus;
+    if (kernelInfo(target.object) != nullptr)
+      bind(event, target.object, argumentAt);
+    machine.record(std::move(event), site);
+  }
+  machine.state.path = path;
+}
+
+} // namespace warplint

@@ -1,0 +1,79 @@
+// Turns launches into events, and into requests to walk a kernel. One request serves every launch
+// with the same block and constant arguments; a launch itself holds only bindings.
+#pragma once
+
+#include "engine/evaluate/machine/Machine.h"
+
+#include <map>
+
+namespace warplint {
+
+struct KernelParameter {
+  std::string name;
+  const TypeInfo *type = nullptr;
+};
+
+/// One instantiation of a kernel.
+struct KernelInfo {
+  std::string name;
+  SiteId site = 0;
+  std::vector<KernelParameter> parameters;
+  std::optional<int64_t> maxThreads;
+};
+
+/// A kernel with values for its parameters, ready to be walked.
+struct KernelInstance {
+  ObjectId kernel = 0;
+  std::array<std::optional<int64_t>, 3> block;
+  /// Known only where the user states it; a launch binds it later.
+  std::optional<Extent> grid;
+  /// A value for each leaf of each parameter, in order.
+  std::vector<Term> values;
+  /// A launch fixed something that the kernel's compiler does not know.
+  bool isSpecialised = false;
+};
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  Term sharedBytes;
+  Term stream;
+  SiteId gridSite = 0;
+  SiteId blockSite = 0;
+  bool returnsStatus = false;
+};
+
+class Launcher {
+public:
+  explicit Launcher(Machine &machine) : machine(machine) {}
+
+  void declareKernel(ObjectId function, KernelInfo info) { kernels[function] = std::move(info); }
+  /// Null for anything but a kernel.
+  const KernelInfo *kernelInfo(ObjectId function) const;
+
+  Dim3 readDim3(Term address);
+  /// Gives the address of the argument for a parameter, or no term.
+  using ArgumentAt = llvm::function_ref<Term(size_t index, const TypeInfo &type)>;
+  void launch(Term kernel, const LaunchShape &shape, ArgumentAt argumentAt, SiteId site);
+
+  const std::deque<KernelInstance> &instances() const { return requests; }
+  /// An instance with nothing known about its block or arguments.
+  KernelInstance genericInstance(ObjectId kernel);
+
+private:
+  using Key = std::tuple<ObjectId, std::array<std::optional<int64_t>, 3>, std::vector<uint32_t>>;
+
+  Term parameterFor(const KernelParameter &parameter, const Leaf &leaf);
+  bool isCarriedAsItIs(Term argument) const;
+  size_t instanceFor(ObjectId kernel, const Dim3 &block, const std::vector<Term> &arguments);
+  void bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt);
+  void forgetDeviceWrites(Term argument);
+
+  Machine &machine;
+  std::map<ObjectId, KernelInfo> kernels;
+  std::deque<KernelInstance> requests;
+  std::map<Key, size_t> requestIndex;
+  std::map<ObjectId, unsigned> requestCounts;
+};
+
+} // namespace warplint

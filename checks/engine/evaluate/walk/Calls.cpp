@@ -1,0 +1,432 @@
+// Calls: into the program's own functions, which are entered, and into libraries, which are
+// modelled.
+#include "engine/evaluate/walk/Walker.h"
+
+#include "engine/evaluate/models/CudaApi.h"
+#include "engine/evaluate/models/ProjectFunctions.h"
+#include "engine/evaluate/walk/Evaluate.h"
+#include "engine/symbolic/Logic.h"
+#include "engine/symbolic/Pointers.h"
+
+#include <clang/Lex/Lexer.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace warplint {
+
+using namespace clang;
+
+namespace {
+
+constexpr unsigned deepestCall = 48;
+/// A function that has nothing to do with CUDA and took longer than this is not entered again.
+constexpr uint64_t costlySteps = 20'000;
+
+void describeClass(Call &call, Layout &layout, const CXXRecordDecl &record) {
+  call.ownerType = &layout.of(record.getASTContext().getCanonicalTagType(&record));
+  const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
+  if (instance == nullptr)
+    return;
+  for (const TemplateArgument &argument : llvm::reverse(instance->getTemplateArgs().asArray()))
+    if (argument.getKind() == TemplateArgument::Type)
+      call.element = &layout.of(argument.getAsType());
+}
+
+Call describeCall(Layout &layout, QualType result, ArrayRef<Argument> arguments, Term slot,
+                  SiteId site) {
+  Call call;
+  call.arguments.assign(arguments.begin(), arguments.end());
+  call.returnsReference = result->isReferenceType();
+  call.resultType = &layout.of(result.getNonReferenceType());
+  call.resultSlot = slot;
+  call.site = site;
+  return call;
+}
+
+/// `p`, for `n * sizeof(p)` with a pointer `p`.
+const Expr *measuredPointerIn(const Expr &size) {
+  const Expr *bare = size.IgnoreParenImpCasts();
+  if (const auto *product = dyn_cast<BinaryOperator>(bare);
+      product != nullptr && product->getOpcode() == BO_Mul) {
+    const Expr *left = measuredPointerIn(*product->getLHS());
+    return left != nullptr ? left : measuredPointerIn(*product->getRHS());
+  }
+  const auto *measure = dyn_cast<UnaryExprOrTypeTraitExpr>(bare);
+  const bool isOfPointer = measure != nullptr && measure->getKind() == UETT_SizeOf &&
+                           !measure->isArgumentType() &&
+                           measure->getArgumentExpr()->getType()->isPointerType();
+  return isOfPointer ? measure->getArgumentExpr() : nullptr;
+}
+
+/// The parse is for the device, so it lacks the half of such a function that the host runs.
+bool differsOnHost(const FunctionDecl &definition) {
+  const ASTContext &context = definition.getASTContext();
+  const SourceManager &sources = context.getSourceManager();
+  return definition.hasAttr<CUDADeviceAttr>() &&
+         Lexer::getSourceText(sources.getExpansionRange(definition.getSourceRange()), sources,
+                              context.getLangOpts())
+             .contains("__CUDA_ARCH__");
+}
+
+bool isExit(StringRef name) {
+  return name == "exit" || name == "_Exit" || name == "_exit" || name == "quick_exit";
+}
+
+/// An exit status that comes from a failed call is a failure, whatever number it is.
+Term successOf(Term exitStatus) {
+  return forAll(equal(exitStatus, 0), [](Term atom) { return atom.has(trait::status); });
+}
+
+/// A deleter is a destructor in all but name.
+bool isDeleter(const FunctionDecl &function) {
+  return function.getOverloadedOperator() == OO_Delete ||
+         (function.getOverloadedOperator() == OO_Call && function.getNumParams() == 1 &&
+          function.getParamDecl(0)->getType()->isPointerType() &&
+          function.getReturnType()->isVoidType());
+}
+
+ParameterKind kindOf(QualType type) {
+  const QualType value = type.getNonReferenceType();
+  const QualType target = type->getPointeeType();
+  if (!target.isNull() && target->isPointerType() && !target.isConstQualified())
+    return ParameterKind::PointerPlace;
+  if (statusKindOf(value) != StatusKind::None)
+    return ParameterKind::Status;
+  if (!value->isPointerType())
+    return value->isIntegerType() ? ParameterKind::Number : ParameterKind::Other;
+  const RecordDecl *handle = value->getPointeeType()->getAsRecordDecl();
+  const StringRef name = handle != nullptr ? handle->getName() : "";
+  if (name == "CUstream_st" || name == "CUevent_st")
+    return name == "CUstream_st" ? ParameterKind::Stream : ParameterKind::Event;
+  return ParameterKind::Pointer;
+}
+
+SmallVector<ParameterKind> parameterKindsOf(const FunctionDecl &function) {
+  SmallVector<ParameterKind> kinds;
+  for (const ParmVarDecl *parameter : function.parameters())
+    kinds.push_back(kindOf(parameter->getType()));
+  return kinds;
+}
+
+} // namespace
+
+Argument Walker::objectArgument(Term address, QualType type, SiteId site) {
+  return {address, true, &layout.of(type), nullptr, !type.isConstQualified(), site};
+}
+
+Argument Walker::evaluateArgument(const Expr &value, QualType parameter) {
+  const QualType type = value.getType();
+  Argument argument;
+  argument.type = &layout.of(type);
+  argument.isAddress = value.isGLValue() || !argument.type->scalar;
+  argument.value = evaluate(value);
+  argument.site = siteOf(value);
+  if (parameter.isNull())
+    parameter = type;
+  if (parameter->isReferenceType() || parameter->isPointerType())
+    argument.isWritable = !parameter->getPointeeType().isConstQualified();
+  if (type->isPointerType()) {
+    const QualType original = value.IgnoreParenCasts()->getType();
+    QualType pointee = type->getPointeeType();
+    if (pointee->isVoidType() && (original->isPointerType() || original->isArrayType()))
+      pointee = QualType(original->getPointeeOrArrayElementType(), 0);
+    argument.pointee = &layout.of(pointee);
+  }
+  argument.isPlainNumber = argument.value.is(Op::Constant) && !machine.isDevice() &&
+                           type->isIntegerType() && isPlainNumber(value);
+  if (const Expr *pointer =
+          machine.isDevice() || !type->isIntegerType() ? nullptr : measuredPointerIn(value)) {
+    argument.measuredPointer = &layout.of(pointer->getType());
+    argument.measuredPointee = &layout.of(pointer->getType()->getPointeeType());
+  }
+  machine.use(argument.value);
+  if (argument.isAddress && statusKindOf(type) != StatusKind::None)
+    machine.use(machine.peek(argument.value, argument.type->scalar.value_or(intType)));
+  return argument;
+}
+
+Term Walker::evaluateLaunch(const CUDAKernelCallExpr &launch) {
+  const Term kernel = evaluate(*launch.getCallee());
+  const CallExpr *configuration = launch.getConfig();
+  SmallVector<Argument, 4> settings;
+  if (configuration != nullptr)
+    for (const Expr *setting : configuration->arguments())
+      settings.push_back(evaluateArgument(*setting, {}));
+  // A lambda might run on the device, so Clang configures a launch in one through
+  // `cudaLaunchDevice`, which takes a function and a parameter buffer before the usual four.
+  if (settings.size() == 6)
+    settings.erase(settings.begin(), settings.begin() + 2);
+  SmallVector<Term, 8> addresses;
+  for (const Expr *value : launch.arguments()) {
+    const Argument argument = evaluateArgument(*value, {});
+    addresses.push_back(argument.isAddress ? argument.value : newTemporary(*value));
+    if (!argument.isAddress)
+      machine.poke(addresses.back(), argument.value);
+  }
+  if (machine.isDevice() || settings.size() != 4) {
+    for (const Term address : addresses)
+      machine.escape(address, siteOf(launch));
+    machine.forgetSharedData();
+    return terms.constant(0);
+  }
+  const LaunchShape shape{launcher.readDim3(settings[0].value),
+                          launcher.readDim3(settings[1].value),
+                          settings[2].value,
+                          settings[3].value,
+                          settings[0].site,
+                          settings[1].site};
+  const auto argumentAt = [&](size_t index, const TypeInfo &) {
+    return index < addresses.size() ? addresses[index] : Term();
+  };
+  launcher.launch(kernel, shape, argumentAt, siteOf(launch));
+  return terms.constant(0);
+}
+
+Term Walker::callThroughPointer(const CallExpr &expression, Term slot) {
+  const Term pointer = machine.refined(evaluate(*expression.getCallee()));
+  const QualType calleeType = expression.getCallee()->getType();
+  const auto *prototype = (calleeType->isPointerType() ? calleeType->getPointeeType() : calleeType)
+                              ->getAs<FunctionProtoType>();
+  SmallVector<Argument, 4> arguments;
+  for (const auto &[index, value] : llvm::enumerate(expression.arguments()))
+    arguments.push_back(
+        evaluateArgument(*value, prototype != nullptr && index < prototype->getNumParams()
+                                     ? prototype->getParamType(index)
+                                     : QualType()));
+  const SiteId site = siteOf(expression);
+  const auto targets = targetsOf(pointer);
+  const std::function<Term(size_t)> callFrom = [&](size_t index) {
+    const FunctionDecl *callee =
+        index < targets.size() ? functionAt(targets[index].object) : nullptr;
+    if (callee == nullptr) {
+      Call unseen = describeCall(layout, expression.getType(), arguments, slot, site);
+      unseen.returnsReference = expression.isGLValue();
+      return callModel(nullptr, unseen);
+    }
+    if (index + 1 == targets.size())
+      return call(*callee, std::nullopt, arguments, slot, site);
+    Term first;
+    Term rest;
+    branch(
+        targets[index].guard, [&] { first = call(*callee, std::nullopt, arguments, slot, site); },
+        [&] { rest = callFrom(index + 1); });
+    if (first.exists() && rest.exists())
+      return select(targets[index].guard, first, rest);
+    return first.exists() ? first : rest;
+  };
+  const Term result = callFrom(0);
+  return result.exists() ? result : unknownOf(expression, slot);
+}
+
+Term Walker::evaluateCall(const CallExpr &expression, Term slot) {
+  const TypeInfo &resultType = layout.of(expression.getType());
+  if (expression.isGLValue() || resultType.scalar || resultType.size == 0)
+    slot = {};
+  else if (!slot.exists())
+    slot = newTemporary(expression);
+  const FunctionDecl *callee = expression.getDirectCallee();
+  if (callee == nullptr)
+    return callThroughPointer(expression, slot);
+  if (expression.isPRValue() && (callee->isConstexpr() || callee->getBuiltinID() != 0))
+    if (const Term value = constantOf(expression); value.exists())
+      return value;
+
+  const auto *method = dyn_cast<CXXMethodDecl>(callee);
+  ArrayRef<const Expr *> values(expression.getArgs(), expression.getNumArgs());
+  const Expr *object = nullptr;
+  if (const auto *memberCall = dyn_cast<CXXMemberCallExpr>(&expression)) {
+    object = memberCall->getImplicitObjectArgument();
+  } else if (method != nullptr && isa<CXXOperatorCallExpr>(expression) && !values.empty()) {
+    object = values.front();
+    values = values.drop_front();
+  }
+  const SiteId site = siteOf(expression);
+  std::optional<Argument> self;
+  if (object != nullptr && method != nullptr && method->isImplicitObjectMemberFunction())
+    self = objectArgument(evaluate(*object), method->getFunctionObjectParameterType(),
+                          siteOf(*object));
+  if (self && method->isTrivial() && values.size() == 1) {
+    machine.copy({self->value, self->site}, placeOf(*values.front(), evaluate(*values.front())),
+                 *self->type);
+    return self->value;
+  }
+  SmallVector<Argument, 4> arguments;
+  for (const auto &[index, value] : llvm::enumerate(values))
+    arguments.push_back(evaluateArgument(*value, index < callee->getNumParams()
+                                                     ? callee->getParamDecl(index)->getType()
+                                                     : QualType()));
+
+  const auto *member = dyn_cast<MemberExpr>(expression.getCallee()->IgnoreParens());
+  if (self && method->isVirtual() && (member == nullptr || !member->hasQualifier()) &&
+      !method->hasAttr<FinalAttr>()) {
+    const CXXRecordDecl *actual = dynamicTypeOf(self->value);
+    callee = actual != nullptr ? method->getCorrespondingMethodInClass(actual, true) : nullptr;
+    if (callee == nullptr) {
+      Call unseen = describeCall(layout, method->getReturnType(), arguments, slot, site);
+      unseen.self = self;
+      return program.isLibrary(*method) ? unknownResult(machine, unseen)
+                                        : callModel(nullptr, unseen);
+    }
+  }
+  return call(*callee, self, arguments, slot, site);
+}
+
+bool Walker::shouldEnter(const FunctionDecl &definition) {
+  if (definition.isInvalidDecl() || definition.isDependentContext() || isKernel(definition) ||
+      costlyFunctions.contains(&definition))
+    return false;
+  unsigned depth = 0;
+  for (const Activation *outer = active; outer != nullptr; outer = outer->caller, ++depth)
+    if (outer->function == &definition)
+      return false;
+  if (program.isLibrary(definition))
+    return depth < deepestCall && (entersLibraryFunction(definition) ||
+                                   (active->librarySite != 0 && definition.isConstexpr()));
+  if (!machine.isDevice() && differsOnHost(definition))
+    return false;
+  const bool isRepeat =
+      entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
+  return depth < deepestCall && (!isHurried() || !isRepeat || program.isSmall(definition));
+}
+
+Term Walker::callModel(const FunctionDecl *callee, Call &call) {
+  if (callee == nullptr || !program.isLibrary(*callee)) {
+    if (!machine.isDevice())
+      return callUnseen(machine, call);
+    if (call.self)
+      call.arguments.push_back(*call.self);
+    for (const Argument &argument : call.arguments) {
+      machine.escape(argument.value, call.site);
+      if (argument.isWritable)
+        machine.forgetReachable(argument.value);
+    }
+    machine.record(Unseen(), call.site);
+    machine.forgetSharedData();
+    return unknownResult(machine, call);
+  }
+  if (call.library == Library::Cuda)
+    return callCudaApi(machine, launcher, call);
+  for (const auto model : {callCommon, callContainer})
+    if (const Term result = model(machine, call); result.exists())
+      return result;
+  if (machine.isDevice())
+    return callDeviceLibrary(machine, call);
+  if (isExit(call.name) && call.arguments.size() == 1)
+    machine.findLost(0, Lose::ProgramExit, call.site, successOf(call.arguments[0].value));
+  const Term result = callHostLibrary(machine, call);
+  return call.status != StatusKind::None ? produceStatus(machine, call) : result;
+}
+
+Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
+                  ArrayRef<Argument> arguments, Term slot, SiteId site) {
+  const FunctionDecl *definition = nullptr;
+  Term result;
+  const ProjectFunction *described = machine.isDevice() ? nullptr : program.describedAs(callee);
+  const bool isModelled = described != nullptr &&
+                          (described->kind != ProjectFunction::ChecksErrors || !callee.hasBody());
+  if (isModelled && !machine.state.isDead()) {
+    Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
+    call.name = described->name;
+    call.status = statusKindOf(callee.getReturnType());
+    result = callProjectFunction(machine, launcher, call, *described, parameterKindsOf(callee));
+  } else if (!machine.state.isDead() && callee.hasBody(definition) &&
+             definition->getBody() != nullptr && shouldEnter(*definition)) {
+    result = enter(*definition, self ? self->value : Term(), arguments, slot, site);
+  } else if (self && callOwner(callee, self->value, arguments, site)) {
+    result = self->value;
+  } else {
+    Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
+    call.self = self;
+    call.name = callee.getNameAsString();
+    call.owner = ownerOf(callee);
+    call.library = program.libraryOf(callee);
+    call.status = statusKindOf(callee.getReturnType());
+    call.isConstructor = isa<CXXConstructorDecl>(callee);
+    if (const auto *method = dyn_cast<CXXMethodDecl>(&callee)) {
+      describeClass(call, layout, *method->getParent());
+      call.isMove = method->isMoveAssignmentOperator() ||
+                    (call.isConstructor && cast<CXXConstructorDecl>(method)->isMoveConstructor());
+    }
+    result = machine.state.isDead() ? unknownResult(machine, call) : callModel(&callee, call);
+    machine.explain(result, {Origin::Call, site});
+  }
+  if (callee.isNoReturn()) {
+    if (StringRef(callee.getNameAsString()).contains("throw"))
+      throwException();
+    machine.exitThreads(terms.boolean(true), true, site);
+  }
+  return result;
+}
+
+Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> arguments, Term slot,
+                   SiteId site) {
+  const bool isLibrary = program.isLibrary(function);
+  const uint64_t stepsBefore = steps;
+  (machine.muted == 0 ? entered : studied).insert(&function);
+  const TypeInfo &resultType = layout.of(function.getReturnType());
+  Activation activation;
+  activation.function = &function;
+  activation.caller = active;
+  activation.self = self;
+  activation.result = resultType.scalar ? machine.newVariable({}, resultType, 0) : slot;
+  activation.returned = {cleanups.size(), {}, machine.allocations.size()};
+  // What `a[i] += b` does to memory is best shown there, and not inside a vector type's operator.
+  const bool isArithmetic = machine.isDevice() && function.isOverloadedOperator() &&
+                            function.getOverloadedOperator() != OO_Call &&
+                            function.getOverloadedOperator() != OO_Subscript &&
+                            program.isSmall(function);
+  activation.librarySite = isLibrary || function.isImplicit() || isArithmetic ? site : 0;
+  activation.hasErrors = !isLibrary && program.hasErrorIn(function.getSourceRange());
+
+  const size_t borrowedBefore = machine.borrowed.size();
+  for (const Term address : {self, slot})
+    if (address.exists())
+      machine.borrowed.push_back(address);
+  const llvm::SaveAndRestore frame(machine.frame);
+  if (machine.muted == 0 && activation.librarySite == 0) {
+    machine.trace.frames.push_back({machine.frame, site, function.getNameAsString()});
+    machine.frame = static_cast<FrameId>(machine.trace.frames.size() - 1);
+  }
+  const llvm::SaveAndRestore current(active, &activation);
+  const llvm::SaveAndRestore noList(listTarget, Term());
+  const Nesting tearingDown(machine.destructorDepth,
+                            isa<CXXDestructorDecl>(function) || isDeleter(function));
+  for (const auto &[parameter, argument] : llvm::zip(function.parameters(), arguments)) {
+    Term address = argument.value;
+    if (argument.isAddress) {
+      machine.borrowed.push_back(address);
+    } else {
+      address = machine.newVariable(parameter->getNameAsString(), *argument.type, 0);
+      machine.poke(address, argument.value);
+      cleanups.push_back({address, {}, {}, parameter->getLocation()});
+    }
+    activation.variables[parameter] = address;
+    if (machine.isDevice() && function.hasAttr<NoInlineAttr>()) {
+      for (const ObjectId object : objectsIn(argument.value)) {
+        OutOfLineUse event;
+        event.object = object;
+        event.function = function.getNameAsString();
+        machine.record(event, argument.site);
+      }
+    }
+  }
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    runConstructor(*constructor);
+  execute(function.getBody());
+  if (function.isMain() && !machine.state.isDead())
+    machine.poke(activation.result, terms.constant(0, intType));
+  if (!machine.state.isDead())
+    leaveFunction(siteOf(function.getBody()->getEndLoc()));
+  cleanups.resize(activation.returned.cleanupDepth);
+  machine.memory.merge(machine.state, activation.returned.parked);
+  machine.borrowed.resize(borrowedBefore);
+
+  if (steps - stepsBefore > costlySteps && !machine.isDevice() && !program.touchesCuda(function))
+    costlyFunctions.insert(&function);
+  if (!resultType.scalar)
+    return slot.exists() ? slot : terms.constant(0);
+  const Term result = machine.peek(activation.result, *resultType.scalar);
+  machine.state.erase(activation.result.object());
+  return result;
+}
+
+} // namespace warplint

@@ -1,0 +1,40 @@
+// The one walk from Clang's tree to a trace.
+#pragma once
+
+#include "engine/trace/Trace.h"
+
+#include <clang/Basic/SourceLocation.h>
+
+namespace clang {
+class ASTContext;
+class Decl;
+class FunctionDecl;
+} // namespace clang
+
+namespace warplint {
+
+/// The annotation that the front end's `__managed__` leaves on a variable.
+inline constexpr std::string_view managedAnnotation = "warplint.managed";
+
+struct ParsedFile {
+  clang::ASTContext &context;
+  /// The outermost declarations outside system headers, in order. Asking the translation unit for
+  /// them would load a whole precompiled header.
+  llvm::ArrayRef<clang::Decl *> declarations;
+  /// The places that did not parse: Clang may have dropped a statement there, so nothing is claimed
+  /// to be missing.
+  llvm::ArrayRef<clang::SourceLocation> errors;
+  /// The functions that were instantiated with guessed template arguments.
+  llvm::ArrayRef<const clang::FunctionDecl *> guessed;
+};
+
+/// Walks the main file into `trace`, whose architecture must be set.
+void evaluate(const ParsedFile &file, Trace &trace);
+
+/// Adds a place in the source to the trace.
+SiteId addSite(const clang::ASTContext &context, clang::SourceRange range, Trace &trace);
+
+/// Whether the walk enters this library function. The bodies of the others need not be parsed.
+bool entersLibraryFunction(const clang::FunctionDecl &function);
+
+} // namespace warplint

@@ -1,0 +1,20 @@
+// Questions about one node of the syntax tree.
+#pragma once
+
+#include "cuda/Api.h"
+#include "engine/evaluate/walk/Clang.h"
+
+namespace warplint {
+
+bool isKernel(const clang::FunctionDecl &function);
+bool isDeviceOnly(const clang::FunctionDecl &function);
+/// The template that a function was instantiated from, or else the function's own definition.
+const clang::FunctionDecl &asWritten(const clang::FunctionDecl &function);
+/// With its scopes and its template arguments.
+std::string fullNameOf(const clang::NamedDecl &declaration);
+StatusKind statusKindOf(clang::QualType type);
+/// Without template arguments. Empty for a function that is no member.
+llvm::StringRef ownerOf(const clang::FunctionDecl &function);
+void forEachPart(const clang::Stmt *statement, llvm::function_ref<void(const clang::Stmt &)> visit);
+
+} // namespace warplint

@@ -1,0 +1,186 @@
+#include "engine/symbolic/TermPool.h"
+
+#include "engine/symbolic/Rewrite.h"
+
+#include <llvm/ADT/Hashing.h>
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+
+namespace warplint {
+namespace {
+
+/// Hashes and ciphers in unrolled loops build terms that no check can use.
+constexpr uint32_t deepestTerm = 60;
+constexpr Wide lanesPerWarp = 32;
+constexpr Wide noValue = 0;
+
+uint8_t deeper(uint8_t depth) { return llvm::SaturatingAdd<uint8_t>(depth, 1); }
+
+template <typename NodeOrDraft> unsigned hashOf(const NodeOrDraft &node) {
+  const auto idOf = llvm::DenseMapInfo<Term>::getHashValue;
+  const std::array<uint32_t, 6> parts{(static_cast<uint32_t>(node.op) << 8) + node.type.bits,
+                                      node.traits,
+                                      static_cast<uint32_t>(node.value),
+                                      idOf(node.operands[0]),
+                                      idOf(node.operands[1]),
+                                      idOf(node.operands[2])};
+  return static_cast<unsigned>(llvm::hash_combine_range(parts));
+}
+
+/// True for `threadIdx.x / 32` and its kin, in a block whose rows are whole warps.
+bool numbersWarps(Op op, Term dividend, Term divisor) {
+  dividend = withoutCasts(dividend);
+  if (!dividend.is(Op::Symbol) || !dividend.has(trait::threadX) || !divisor.is(Op::Constant) ||
+      (dividend->range.high + 1) % lanesPerWarp != 0)
+    return false;
+  return op == Op::Shr ? divisor->value >= 5 : divisor->value % lanesPerWarp == 0;
+}
+
+} // namespace
+
+TermPool::TermPool() : falseTerm(constant(0, boolType)), trueTerm(constant(1, boolType)) {}
+
+unsigned TermPool::NodeIdentity::getHashValue(const Node *node) { return hashOf(*node); }
+
+unsigned TermPool::NodeIdentity::getHashValue(const Draft &draft) { return hashOf(draft); }
+
+bool TermPool::NodeIdentity::isEqual(const Draft &draft, const Node *node) {
+  return node != getEmptyKey() && node != getTombstoneKey() && draft.operands == node->operands &&
+         draft.op == node->op && draft.type == node->type && draft.traits == node->traits &&
+         draft.directTraits == node->directTraits && draft.value == node->value;
+}
+
+size_t TermPool::RangeHash::operator()(const Range &range) const {
+  return llvm::hash_combine(static_cast<uint64_t>(range.low), static_cast<uint64_t>(range.high));
+}
+
+const Node *TermPool::add(const Draft &draft) {
+  const auto shared = [&](const Range &range) -> const Range & {
+    return *ranges.insert(range).first;
+  };
+  const Wide &value = draft.value == 0 ? noValue : shared({draft.value, draft.value}).low;
+  return new (nodes)
+      Node{draft.op,    draft.type, draft.depth,         draft.traits,   draft.directTraits,
+           nodeCount++, value,      shared(draft.range), draft.operands, this};
+}
+
+Term TermPool::intern(const Draft &draft) {
+  if (const auto found = interned.find_as(draft); found != interned.end())
+    return Term(*found);
+  return Term(*interned.insert_as(add(draft), draft).first);
+}
+
+Term TermPool::constant(Wide value, ScalarType type) {
+  Draft node{Op::Constant, type, 0};
+  node.value = type.wrap(value);
+  node.range = {node.value, node.value};
+  return intern(node);
+}
+
+Term TermPool::symbol(ScalarType type, Traits traits, std::string name,
+                      std::optional<Range> range) {
+  if (type.kind == ScalarType::Real)
+    return real(type, traits, traits & trait::unknown);
+  if (range && range->low == range->high)
+    return constant(range->low, type);
+  Draft node{Op::Symbol, type, traits};
+  node.range = range.value_or(node.range);
+  const Term term(add(node));
+  if (!name.empty())
+    names[term] = std::move(name);
+  return term;
+}
+
+Term TermPool::derived(ScalarType type, llvm::ArrayRef<Term> sources, Traits extra) {
+  Traits all = extra;
+  Traits direct = extra;
+  for (const Term source : sources) {
+    all |= source->traits;
+    direct |= source->directTraits;
+  }
+  if (type.kind == ScalarType::Real)
+    return real(type, all, direct);
+  // What comes of data alone is data. With an index mixed in, it may well be a guard.
+  constexpr Traits steering =
+      trait::anyThread | trait::anyBlock | trait::iteration | trait::unknown;
+  const bool isData = (direct & trait::data) != 0 && (direct & steering) == 0;
+  constexpr Traits inherited =
+      trait::lane | trait::varying | trait::rolled | trait::carried | trait::exchanged;
+  return symbol(type, (all & inherited) | (isData ? trait::data : trait::unknown));
+}
+
+Term TermPool::load(ScalarType type, Term contents, Term offset) {
+  const Traits all = contents->traits | offset->traits;
+  if (type.kind == ScalarType::Real)
+    return real(type, all, contents->traits & trait::opaque);
+  Draft node{Op::Load, type, contents->traits};
+  node.traits = all & ~trait::address;
+  node.operands = {contents, offset, Term()};
+  node.depth = deeper(offset->depth);
+  return intern(node);
+}
+
+Term TermPool::real(ScalarType type, Traits traits, Traits directTraits) {
+  Draft node{Op::Real, type, (traits | trait::data) & ~(trait::address | trait::status)};
+  node.directTraits = (directTraits | trait::data) & node.traits;
+  return intern(node);
+}
+
+Term TermPool::ratio(ScalarType type, Term numerator, Term denominator) {
+  return make(Op::Real, type, type.range(), numerator, denominator);
+}
+
+void TermPool::declareObject(ObjectId object, Term isPresent, Traits traits) {
+  objects.resize(std::max<size_t>(objects.size(), object + 1));
+  objects[object] = {isPresent, traits};
+}
+
+Term TermPool::pointer(ObjectId object, Term offset) {
+  Draft node{Op::Pointer, pointerType, trait::address | objects[object].traits};
+  node.value = object;
+  node.traits |= offset->traits;
+  node.directTraits |= offset->directTraits;
+  node.operands[0] = offset;
+  node.depth = offset->depth;
+  return intern(node);
+}
+
+const std::string &TermPool::nameOf(Term variable) const {
+  static const std::string none;
+  const auto found = names.find(variable);
+  return found == names.end() ? none : found->second;
+}
+
+void TermPool::suggestName(Term variable, const std::string &name) {
+  names.try_emplace(variable, name);
+}
+
+Term TermPool::make(Op op, ScalarType type, Range range, Term first, Term second, Term third) {
+  Draft node{op, type, 0};
+  node.range = range;
+  node.operands = {first, second, third};
+  for (const Term operand : node.operands) {
+    if (!operand.exists())
+      continue;
+    node.traits |= operand->traits;
+    node.directTraits |= operand->directTraits;
+    node.depth = std::max(node.depth, operand->depth);
+  }
+  if ((op == Op::Div || op == Op::Shr) && numbersWarps(op, first, second)) {
+    node.traits &= ~trait::lane;
+    node.directTraits &= ~trait::lane;
+  }
+  if (op == Op::Select && (node.traits & trait::shuffled) != 0 && first.has(trait::lane))
+    node.traits |= trait::filtered;
+  const bool mayGrowDeep = type.kind == ScalarType::Bool || type.kind == ScalarType::Pointer;
+  if (!mayGrowDeep)
+    node.depth = deeper(node.depth);
+  if (!mayGrowDeep && node.depth > deepestTerm && (node.traits & trait::status) == 0)
+    return derived(type, {first, second.exists() ? second : first, third.exists() ? third : first});
+  return intern(node);
+}
+
+Term Term::like(Wide value) const { return pool().constant(value, node->type); }
+
+} // namespace warplint

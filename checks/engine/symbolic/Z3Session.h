@@ -1,0 +1,29 @@
+// The only code that speaks to Z3. Terms become unbounded integers, which Z3 decides some forty
+// times faster than bit-vectors.
+#pragma once
+
+#include "engine/symbolic/Assignment.h"
+
+#include <memory>
+
+namespace z3 {
+class context; // NOLINT(readability-identifier-naming): the name is Z3's.
+} // namespace z3
+
+namespace warplint {
+
+class Z3Session {
+public:
+  Z3Session();
+  ~Z3Session();
+
+  /// A candidate only: products that wrap and most bit operations are approximated.
+  std::optional<Assignment> solve(Term goal);
+  uint64_t stepsUsed() const { return steps; }
+
+private:
+  std::unique_ptr<z3::context> context;
+  uint64_t steps = 0;
+};
+
+} // namespace warplint

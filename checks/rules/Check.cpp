@@ -1,0 +1,117 @@
+#include "rules/Check.h"
+
+#include <algorithm>
+
+namespace warplint {
+namespace {
+
+std::vector<Check> &registry() {
+  static std::vector<Check> checks;
+  return checks;
+}
+
+} // namespace
+
+RegisterCheck::RegisterCheck(const Check &check) noexcept {
+  registry().insert(std::ranges::upper_bound(registry(), check.name, {}, &Check::name), check);
+}
+
+const std::vector<Check> &allChecks() { return registry(); }
+
+std::string counted(int64_t count, std::string_view noun) {
+  return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
+}
+
+Diagnostic &Diagnostic::addNote(SiteId site, std::string message) {
+  if (site != 0)
+    finding.notes.push_back({trace.sites[site].location, std::move(message)});
+  return *this;
+}
+
+Diagnostic &Diagnostic::callChain(const Event &event) {
+  for (FrameId frame = event.frame; frame != 0; frame = trace.frames[frame].caller) {
+    const Frame &call = trace.frames[frame];
+    const bool destroys = call.function.starts_with("~");
+    note(call.callSite, destroys ? "in '{0}', which destroys this object" : "in '{0}', called here",
+         call.function);
+  }
+  return *this;
+}
+
+Diagnostic &Diagnostic::evidence(const std::string &key, Evidence value) {
+  finding.evidence[key] = std::move(value);
+  return *this;
+}
+
+Diagnostic &Diagnostic::replay(Replay how) {
+  finding.replay = std::move(how);
+  return *this;
+}
+
+Diagnostic &Diagnostic::remedy(Remedy::Kind kind, SiteId place, Remedy details, SiteId other) {
+  details.kind = kind;
+  details.place = trace.sites[place].location;
+  details.other = trace.sites[other].location;
+  if (place != 0 && trace.sites[place].macro.empty())
+    finding.remedy = std::move(details);
+  return *this;
+}
+
+void Reporter::cover(SiteId site, Severity severity) {
+  Severity &highest = severities.try_emplace(site, severity).first->second;
+  highest = std::max(highest, severity);
+  const Location &at = trace.sites[site].location;
+  Severity &ofLine = lineSeverities.try_emplace({at.file, at.line}, severity).first->second;
+  ofLine = std::max(ofLine, severity);
+}
+
+Diagnostic Reporter::add(Severity severity, SiteId site, std::string message) {
+  cover(site, severity);
+  findings.push_back(
+      {site,
+       {std::string(check), severity, std::move(message), trace.sites[site].location, {}, {}}});
+  findings.back().second.inMacro = trace.sites[site].inMacro;
+  return {trace, findings.back().second};
+}
+
+bool Reporter::hasReported(SiteId site, Severity severity) const {
+  const auto found = severities.find(site);
+  return found != severities.end() && found->second >= severity;
+}
+
+bool Reporter::hasReportedLine(SiteId site, Severity severity) const {
+  const Location &at = trace.sites[site].location;
+  const auto found = lineSeverities.find({at.file, at.line});
+  return found != lineSeverities.end() && found->second >= severity;
+}
+
+std::vector<Finding> Reporter::takeFindings() {
+  std::vector<Finding> taken;
+  for (auto &[site, finding] : findings)
+    if (site != 0 && !trace.sites[site].isInLibrary)
+      taken.push_back(std::move(finding));
+  findings.clear();
+  return taken;
+}
+
+std::string Reporter::quote(SiteId site, std::string_view otherwise) const {
+  const Site &place = trace.sites[site];
+  return place.text.empty() || !place.macro.empty() ? std::string(otherwise)
+                                                    : "'" + place.text + "'";
+}
+
+std::string Reporter::describe(ObjectId id) const {
+  const Object &object = trace.objects[id];
+  if (isHandle(object.space))
+    return "the " + std::string(object.noun) + (object.name.empty() ? "" : " " + nameOf(id));
+  const std::string kind =
+      object.space == Space::Unknown ? "" : std::string(warplint::nameOf(object.space)) + " ";
+  return "the " + kind + "memory" + (object.name.empty() ? "" : " of " + nameOf(id));
+}
+
+std::string Reporter::nameOf(ObjectId object, std::string_view otherwise) const {
+  const std::string &name = trace.objects[object].name;
+  return name.empty() ? std::string(otherwise) : "'" + name + "'";
+}
+
+} // namespace warplint

@@ -1,0 +1,114 @@
+// What a check is, and how it speaks.
+#pragma once
+
+#include "engine/decide/Verdict.h"
+#include "engine/symbolic/Solver.h"
+#include "engine/trace/Trace.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+
+/// A finding that is still being written.
+class Diagnostic {
+public:
+  Diagnostic(const Trace &trace, Finding &finding) : trace(trace), finding(finding) {}
+
+  template <typename... Values>
+  Diagnostic &note(SiteId site, const char *format, Values &&...values) {
+    return addNote(site, llvm::formatv(format, std::forward<Values>(values)...));
+  }
+  /// Notes each call that leads to the event, innermost first.
+  Diagnostic &callChain(const Event &event);
+  Diagnostic &evidence(const std::string &key, Evidence value);
+  /// Lets the probe put the finding to the test.
+  Diagnostic &replay(Replay how);
+  /// Asks for a fix; Remedy says what each kind makes of the arguments.
+  Diagnostic &remedy(Remedy::Kind kind, SiteId place, Remedy details = {}, SiteId other = 0);
+
+private:
+  Diagnostic &addNote(SiteId site, std::string message);
+
+  const Trace &trace;
+  Finding &finding;
+};
+
+class Reporter {
+public:
+  Reporter(const Trace &trace, Solver &solver, std::string_view check)
+      : solver(solver), trace(trace), check(check) {}
+
+  Solver &solver;
+
+  template <typename... Values>
+  Diagnostic report(Severity severity, SiteId site, const char *format, Values &&...values) {
+    return add(severity, site, llvm::formatv(format, std::forward<Values>(values)...));
+  }
+  template <typename... Values>
+  Diagnostic report(Provenance provenance, SiteId site, const char *format, Values &&...values) {
+    return report(severityOf(provenance), site, format, std::forward<Values>(values)...);
+  }
+  /// Keeps the answer for `why`, and returns its violation if it has one.
+  template <typename Witness>
+  const Violated<Witness> *weigh(SiteId site, const Verdict<Witness> &verdict) {
+    if (verdict.violation() == nullptr)
+      keepQuiet(site, verdict.unknown());
+    return verdict.violation();
+  }
+  /// Whether the site has a finding this severe, so that looking for another would be wasted.
+  bool hasReported(SiteId site, Severity severity = Severity::Advice) const;
+  /// As hasReported(), for anywhere on the site's line: one change cures a line.
+  bool hasReportedLine(SiteId site, Severity severity = Severity::Advice) const;
+  /// Counts a site as reported, because another finding has a note on it.
+  void cover(SiteId site, Severity severity);
+  /// Without those in libraries, which their user cannot fix.
+  std::vector<Finding> takeFindings();
+
+  /// The text at a site in quotes, or `otherwise` if there is none to quote.
+  std::string quote(SiteId site, std::string_view otherwise) const;
+  std::string nameOf(ObjectId object, std::string_view otherwise = "the buffer") const;
+  /// "the pinned memory of 'staging'", or "the stream 'copies'".
+  std::string describe(ObjectId object) const;
+  std::string quote(const Access &access) const {
+    return quote(access.site, nameOf(access.object));
+  }
+
+private:
+  Diagnostic add(Severity severity, SiteId site, std::string message);
+  void keepQuiet(SiteId site, const Reason *unknown) {
+    quiet.emplace_back(site, unknown != nullptr ? std::optional(*unknown) : std::nullopt);
+  }
+
+  const Trace &trace;
+  std::string_view check;
+  std::deque<std::pair<SiteId, Finding>> findings;
+  /// With no reason, it holds.
+  std::vector<std::pair<SiteId, std::optional<Reason>>> quiet;
+  llvm::DenseMap<SiteId, Severity> severities;
+  std::map<std::pair<std::string_view, unsigned>, Severity> lineSeverities;
+};
+
+class Execution;
+
+struct Check {
+  std::string_view name;
+  std::string_view group;
+  std::string_view summary;
+  /// Either or both: one look at the trace, and one at each simulated run of a kernel.
+  void (*run)(const Trace &, Reporter &) = nullptr;
+  void (*inspect)(const Execution &, Reporter &) = nullptr;
+  bool isOnByDefault = true;
+};
+
+/// A check's file defines one of these, and nothing else needs to know of it.
+struct RegisterCheck {
+  explicit RegisterCheck(const Check &check) noexcept;
+};
+
+/// In the order of their names.
+const std::vector<Check> &allChecks();
+
+/// `count` with the singular or the plural.
+std::string counted(int64_t count, std::string_view noun);
+
+} // namespace warplint
