@@ -26,7 +26,7 @@ std::string originOf(const Trace &trace, Term value) {
   if (found == trace.origins.end())
     return value.has(trait::data) ? "is computed from floating-point or loaded data"
                                   : "is not followed";
-  const auto [kind, site] = found->second;
+  const auto [kind, site, phrase] = found->second;
   const std::string &text = trace.sites[site].text;
   const std::string what =
       kind == Origin::Call
