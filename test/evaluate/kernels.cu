@@ -1,5 +1,5 @@
 // RUN: warplint --dump-trace %s -- -I%S/../Inputs 2>%t | FileCheck %s
-// RUN: FileCheck --check-prefix=SAMPLED %s < %t
+// RUN: FileCheck --check-prefix=ALL %s < %t
 #include "common.h"
 
 // CHECK-LABEL: kernel strides block (128, 1, 1)
@@ -33,8 +33,7 @@ __global__ void halves(int n) {
   atomicAdd(words, __shfl_sync(0xff, n, 0));
 }
 
-// SAMPLED: 8 of the 20 instances of kernel 'many' were walked
-// SAMPLED: 3 of 3 kernels analysed
+// ALL: 3 of 3 kernels analysed
 template <int N> __global__ void many() {}
 template <int N> void launchMany() {
   many<N><<<1, 32>>>();

@@ -6,9 +6,13 @@
 namespace warplint {
 namespace {
 
-/// Past these many walks of one instantiation, launches share more general ones.
-constexpr unsigned mostWithConstants = 3;
-constexpr unsigned mostWithBlocks = 8;
+KnownBlock knownExtentsOf(const Dim3 &block) {
+  KnownBlock extents;
+  for (size_t axis = 0; axis < 3; ++axis)
+    if (block[axis].is(Op::Constant) && Range{1, maxBlockExtent[axis]}.contains(block[axis]->range))
+      extents[axis] = static_cast<int64_t>(block[axis]->value);
+  return extents;
+}
 
 } // namespace
 
@@ -54,28 +58,16 @@ KernelInstance Launcher::genericInstance(ObjectId kernel) {
   return instance;
 }
 
-size_t Launcher::instanceFor(ObjectId kernel, const Dim3 &block,
-                             const std::vector<Term> &arguments) {
-  Key key;
-  auto &[function, extents, constants] = key;
-  function = kernel;
-  for (size_t axis = 0; axis < 3; ++axis)
-    if (block[axis].is(Op::Constant) && Range{1, maxBlockExtent[axis]}.contains(block[axis]->range))
-      extents[axis] = static_cast<int64_t>(block[axis]->value);
+size_t Launcher::instanceFor(ObjectId kernel, const KnownBlock &block,
+                             llvm::ArrayRef<Term> arguments) {
+  std::vector<uint32_t> constants;
   for (const Term argument : arguments)
-    constants.push_back(isCarriedAsItIs(argument) ? argument->id + 1 : 0);
-
-  unsigned &count = requestCounts[kernel];
-  if (!requestIndex.contains(key) && count >= mostWithConstants)
-    std::ranges::fill(constants, 0);
-  if (!requestIndex.contains(key) && count >= mostWithBlocks)
-    extents = {};
-  const auto [entry, isNew] = requestIndex.try_emplace(key, requests.size());
+    constants.push_back(argument.exists() && isCarriedAsItIs(argument) ? argument->id + 1 : 0);
+  const auto [entry, isNew] = requestIndex.try_emplace({kernel, block, constants}, requests.size());
   if (isNew) {
-    ++count;
     KernelInstance &instance = requests.emplace_back(genericInstance(kernel));
-    instance.block = extents;
-    instance.isSpecialised = llvm::any_of(extents, [](auto extent) { return extent.has_value(); });
+    instance.block = block;
+    instance.isSpecialised = block != KnownBlock();
     for (size_t index = 0; index < arguments.size(); ++index) {
       if (constants[index] != 0) {
         instance.values[index] = arguments[index];
@@ -84,6 +76,31 @@ size_t Launcher::instanceFor(ObjectId kernel, const Dim3 &block,
     }
   }
   return entry->second;
+}
+
+size_t Launcher::commonInstance(llvm::ArrayRef<size_t> instances) {
+  KernelInstance common = requests[instances.front()];
+  const auto keepShared = [](auto &kept, const auto &others) {
+    for (const auto &[one, other] : llvm::zip(kept, others))
+      if (one != other)
+        one = {};
+  };
+  for (const size_t index : instances.drop_front()) {
+    keepShared(common.block, requests[index].block);
+    keepShared(common.values, requests[index].values);
+  }
+  return instanceFor(common.kernel, common.block, common.values);
+}
+
+void Launcher::rebind(Launch &launch, size_t instance) const {
+  launch.instance = instance;
+  for (const auto &[binding, parameter] : llvm::zip(launch.bindings, requests[instance].values)) {
+    for (Binding &stored : launch.stored)
+      if (binding.parameter.is(Op::Pointer) &&
+          stored.parameter.object() == binding.parameter.object())
+        stored.parameter = advance(parameter, stored.parameter[0]);
+    binding.parameter = parameter;
+  }
 }
 
 /// A kernel may change any number in its buffers. It rarely changes a pointer stored there.
@@ -130,7 +147,7 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
     forgetDeviceWrites(argument);
   if (machine.muted > 0 || machine.state.isDead())
     return;
-  launch.instance = instanceFor(kernel, launch.block, arguments);
+  launch.instance = instanceFor(kernel, knownExtentsOf(launch.block), arguments);
   for (const auto &[parameter, argument, name] :
        llvm::zip(requests[*launch.instance].values, arguments, names))
     launch.bindings.push_back({parameter, argument, name});

@@ -21,10 +21,13 @@ struct KernelInfo {
   std::optional<int64_t> maxThreads;
 };
 
+/// The extents of a block that are constant.
+using KnownBlock = std::array<std::optional<int64_t>, 3>;
+
 /// A kernel with values for its parameters, ready to be walked.
 struct KernelInstance {
   ObjectId kernel = 0;
-  std::array<std::optional<int64_t>, 3> block;
+  KnownBlock block;
   /// Known only where the user states it; a launch binds it later.
   std::optional<Extent> grid;
   /// A value for each leaf of each parameter, in order.
@@ -59,13 +62,17 @@ public:
   const std::deque<KernelInstance> &instances() const { return requests; }
   /// An instance with nothing known about its block or arguments.
   KernelInstance genericInstance(ObjectId kernel);
+  /// The instance that keeps what these, all of one kernel, agree on.
+  size_t commonInstance(llvm::ArrayRef<size_t> instances);
+  /// Moves a launch to an instance that is more general than its own.
+  void rebind(Launch &launch, size_t instance) const;
 
 private:
-  using Key = std::tuple<ObjectId, std::array<std::optional<int64_t>, 3>, std::vector<uint32_t>>;
+  using Key = std::tuple<ObjectId, KnownBlock, std::vector<uint32_t>>;
 
   Term parameterFor(const KernelParameter &parameter, const Leaf &leaf);
   bool isCarriedAsItIs(Term argument) const;
-  size_t instanceFor(ObjectId kernel, const Dim3 &block, const std::vector<Term> &arguments);
+  size_t instanceFor(ObjectId kernel, const KnownBlock &block, llvm::ArrayRef<Term> arguments);
   void bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt);
   void forgetDeviceWrites(Term argument);
 
@@ -73,7 +80,6 @@ private:
   std::map<ObjectId, KernelInfo> kernels;
   std::deque<KernelInstance> requests;
   std::map<Key, size_t> requestIndex;
-  std::map<ObjectId, unsigned> requestCounts;
 };
 
 } // namespace warplint

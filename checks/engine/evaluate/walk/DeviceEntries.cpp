@@ -1,5 +1,6 @@
 #include "engine/evaluate/walk/Entries.h"
 
+#include "engine/evaluate/walk/Allowance.h"
 #include "engine/symbolic/Pointers.h"
 
 #include <clang/AST/Mangle.h>
@@ -11,8 +12,11 @@ using namespace clang;
 
 namespace {
 
-/// Walks of one kernel as written, over its instantiations and launches.
-constexpr size_t mostWalks = 8;
+// For one kernel as written, over its instantiations and launches.
+constexpr size_t assuredWalks = 8;
+constexpr uint64_t stepsPerKernel = 60'000;
+/// Of the assured walks, those that go to one launch's constants and not to a block's launches.
+constexpr size_t assuredWithConstants = 3;
 
 ThreadSpace threadSpaceOf(TermPool &terms, const KernelInstance &instance,
                           std::optional<int64_t> maxThreads) {
@@ -37,15 +41,12 @@ ThreadSpace threadSpaceOf(TermPool &terms, const KernelInstance &instance,
   return space;
 }
 
-/// Up to `most` of the items, evenly spread.
-template <typename Item> std::vector<Item> sampleOf(const std::vector<Item> &items, size_t most) {
-  if (items.size() <= most)
-    return items;
-  std::vector<Item> sample;
-  sample.reserve(most);
-  for (size_t index = 0; index < most; ++index)
-    sample.push_back(items[index * (items.size() - 1) / (most - 1)]);
-  return sample;
+/// Puts an even sample first, so that the assured walks do not all go to neighbours.
+template <typename Item> std::vector<Item> sampleFirst(std::vector<Item> items) {
+  if (items.size() > assuredWalks)
+    for (size_t index = 0; index < assuredWalks; ++index)
+      std::swap(items[index], items[index * (items.size() - 1) / (assuredWalks - 1)]);
+  return items;
 }
 
 class DeviceWalks {
@@ -55,77 +56,156 @@ public:
         kernels(walker.program.writtenKernels) {}
 
   void walkLaunched() {
-    llvm::SetVector<size_t> launched;
-    for (const Walk &walk : trace.walks)
-      for (const Launch &launch : walk.all<Launch>())
-        if (launch.instance)
-          launched.insert(*launch.instance);
-    llvm::MapVector<const FunctionDecl *, std::vector<size_t>> byKernel;
-    for (const size_t index : launched) {
-      const FunctionDecl &kernel = *walker.functionAt(walker.launcher.instances()[index].kernel);
-      if (kernel.hasBody() && !kernel.isInvalidDecl() && !walker.program.isLibrary(kernel))
-        byKernel[&asWritten(kernel)].push_back(index);
+    for (Walk &walk : trace.walks)
+      for (AnyEvent &event : walk.events)
+        if (auto *launch = std::get_if<Launch>(&event); launch != nullptr && launch->instance)
+          launches[*launch->instance].push_back(launch);
+    llvm::MapVector<const FunctionDecl *, llvm::MapVector<ObjectId, Instances>> byKernel;
+    for (const size_t index : launches.keys()) {
+      const ObjectId function = walker.launcher.instances()[index].kernel;
+      const FunctionDecl &kernel = *walker.functionAt(function);
+      if (walker.program.isLibrary(kernel) || !asWritten(kernel).hasBody())
+        continue;
+      kernels.insert(&asWritten(kernel));
+      if (kernel.hasBody() && !kernel.isInvalidDecl())
+        byKernel[&asWritten(kernel)][function].push_back(index);
+      else
+        broken[&asWritten(kernel)].insert(&kernel);
     }
-    for (const auto &[written, instances] : byKernel) {
-      kernels.insert(written);
-      for (const size_t index : sample(*written, instances)) {
-        const KernelInstance &instance = walker.launcher.instances()[index];
-        trace.instanceWalks[index] = trace.walks.size();
-        walkWithCompilerView(instance).isLaunched = true;
-      }
+    for (auto &[written, byInstantiation] : byKernel) {
+      const auto instantiations =
+          sampleFirst(std::vector(byInstantiation.begin(), byInstantiation.end()));
+      const size_t share = std::max<size_t>(assuredWalks / instantiations.size(), 1);
+      Allowance allowance = newAllowance();
+      std::vector<const FunctionDecl *> skipped;
+      for (const auto &[index, instantiation] : llvm::enumerate(instantiations))
+        if (allowance.allowsAnother())
+          walkInstances(instantiation.second, allowance, share, instantiations.size() - index - 1);
+        else
+          skipped.push_back(walker.functionAt(instantiation.first));
+      noteSkippedInstances(walker, skipped, instantiations.size());
     }
   }
 
   void walkUnlaunched() {
-    llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>> byKernel;
-    for (const FunctionDecl *function : walker.program.functions)
-      if (isKernel(*function) && !walked.contains(&asWritten(*function)))
-        byKernel[&asWritten(*function)].push_back(function);
-    for (const auto &[written, instantiations] : byKernel)
-      for (const FunctionDecl *kernel : sample(*written, instantiations))
-        walkAsAssumed(walker.functionPointer(*kernel).object());
+    walkTemplates(
+        [&](const FunctionDecl &function) {
+          return isKernel(function) && !walked.contains(&asWritten(function));
+        },
+        [&](const FunctionDecl &kernel) {
+          walkAsAssumed(walker.functionPointer(kernel).object());
+        });
   }
 
   void walkUncalledFunctions() {
-    llvm::DenseSet<const FunctionDecl *> seen;
-    for (const FunctionDecl *function : walker.program.functions) {
-      if (!isDeviceOnly(*function) || walker.program.isReferenced(*function) ||
-          walker.entered.contains(function) || !seen.insert(&asWritten(*function)).second)
-        continue;
-      walker.run(Walk::DeviceFunction, *function, [&] {
-        machine.walk().threads = threadSpaceOf(walker.terms, {}, std::nullopt);
-        SmallVector<Argument, 4> arguments;
-        for (const ParmVarDecl *parameter : function->parameters()) {
-          Argument &argument = arguments.emplace_back();
-          argument.type = &walker.layout.of(parameter->getType());
-          argument.isAddress = parameter->getType()->isReferenceType() || !argument.type->scalar;
-          argument.value = machine.unknown(argument.type->scalar.value_or(pointerType));
-        }
-        walker.enter(*function, machine.unknown(pointerType), arguments,
-                     machine.unknown(pointerType), 0);
-      });
-    }
+    const auto isUncalled = [&](const FunctionDecl &function) {
+      return isDeviceOnly(function) && !walker.program.isReferenced(function) &&
+             !walker.entered.contains(&function);
+    };
+    walkTemplates(isUncalled, [&](const FunctionDecl &function) {
+      if (isUncalled(function))
+        walkDeviceFunction(function);
+    });
   }
 
   void countKernels() {
     trace.kernels = static_cast<unsigned>(kernels.size());
     trace.kernelsAnalysed = static_cast<unsigned>(analysed.size());
-    for (const FunctionDecl *kernel : kernels)
-      if (!walked.contains(kernel))
-        trace.remarks.push_back(
-            llvm::formatv("kernel '{0}' was not analysed: {1}", kernel->getNameAsString(),
-                          kernel->isInvalidDecl() ? "it did not parse"
-                                                  : "its template could not be instantiated"));
+    for (const FunctionDecl *kernel : kernels) {
+      const SiteId site = walker.sites.of(kernel->getLocation());
+      if (!analysed.contains(kernel)) {
+        const auto [kind, why] = whyNotAnalysed(*kernel);
+        trace.skipped.push_back(
+            {kind, llvm::formatv("kernel '{0}' {1}", kernel->getNameAsString(), why), site});
+        continue;
+      }
+      for (const FunctionDecl *instance : broken.lookup(kernel))
+        trace.skipped.push_back(
+            {Reason::Unparsed,
+             llvm::formatv("kernel '{0}' was not analysed: it could not be instantiated",
+                           fullNameOf(*instance)),
+             site});
+    }
   }
 
 private:
-  template <typename Item>
-  std::vector<Item> sample(const FunctionDecl &written, const std::vector<Item> &instances) {
-    if (instances.size() > mostWalks)
-      trace.remarks.push_back(llvm::formatv("{0} of the {1} instances of kernel '{2}' were walked",
-                                            mostWalks, instances.size(),
-                                            written.getNameAsString()));
-    return sampleOf(instances, mostWalks);
+  /// The distinct launches of one instantiation.
+  using Instances = std::vector<size_t>;
+
+  Allowance newAllowance() const { return {walker.steps, assuredWalks, stepsPerKernel}; }
+
+  std::pair<Reason::Kind, StringRef> whyNotAnalysed(const FunctionDecl &kernel) const {
+    if (walked.contains(&kernel) && hasErrors(kernel))
+      return {Reason::Unparsed, "was analysed only in part: its body has errors"};
+    if (walked.contains(&kernel))
+      return {Reason::Cap, "was analysed only in part: its walk ran out of steps"};
+    if (kernel.isTemplated() && !kernel.isInvalidDecl())
+      return {Reason::Unparsed, "was not analysed: its template could not be instantiated"};
+    return {Reason::Unparsed, "was not analysed: it did not parse"};
+  }
+
+  bool hasErrors(const FunctionDecl &kernel) const {
+    const Stmt *body = asWritten(kernel).getBody();
+    return body == nullptr || walker.program.hasErrorIn(body->getSourceRange());
+  }
+
+  /// Every launch gets a walk: its own while the steps last, and then one that it shares with the
+  /// launches of the same block, or with all that are left. `share` walks are assured, and steps
+  /// are kept for the `later` instantiations.
+  void walkInstances(Instances left, Allowance &allowance, size_t share, size_t later) {
+    const auto blockOf = [&](size_t index) { return walker.launcher.instances()[index].block; };
+    for (size_t made = 0; !left.empty(); ++made) {
+      auto end = left.end();
+      if (allowance.affords(later + 2) || made < std::min(assuredWithConstants, share - 1))
+        end = left.begin() + 1;
+      else if (made + 1 < share)
+        end = std::stable_partition(
+            left.begin(), left.end(),
+            [&, block = blockOf(left.front())](size_t index) { return blockOf(index) == block; });
+      const Instances served(left.begin(), end);
+      left.erase(left.begin(), end);
+      const size_t common = walker.launcher.commonInstance(served);
+      for (const size_t index : served)
+        for (Launch *launch : launches[index])
+          walker.launcher.rebind(*launch, common);
+      if (trace.instanceWalks.try_emplace(common, trace.walks.size()).second)
+        allowance.spendOn(
+            [&] { walkWithCompilerView(walker.launcher.instances()[common]).isLaunched = true; });
+    }
+  }
+
+  /// Walks the functions that are due, with one allowance for the instantiations of each template.
+  void walkTemplates(llvm::function_ref<bool(const FunctionDecl &)> isDue,
+                     llvm::function_ref<void(const FunctionDecl &)> walk) {
+    llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>> byTemplate;
+    for (const FunctionDecl *function : walker.program.functions)
+      if (isDue(*function))
+        byTemplate[&asWritten(*function)].push_back(function);
+    for (const auto &instantiations : byTemplate.values()) {
+      Allowance allowance = newAllowance();
+      std::vector<const FunctionDecl *> skipped;
+      for (const FunctionDecl *function : sampleFirst(instantiations))
+        if (allowance.allowsAnother())
+          allowance.spendOn([&] { walk(*function); });
+        else
+          skipped.push_back(function);
+      noteSkippedInstances(walker, skipped, instantiations.size());
+    }
+  }
+
+  void walkDeviceFunction(const FunctionDecl &function) {
+    walker.run(Walk::DeviceFunction, function, [&] {
+      machine.walk().threads = threadSpaceOf(walker.terms, {}, std::nullopt);
+      SmallVector<Argument, 4> arguments;
+      for (const ParmVarDecl *parameter : function.parameters()) {
+        Argument &argument = arguments.emplace_back();
+        argument.type = &walker.layout.of(parameter->getType());
+        argument.isAddress = parameter->getType()->isReferenceType() || !argument.type->scalar;
+        argument.value = machine.unknown(argument.type->scalar.value_or(pointerType));
+      }
+      walker.enter(function, machine.unknown(pointerType), arguments, machine.unknown(pointerType),
+                   0);
+    });
   }
 
   bool usesLocalArray(const Walk &walk) const {
@@ -186,7 +266,7 @@ private:
 
     walk.isCompilerView = !instance.isSpecialised;
     walked.insert(&asWritten(kernel));
-    if (walk.isComplete)
+    if (walk.isComplete && !hasErrors(kernel))
       analysed.insert(&asWritten(kernel));
     return walk;
   }
@@ -198,6 +278,10 @@ private:
   llvm::DenseSet<const FunctionDecl *> walked;
   llvm::DenseSet<const FunctionDecl *> analysed;
   llvm::DenseSet<ObjectId> generic;
+  /// By the instance that each asked for.
+  llvm::MapVector<size_t, std::vector<Launch *>> launches;
+  /// For each kernel as written, the instantiations that are launched but have no body.
+  llvm::DenseMap<const FunctionDecl *, llvm::SmallSetVector<const FunctionDecl *, 1>> broken;
   std::unique_ptr<MangleContext> mangler{walker.context.createMangleContext()};
 };
 

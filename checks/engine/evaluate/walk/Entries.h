@@ -11,4 +11,10 @@ void walkHostCode(Walker &walker);
 /// The kernels that the host code launched, then the device code that no launch reached.
 void walkDeviceCode(Walker &walker);
 
+/// Tells the user that these instantiations of one template, which has `total`, were not walked.
+void noteSkippedInstances(Walker &walker, llvm::ArrayRef<const clang::FunctionDecl *> skipped,
+                          size_t total);
+/// The first few by their full names, for a message.
+std::string listOf(llvm::ArrayRef<const clang::FunctionDecl *> functions);
+
 } // namespace warplint

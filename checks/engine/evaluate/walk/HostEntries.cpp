@@ -1,6 +1,9 @@
 #include "engine/evaluate/walk/Entries.h"
 
+#include "engine/evaluate/walk/Allowance.h"
 #include "engine/symbolic/Pointers.h"
+
+#include <llvm/Support/FormatVariadic.h>
 
 namespace warplint {
 
@@ -8,10 +11,12 @@ using namespace clang;
 
 namespace {
 
-constexpr size_t mostConstructors = 3;
-constexpr size_t mostMethods = 24;
-/// Instantiations of one function template that are walked as entries.
-constexpr unsigned mostInstantiations = 12;
+// For the lives of one class.
+constexpr size_t assuredLives = 27;
+constexpr uint64_t stepsPerClass = 1'000'000;
+// For the instantiations of one function template that are entries.
+constexpr size_t assuredInstantiations = 12;
+constexpr uint64_t stepsPerTemplate = 200'000;
 
 /// An object that belongs to a caller out of sight.
 Term callersObject(Walker &walker, const std::string &name, const TypeInfo &type) {
@@ -99,48 +104,59 @@ public:
         continue;
       if (constructor != nullptr && !constructor->isCopyOrMoveConstructor())
         constructors.push_back(body);
-      else if (constructor == nullptr && !method->isConst() && walker.program.touchesCuda(*body) &&
+      else if (constructor == nullptr && walker.program.touchesCuda(*body) &&
                !method->isCopyAssignmentOperator() && !method->isMoveAssignmentOperator())
-        (isCloser(*body) ? closers : methods).push_back(body);
+        (!method->isConst() && roleOf(*body) == Closer ? closers : methods).push_back(body);
     }
     if (constructors.empty() && !record.hasUserDeclaredConstructor())
       constructors.push_back(nullptr);
-    constructors.resize(std::min(constructors.size(), mostConstructors));
-    methods.resize(std::min(methods.size(), mostMethods));
+    const auto tornDown = walker.program.reachedFrom(*record.getDestructor()->getDefinition());
+    llvm::erase_if(closers, [&](const FunctionDecl *closer) { return tornDown.contains(closer); });
   }
 
   void walkAll() {
-    for (const FunctionDecl *constructor : constructors) {
+    if (constructors.empty())
+      return;
+    Allowance allowance(walker.steps, assuredLives, stepsPerClass);
+    std::vector<const FunctionDecl *> skipped;
+    const auto live = [&](const FunctionDecl *constructor, const FunctionDecl *method) {
+      if (allowance.allowsAnother())
+        allowance.spendOn([&] { walk(constructor, method); });
+      else
+        skipped.push_back(method != nullptr ? method : constructor);
+    };
+    for (const FunctionDecl *constructor : constructors)
       if (constructor != nullptr && walker.program.touchesCuda(*constructor))
-        walk(constructor, nullptr);
-      if (constructor == constructors.front())
-        for (const FunctionDecl *method : methods)
-          walk(constructor, method);
-    }
+        live(constructor, nullptr);
+    const FunctionDecl *first = constructors.front();
+    const auto setUp = first != nullptr ? walker.program.reachedFrom(*first) : Program::Functions();
+    for (const FunctionDecl *method : methods)
+      if (!setUp.contains(method) || roleOf(*method) != Opener)
+        live(first, method);
+    if (!skipped.empty())
+      walker.machine.trace.skipped.push_back(
+          {Reason::Cap,
+           llvm::formatv("the steps did not last to walk {0} as part of an object's life",
+                         listOf(skipped)),
+           walker.sites.of(skipped.front()->getLocation())});
   }
 
 private:
-  /// A method that frees and allocates nothing: the class expects its users to call it.
-  bool isCloser(const FunctionDecl &method) {
+  /// A closer frees and allocates nothing, and an opener does the reverse. The class expects its
+  /// users to call them, unless its destructor or its constructor does.
+  enum MethodRole : uint8_t { Opener, Closer, Other };
+
+  MethodRole roleOf(const FunctionDecl &method) const {
     bool releases = false;
     bool allocates = false;
-    llvm::SmallSetVector<const FunctionDecl *, 8> reached;
-    reached.insert(&method);
-    for (size_t index = 0; index < reached.size(); ++index) {
-      forEachPart(reached[index]->getBody(), [&](const Stmt &part) {
-        const auto *call = dyn_cast<CallExpr>(&part);
-        const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
-        if (callee == nullptr)
-          return;
-        if (const ApiCall *api = findApiCall(callee->getNameAsString())) {
-          releases = releases || api->effect == Effect::Release;
-          allocates = allocates || api->effect == Effect::Allocate;
-        } else if (!walker.program.isLibrary(*callee)) {
-          reached.insert(callee);
-        }
-      });
+    for (const FunctionDecl *callee : walker.program.reachedFrom(method)) {
+      const ApiCall *api = findApiCall(callee->getNameAsString());
+      releases = releases || (api != nullptr && api->effect == Effect::Release);
+      allocates = allocates || (api != nullptr && api->effect == Effect::Allocate);
     }
-    return releases && !allocates;
+    if (releases == allocates)
+      return Other;
+    return releases ? Closer : Opener;
   }
 
   void initializeMembers(Term self) {
@@ -183,25 +199,44 @@ private:
 
 void walkHostCode(Walker &walker) {
   Program &program = walker.program;
-  llvm::DenseMap<const FunctionDecl *, unsigned> walksOfTemplate;
-  const auto walkEach = [&](auto isDue) {
-    for (const FunctionDecl *function : program.functions)
-      if (!isKernel(*function) && !isDeviceOnly(*function) && !walker.entered.contains(function) &&
-          isDue(*function) &&
-          (program.touchesCuda(*function) || Program::passesOnKeptPointer(*function)) &&
-          ++walksOfTemplate[&asWritten(*function)] <= mostInstantiations)
-        walkFunction(walker, *function);
+  llvm::DenseMap<const FunctionDecl *, Allowance> allowances;
+  const auto isLeft = [&](const FunctionDecl &function) {
+    return !isKernel(function) && !isDeviceOnly(function) && !walker.entered.contains(&function) &&
+           (program.touchesCuda(function) || Program::passesOnKeptPointer(function));
   };
-  walkEach([](const FunctionDecl &function) { return function.isMain(); });
-  walkEach([&](const FunctionDecl &function) { return !program.isReferenced(function); });
+  const auto walkIfLeft = [&](const FunctionDecl &function) {
+    if (!isLeft(function))
+      return;
+    Allowance &allowance = allowances
+                               .try_emplace(&asWritten(function), walker.steps,
+                                            assuredInstantiations, stepsPerTemplate)
+                               .first->second;
+    if (allowance.allowsAnother())
+      allowance.spendOn([&] { walkFunction(walker, function); });
+  };
+  for (const FunctionDecl *function : program.functions)
+    if (function->isMain())
+      walkIfLeft(*function);
+  for (const FunctionDecl *function : program.functions)
+    if (!program.isReferenced(*function))
+      walkIfLeft(*function);
   for (const CXXRecordDecl *owner : program.owners)
     if (!owner->isAbstract() && !owner->isInvalidDecl() && !isDeviceOnly(*owner->getDestructor()))
       Lifecycle(walker, *owner).walkAll();
   // What is left is called from where no walk went: a callback, or code behind a budget. Callers
   // mostly follow their callees in a file, so they are tried first.
   for (const FunctionDecl *function : llvm::reverse(program.functions))
-    if (!walker.entered.contains(function))
-      walkEach([&](const FunctionDecl &candidate) { return &candidate == function; });
+    walkIfLeft(*function);
+
+  llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>> skipped;
+  llvm::DenseMap<const FunctionDecl *, size_t> totals;
+  for (const FunctionDecl *function : program.functions) {
+    ++totals[&asWritten(*function)];
+    if (isLeft(*function))
+      skipped[&asWritten(*function)].push_back(function);
+  }
+  for (const auto &[written, instantiations] : skipped)
+    noteSkippedInstances(walker, instantiations, totals[written]);
 }
 
 } // namespace warplint

@@ -238,6 +238,25 @@ bool Program::touchesCuda(const FunctionDecl &function) {
   return cudaUsers[definition] = touches;
 }
 
+Program::Functions Program::reachedFrom(const FunctionDecl &definition) const {
+  Functions reached;
+  reached.insert(&definition);
+  for (size_t index = 0; index < reached.size(); ++index) {
+    if (isLibrary(*reached[index]))
+      continue;
+    forEachPartOf(*reached[index], [&](const Stmt &part) {
+      const auto *call = dyn_cast<CallExpr>(&part);
+      const auto *construction = dyn_cast<CXXConstructExpr>(&part);
+      const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+      if (construction != nullptr)
+        callee = construction->getConstructor();
+      if (callee != nullptr)
+        reached.insert(callee->getDefinition() != nullptr ? callee->getDefinition() : callee);
+    });
+  }
+  return reached;
+}
+
 unsigned Program::weightOf(const FunctionDecl &definition) {
   const auto [entry, isNew] = weights.try_emplace(&definition, heavyFunction);
   if (!isNew)

@@ -28,6 +28,9 @@ public:
   bool isEverModified(const clang::VarDecl &variable) const;
   /// Whether it, or anything that it calls, launches a kernel or calls CUDA.
   bool touchesCuda(const clang::FunctionDecl &function);
+  using Functions = llvm::SmallSetVector<const clang::FunctionDecl *, 8>;
+  /// The function, what it calls, and so on through the program's own code; each by its definition.
+  Functions reachedFrom(const clang::FunctionDecl &definition) const;
   /// Whether it hands a buffer that the file keeps to code out of sight.
   static bool passesOnKeptPointer(const clang::FunctionDecl &definition);
   /// What the configuration says of it.
