@@ -1,4 +1,5 @@
 #include "Analysis.h"
+#include "Verdicts.h"
 #include "engine/decide/Launches.h"
 #include "engine/decide/simulate/Execution.h"
 #include "finding/Stopwatch.h"
@@ -82,11 +83,12 @@ void countAccesses(const Trace &trace, FileSummary &summary) {
 } // namespace
 
 std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
-                               FileSummary &summary) {
+                               FileSummary &summary, bool keepsVerdicts) {
   const Stopwatch whole(summary, "other analysis");
   std::deque<RunningCheck> running;
   for (const Check *check : checks)
     running.emplace_back(trace, *check);
+  VerdictList verdicts(trace, keepsVerdicts);
   simulateKernels(trace, running, summary);
   std::vector<Finding> findings;
   // Each goes as soon as it has run, since a solver holds megabytes.
@@ -96,6 +98,7 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
     if (check.run != nullptr)
       check.run(trace, reporter);
     llvm::append_range(findings, reporter.takeFindings());
+    verdicts.add(check.name, reporter.weighed());
     if (solver.isExhausted())
       summary.markPartial(llvm::formatv("{0} ran out of solver steps", check.name));
   }
@@ -104,6 +107,7 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
   summary.kernels = trace.kernels;
   summary.kernelsAnalysed = trace.kernelsAnalysed;
   llvm::append_range(summary.remarks, trace.remarks);
+  verdicts.summarise(summary);
   countAccesses(trace, summary);
   listKernels(trace, summary);
   for (const Walk &walk : trace.walks)

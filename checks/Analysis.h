@@ -5,7 +5,8 @@
 
 namespace warplint {
 
+/// With `keepsVerdicts`, the summary gets every verdict, which takes longer.
 std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
-                               FileSummary &summary);
+                               FileSummary &summary, bool keepsVerdicts);
 
 } // namespace warplint

@@ -27,6 +27,8 @@ std::string originOf(const Trace &trace, Term value) {
     return value.has(trait::data) ? "is computed from floating-point or loaded data"
                                   : "is not followed";
   const auto [kind, site, phrase] = found->second;
+  if (kind == Origin::Limit)
+    return std::string(phrase) + (site != 0 ? " at " + placeOf(trace, site) : "");
   const std::string &text = trace.sites[site].text;
   const std::string what =
       kind == Origin::Call

@@ -5,6 +5,9 @@ Usage: verify.py [WARPLINT OPTIONS] FILE [-- FLAGS]
     // error: TEXT, // warning: TEXT, // advice: TEXT   a finding on this line, with TEXT in it
     // note: TEXT                                       a note on this line, with TEXT in it
     // quiet                                            a case that is meant to give no finding
+    // quiet: holds                                     every verdict on this line is a proof
+    // quiet: EXEMPTION-NAME                            that exemption keeps this line quiet
+    // quiet: unknown TEXT                              a verdict here is unknown, because of TEXT
     // status: partial                                  the file's status, if not complete
 
 A line may have several, each after its own `//`.
@@ -17,17 +20,27 @@ import sys
 from pathlib import Path
 from typing import Any
 
-MARKER = re.compile(r"// (error|warning|advice|note|status): (.*?)\s*(?=//|$)")
+MARKER = re.compile(r"// (error|warning|advice|note|status|quiet): (.*?)\s*(?=//|$)")
 SHARED_HEADERS = Path(__file__).parent / "Inputs"
 
 
 def lint(arguments: list[str]) -> Any:
     flags = [f"-I{SHARED_HEADERS}"] if "--" in arguments else ["--", f"-I{SHARED_HEADERS}"]
-    command = ["warplint", "--format=json", *arguments, *flags]
+    command = ["warplint", "--format=json", "--verdicts", *arguments, *flags]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if not run.stdout:
         sys.exit(run.stderr)
     return json.loads(run.stdout)
+
+
+def is_quiet_because(verdicts: list[Any], why: str) -> bool:
+    if why == "holds":
+        return {v["verdict"] for v in verdicts} == {"holds"}
+    unknowns = [v for v in verdicts if v["verdict"] == "unknown"]
+    if why.split()[0] == "unknown":
+        text = why.removeprefix("unknown").strip()
+        return any(v["kind"] != "exempt" and text in v["reason"] for v in unknowns)
+    return any(v["kind"] == "exempt" and v["reason"].split(":")[0] == why for v in unknowns)
 
 
 def mismatches(report: Any) -> list[str]:
@@ -43,6 +56,12 @@ def mismatches(report: Any) -> list[str]:
             matches = [x for x in pool if x[:3] == (file["path"], number, kind) and text in x[3]]
             if kind == "status":
                 status = text
+            elif kind == "quiet":
+                here = [v for v in file.get("verdicts", [])
+                        if (v["file"], v["line"]) == (file["path"], number)]
+                if not is_quiet_because(here, text):
+                    found = sorted({v.get("reason", v["verdict"]) for v in here})
+                    problems.append(f"{number}: not quiet as '{text}'; the verdicts are {found}")
             elif matches:
                 pool.remove(matches[0])
             else:

@@ -66,6 +66,21 @@ void mergeFindings(std::vector<Finding> &findings) {
   findings.erase(repeats.begin(), repeats.end());
 }
 
+std::string_view nameOf(PlacedVerdict::Outcome outcome) {
+  constexpr std::array<std::string_view, 3> names{"violated", "unknown", "holds"};
+  return names[outcome];
+}
+
+void mergeVerdicts(std::vector<PlacedVerdict> &verdicts) {
+  std::ranges::sort(verdicts);
+  std::vector<PlacedVerdict> kept;
+  for (PlacedVerdict &one : verdicts)
+    if (kept.empty() || kept.back().location != one.location || kept.back().check != one.check ||
+        (kept.back().outcome == one.outcome && kept.back() != one))
+      kept.push_back(std::move(one));
+  verdicts = std::move(kept);
+}
+
 void FileSummary::markPartial(std::string reason) {
   status = std::max(status, FileStatus::Partial);
   if (std::ranges::find(reasons, reason) == reasons.end())

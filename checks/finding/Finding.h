@@ -108,6 +108,24 @@ struct Finding {
 /// strongest verdict, then of the first source.
 void mergeFindings(std::vector<Finding> &findings);
 
+/// A check's answer about one place. With no `check`, something that all of them could not see.
+struct PlacedVerdict {
+  enum Outcome : uint8_t { Violated, Unknown, Holds };
+  Location location;
+  std::string check;
+  Outcome outcome = Unknown;
+  /// The sort of `reason`, such as "cap" or "exempt".
+  std::string kind;
+  std::string reason;
+
+  auto operator<=>(const PlacedVerdict &) const = default;
+};
+
+std::string_view nameOf(PlacedVerdict::Outcome outcome);
+
+/// Sorts verdicts and leaves, for each check and location, those of the worst outcome.
+void mergeVerdicts(std::vector<PlacedVerdict> &verdicts);
+
 enum class FileStatus : uint8_t { Complete, Partial, Failed };
 
 std::string_view nameOf(FileStatus status);
@@ -128,6 +146,9 @@ struct FileSummary {
   std::vector<std::string> reasons;
   /// What else a reader should know about how the file was analysed.
   std::vector<std::string> remarks;
+  /// What caps and passed-over code left open; and, only if they were asked for, all verdicts.
+  std::vector<PlacedVerdict> unknowns;
+  std::vector<PlacedVerdict> verdicts;
   /// The headers of the project that it includes.
   std::vector<std::string> includes;
   std::string arch;

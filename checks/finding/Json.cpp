@@ -40,6 +40,31 @@ std::vector<Note> readNotes(const Json &json) {
   return notes;
 }
 
+Json write(const std::vector<PlacedVerdict> &verdicts) {
+  Json json = Json::array();
+  for (const PlacedVerdict &one : verdicts) {
+    Json &entry = json.emplace_back(Json{{"verdict", nameOf(one.outcome)}});
+    for (const auto &[key, text] : {std::pair("check", &one.check), std::pair("kind", &one.kind),
+                                    std::pair("reason", &one.reason)})
+      if (!text->empty())
+        entry[key] = *text;
+    write(entry, one.location);
+  }
+  return json;
+}
+
+std::vector<PlacedVerdict> readVerdicts(const Json &json) {
+  std::vector<PlacedVerdict> verdicts;
+  for (const Json &one : json) {
+    verdicts.push_back({readLocation(one), one.value("check", ""), PlacedVerdict::Unknown,
+                        one.value("kind", ""), one.value("reason", "")});
+    for (const PlacedVerdict::Outcome outcome : {PlacedVerdict::Violated, PlacedVerdict::Holds})
+      if (one.at("verdict") == nameOf(outcome))
+        verdicts.back().outcome = outcome;
+  }
+  return verdicts;
+}
+
 Json write(const Fix &fix) {
   Json edits = Json::array();
   for (const Edit &edit : fix.edits) {
@@ -199,6 +224,10 @@ Json write(const FileSummary &file) {
             {"accesses", file.accesses}, {"accesses_decided", file.accessesDecided},
             {"flags", file.flags},       {"hashes", file.hashes},
             {"instances", instances},    {"parse_errors", file.parseErrors}};
+  if (!file.unknowns.empty())
+    json["unknowns"] = write(file.unknowns);
+  if (!file.verdicts.empty())
+    json["verdicts"] = write(file.verdicts);
   if (file.isProvisional)
     json["provisional"] = true;
   if (file.isHostOnly)
@@ -230,6 +259,8 @@ FileSummary readFile(const Json &json) {
   for (const Json &kernel : json.at("instances"))
     file.instances.push_back(readKernel(kernel));
   file.parseErrors = json.value("parse_errors", 0U);
+  file.unknowns = readVerdicts(json.value("unknowns", Json::array()));
+  file.verdicts = readVerdicts(json.value("verdicts", Json::array()));
   file.isProvisional = json.value("provisional", false);
   file.isHostOnly = json.value("host_only", false);
   file.launchShapes = readNotes(json.value("launch_shapes", Json::array()));

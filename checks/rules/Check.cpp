@@ -57,32 +57,28 @@ Diagnostic &Diagnostic::remedy(Remedy::Kind kind, SiteId place, Remedy details, 
   return *this;
 }
 
-void Reporter::cover(SiteId site, Severity severity) {
-  Severity &highest = severities.try_emplace(site, severity).first->second;
-  highest = std::max(highest, severity);
-  const Location &at = trace.sites[site].location;
-  Severity &ofLine = lineSeverities.try_emplace({at.file, at.line}, severity).first->second;
-  ofLine = std::max(ofLine, severity);
+void Reporter::keep(SiteId site, const Provenance *violation, const Reason *unknown) {
+  Weighed &weighed = sites[site];
+  if (violation != nullptr &&
+      (!weighed.violation || severityOf(*violation) > severityOf(*weighed.violation)))
+    weighed.violation = *violation;
+  if (unknown != nullptr && !llvm::is_contained(weighed.unknowns, *unknown))
+    weighed.unknowns.push_back(*unknown);
 }
 
-Diagnostic Reporter::add(Severity severity, SiteId site, std::string message) {
-  cover(site, severity);
+void Reporter::cover(SiteId site, Provenance provenance) {
+  settled.add(site, provenance);
+  keep(site, &provenance, nullptr);
+}
+
+Diagnostic Reporter::add(Provenance provenance, SiteId site, std::string message) {
+  cover(site, provenance);
+  const Site &place = trace.sites[site];
   findings.push_back(
       {site,
-       {std::string(check), severity, std::move(message), trace.sites[site].location, {}, {}}});
-  findings.back().second.inMacro = trace.sites[site].inMacro;
+       {std::string(check), severityOf(provenance), std::move(message), place.location, {}, {}}});
+  findings.back().second.inMacro = place.inMacro;
   return {trace, findings.back().second};
-}
-
-bool Reporter::hasReported(SiteId site, Severity severity) const {
-  const auto found = severities.find(site);
-  return found != severities.end() && found->second >= severity;
-}
-
-bool Reporter::hasReportedLine(SiteId site, Severity severity) const {
-  const Location &at = trace.sites[site].location;
-  const auto found = lineSeverities.find({at.file, at.line});
-  return found != lineSeverities.end() && found->second >= severity;
 }
 
 std::vector<Finding> Reporter::takeFindings() {

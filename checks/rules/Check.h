@@ -1,6 +1,7 @@
 // What a check is, and how it speaks.
 #pragma once
 
+#include "engine/decide/Settled.h"
 #include "engine/decide/Verdict.h"
 #include "engine/symbolic/Solver.h"
 #include "engine/trace/Trace.h"
@@ -33,34 +34,54 @@ private:
   Finding &finding;
 };
 
+/// All that a check answered about one site. With neither a violation nor an unknown, it holds.
+struct Weighed {
+  std::optional<Provenance> violation;
+  std::vector<Reason> unknowns;
+};
+using WeighedSites = std::map<SiteId, Weighed>;
+
 class Reporter {
 public:
   Reporter(const Trace &trace, Solver &solver, std::string_view check)
-      : solver(solver), trace(trace), check(check) {}
+      : solver(solver), trace(trace), check(check), settled(trace) {}
 
   Solver &solver;
 
   template <typename... Values>
   Diagnostic report(Severity severity, SiteId site, const char *format, Values &&...values) {
-    return add(severity, site, llvm::formatv(format, std::forward<Values>(values)...));
+    return add(provenanceLike(severity), site,
+               llvm::formatv(format, std::forward<Values>(values)...));
   }
   template <typename... Values>
   Diagnostic report(Provenance provenance, SiteId site, const char *format, Values &&...values) {
-    return report(severityOf(provenance), site, format, std::forward<Values>(values)...);
+    return add(provenance, site, llvm::formatv(format, std::forward<Values>(values)...));
   }
   /// Keeps the answer for `why`, and returns its violation if it has one.
   template <typename Witness>
   const Violated<Witness> *weigh(SiteId site, const Verdict<Witness> &verdict) {
-    if (verdict.violation() == nullptr)
-      keepQuiet(site, verdict.unknown());
-    return verdict.violation();
+    const Violated<Witness> *violation = verdict.violation();
+    keep(site, violation != nullptr ? &violation->provenance : nullptr, verdict.unknown());
+    return violation;
   }
-  /// Whether the site has a finding this severe, so that looking for another would be wasted.
-  bool hasReported(SiteId site, Severity severity = Severity::Advice) const;
+  /// Whether the site has a finding this firm, so that looking for another would be wasted.
+  bool hasReported(SiteId site, Provenance provenance = weakestProvenance) const {
+    return settled.has(site, provenance);
+  }
   /// As hasReported(), for anywhere on the site's line: one change cures a line.
-  bool hasReportedLine(SiteId site, Severity severity = Severity::Advice) const;
+  bool hasReportedLine(SiteId site, Provenance provenance = weakestProvenance) const {
+    return settled.hasLine(site, provenance);
+  }
   /// Counts a site as reported, because another finding has a note on it.
-  void cover(SiteId site, Severity severity);
+  void cover(SiteId site, Provenance provenance);
+  bool hasReported(SiteId site, Severity severity) const {
+    return hasReported(site, provenanceLike(severity));
+  }
+  bool hasReportedLine(SiteId site, Severity severity) const {
+    return hasReportedLine(site, provenanceLike(severity));
+  }
+  void cover(SiteId site, Severity severity) { cover(site, provenanceLike(severity)); }
+  const WeighedSites &weighed() const { return sites; }
   /// Without those in libraries, which their user cannot fix.
   std::vector<Finding> takeFindings();
 
@@ -74,18 +95,18 @@ public:
   }
 
 private:
-  Diagnostic add(Severity severity, SiteId site, std::string message);
-  void keepQuiet(SiteId site, const Reason *unknown) {
-    quiet.emplace_back(site, unknown != nullptr ? std::optional(*unknown) : std::nullopt);
+  static Provenance provenanceLike(Severity severity) {
+    constexpr std::array harms{Harm::Cost, Harm::Risk, Harm::Fault};
+    return {harms[static_cast<size_t>(severity)]};
   }
+  Diagnostic add(Provenance provenance, SiteId site, std::string message);
+  void keep(SiteId site, const Provenance *violation, const Reason *unknown);
 
   const Trace &trace;
   std::string_view check;
   std::deque<std::pair<SiteId, Finding>> findings;
-  /// With no reason, it holds.
-  std::vector<std::pair<SiteId, std::optional<Reason>>> quiet;
-  llvm::DenseMap<SiteId, Severity> severities;
-  std::map<std::pair<std::string_view, unsigned>, Severity> lineSeverities;
+  WeighedSites sites;
+  Settled settled;
 };
 
 class Execution;

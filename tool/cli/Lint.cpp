@@ -108,11 +108,13 @@ void repair(Fixer &fixer, const Options &options, llvm::function_ref<Report()> l
 ExitStatus why(const Project &project, const Options &options) {
   const uint64_t printed = llvm::outs().tell();
   const Report report = Linter(project, options).run();
+  printVerdicts(llvm::outs(), report);
   if (llvm::outs().tell() == printed)
-    llvm::outs() << "no walk met an access to a buffer or an array on line " << options.askedLine
-                 << '\n';
+    llvm::outs() << "no walk met an access on line " << options.askedLine
+                 << ", and no check has a verdict on it\n";
   llvm::outs().flush();
   printReasons(llvm::errs(), report);
+  printRemarks(llvm::errs(), report);
   return hasFile(report, FileStatus::Failed) ? ExitStatus::Trouble : ExitStatus::Clean;
 }
 

@@ -67,6 +67,7 @@ void readPlace(StringRef place, Options &options) {
   const auto [file, line] = place.rsplit(':');
   if (line.getAsInteger(10, options.askedLine) || options.askedLine == 0)
     throw std::runtime_error("'" + place.str() + "' is not a file and a line, such as scale.cu:14");
+  options.keepsVerdicts = true;
   options.askedFile = realPath(file.str());
   if (options.project.paths.empty())
     options.project.paths.push_back(file.str());
@@ -112,6 +113,8 @@ void refuseMisplaced(const Words &words, const Options &options) {
   refuseIf(options.command == Command::Merge &&
                (words.checks || options.shard || !options.since.empty()),
            "--checks, --shard and --since belong to the runs that write the findings files");
+  refuseIf(options.keepsVerdicts && options.command != Command::Why && options.format != "json",
+           "--verdicts needs --format=json; 'warplint why' prints those of one line");
   const bool hasNoFindings = options.onlyLooks() || options.command == Command::Doctor;
   refuseIf(hasNoFindings && (options.format != "text" || options.prunesBaseline ||
                              !options.baselineToWrite.empty()),
@@ -149,6 +152,8 @@ void addOutputOptions(CLI::App &app, Options &options, Words &words) {
   app.add_option("--format", options.format, "How to print findings")
       ->check(CLI::IsMember({"text", "json", "sarif", "github", "gitlab", "html"}))
       ->capture_default_str();
+  app.add_flag("--verdicts", options.keepsVerdicts,
+               "Add each check's verdict on each place to the JSON");
   app.add_option("--color", words.colour, "When to colour the text")
       ->check(CLI::IsMember({"auto", "always", "never"}))
       ->capture_default_str();
@@ -255,8 +260,8 @@ void addCommands(CLI::App &app, Options &options, Words &words) {
   add(Command::Doctor, "doctor",
       "Show the toolkit, database, flags and GPU, and why a file is partial", shared)
       ->add_option("PATH", options.project.paths, pathHelp);
-  CLI::App *why =
-      add(Command::Why, "why", "Say what is known about the accesses on a line", shared);
+  CLI::App *why = add(Command::Why, "why",
+                      "Give each check's verdict on a line, and what is known there", shared);
   why->add_option("PLACE", words.place, "The line, as FILE:LINE")->required();
   why->add_option("PATH", options.project.paths,
                   "For a line in a header, the files that include it");

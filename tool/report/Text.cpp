@@ -152,8 +152,26 @@ void printReasons(raw_ostream &out, const Report &report) {
   }
 }
 
-void printSummary(raw_ostream &out, const Report &report, const Hidden &hidden) {
-  printReasons(out, report);
+void printVerdicts(raw_ostream &out, const Report &report) {
+  std::vector<PlacedVerdict> verdicts;
+  for (const FileSummary &file : report.files) {
+    llvm::append_range(verdicts, file.unknowns);
+    llvm::append_range(verdicts, file.verdicts);
+  }
+  mergeVerdicts(verdicts);
+  for (const PlacedVerdict &one : verdicts) {
+    const Location &at = one.location;
+    std::string text = llvm::formatv("{0}:{1}:{2}: {3}{4}{5}", at.file, at.line, at.column,
+                                     one.check, one.check.empty() ? "" : ": ", nameOf(one.outcome));
+    if (one.outcome == PlacedVerdict::Violated && !one.reason.empty())
+      text += ", but only advice under the exemption " + one.reason;
+    else if (!one.reason.empty())
+      text += (one.kind == "exempt" ? ", under the exemption " : ", because ") + one.reason;
+    out << show(text).text << '\n';
+  }
+}
+
+void printRemarks(raw_ostream &out, const Report &report) {
   int64_t remarks = 0;
   for (const FileSummary &file : report.files)
     remarks += std::ssize(file.remarks);
@@ -163,6 +181,11 @@ void printSummary(raw_ostream &out, const Report &report, const Hidden &hidden) 
     for (const FileSummary &file : report.files)
       for (const std::string &remark : file.remarks)
         out << show(file.path).text << ": " << show(remark).text << '\n';
+}
+
+void printSummary(raw_ostream &out, const Report &report, const Hidden &hidden) {
+  printReasons(out, report);
+  printRemarks(out, report);
   printCounts(out, report.findings);
   printHidden(out, hidden);
   printFixable(out, report.findings);

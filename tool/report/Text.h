@@ -20,6 +20,10 @@ std::string describe(const ProbeResult &probe);
 /// The message, then a line for each note, all safe to show.
 std::string describeWithNotes(const Finding &finding);
 std::string describeTotals(const Report &report);
+/// For `why`: a line for each verdict.
+void printVerdicts(llvm::raw_ostream &out, const Report &report);
+/// What else to know about how the files were analysed, or where to find it if that is much.
+void printRemarks(llvm::raw_ostream &out, const Report &report);
 /// Why a file is not complete.
 std::string describeStatus(const FileSummary &file);
 

@@ -27,11 +27,12 @@ struct LintOptions {
   bool profiles = false;
   bool isForEditor = false;
   bool dumpsTrace = false;
+  bool keepsVerdicts = false;
   /// For `why`, the real path and the line that are asked about.
   std::filesystem::path askedFile;
   unsigned askedLine = 0;
 
-  /// Then no checks run, and what a worker prints is the answer.
+  /// Then no findings are shown, and what a worker prints is part of the answer.
   bool onlyLooks() const { return dumpsTrace || askedLine != 0; }
 };
 

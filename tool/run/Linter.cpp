@@ -151,6 +151,12 @@ void Linter::add(const Unit &unit, Report &report) {
     respell(kernel.location);
     llvm::for_each(llvm::make_first_range(kernel.launches), respell);
   }
+  for (std::vector<PlacedVerdict> *list : {&file.unknowns, &file.verdicts}) {
+    // One that has no place is about the whole file.
+    for (PlacedVerdict &one : *list)
+      one.location.file = one.location.file.empty() ? unit.path : spell(one.location.file);
+    mergeVerdicts(*list);
+  }
   for (Note &shape : file.launchShapes)
     respell(shape.location);
   for (Finding &finding : result.report.findings) {

@@ -29,6 +29,10 @@ void combine(FileSummary &all, const FileSummary &one) {
   all.status = std::max(all.status, one.status);
   addNew(all.reasons, one.reasons);
   addNew(all.remarks, one.remarks);
+  for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts}) {
+    llvm::append_range(all.*list, one.*list);
+    mergeVerdicts(all.*list);
+  }
   for (const std::string &header : one.includes)
     addNew(all.includes, {realPath(header)});
   addNew(all.flags, one.flags);
@@ -49,13 +53,14 @@ std::string hashOfSource(const std::string &path) {
 
 /// With the file's own contents in it, the results for two branches stay side by side.
 std::string keyOf(const Unit &unit, const LintOptions &options) {
-  std::vector<std::string> words{
-      unit.path,
-      unit.realPath,
-      hashOfSource(unit.path),
-      unit.headers->root,
-      unit.toolkit ? unit.toolkit->includeFolder.native() : "",
-      llvm::formatv("{0}{1}{2}", unit.isPlainCxx, unit.isArchitectureStated, options.isForEditor)};
+  std::vector<std::string> words{unit.path,
+                                 unit.realPath,
+                                 hashOfSource(unit.path),
+                                 unit.headers->root,
+                                 unit.toolkit ? unit.toolkit->includeFolder.native() : "",
+                                 llvm::formatv("{0}{1}{2}{3}", unit.isPlainCxx,
+                                               unit.isArchitectureStated, options.isForEditor,
+                                               options.keepsVerdicts)};
   for (const std::vector<std::string> &list :
        {unit.flags.arguments, unit.flags.problems, unit.remarks,
         std::vector(unit.checks.begin(), unit.checks.end())})
@@ -88,20 +93,25 @@ void analyseFor(const Architecture &architecture, const LintOptions &options, Pa
   job.summary.arch = architecture.name();
   std::vector<const Check *> checks;
   for (const Check &check : allChecks())
-    if (unit.checks.contains(check.name) && !options.onlyLooks())
+    if (unit.checks.contains(check.name) && !options.dumpsTrace)
       checks.push_back(&check);
-  llvm::append_range(result.report.findings,
-                     analyse(job, trace, [&] { return runChecks(trace, checks, job.summary); }));
+  llvm::append_range(result.report.findings, analyse(job, trace, [&] {
+                       return runChecks(trace, checks, job.summary, options.keepsVerdicts);
+                     }));
   FileSummary &file = result.report.files.front();
   combine(file, job.summary);
   if (options.isForEditor)
     file.launchShapes = describeLaunches(trace);
   if (options.dumpsTrace)
     result.printed += dump(trace);
-  if (options.askedLine != 0)
-    result.printed += explainAccesses(trace, [&](const Location &at) {
-      return at.line == options.askedLine && realPath(at.file) == options.askedFile;
-    });
+  if (options.askedLine == 0)
+    return;
+  const auto isAsked = [&](const Location &at) {
+    return at.line == options.askedLine && realPath(at.file) == options.askedFile;
+  };
+  result.printed += explainAccesses(trace, isAsked);
+  for (std::vector<PlacedVerdict> *list : {&file.unknowns, &file.verdicts})
+    llvm::erase_if(*list, [&](const PlacedVerdict &one) { return !isAsked(one.location); });
 }
 
 } // namespace

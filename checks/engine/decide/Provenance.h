@@ -26,10 +26,15 @@ enum class Ground : uint8_t {
 struct Provenance {
   Harm harm = Harm::Fault;
   Ground ground = Ground::Fixed;
+  /// The name of the exemption that made it no more than advice, if any.
+  std::string_view exemption = {};
 
   /// The same, resting on `more` as well.
-  Provenance restingOn(Ground more) const { return {harm, std::max(ground, more)}; }
+  Provenance restingOn(Ground more) const { return {harm, std::max(ground, more), exemption}; }
 };
+
+/// Every violation is at least this firm.
+inline constexpr Provenance weakestProvenance{Harm::Cost, Ground::OutOfSight};
 
 /// Input if any of the values depends on one, and otherwise Fixed.
 Ground groundOf(llvm::ArrayRef<Term> values);

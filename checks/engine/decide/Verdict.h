@@ -5,6 +5,7 @@
 #include "engine/trace/Reason.h"
 
 #include <variant>
+#include <vector>
 
 namespace warplint {
 
@@ -29,5 +30,13 @@ public:
 private:
   std::variant<Violated<Witness>, Holds, Reason> answer;
 };
+
+/// One of the verdicts that a question gives about a place. A place holds only if all of them do.
+template <typename Witness> struct Answer {
+  SiteId site = 0;
+  Verdict<Witness> verdict;
+};
+
+template <typename Witness> using Answers = std::vector<Answer<Witness>>;
 
 } // namespace warplint

@@ -1,0 +1,136 @@
+#include "Verdicts.h"
+
+#include "engine/decide/Exemptions.h"
+
+namespace warplint {
+namespace {
+
+using llvm::formatv;
+
+constexpr std::array<std::string_view, 6> kindNames{"cap",        "sample",   "opaque",
+                                                    "unmodelled", "unparsed", "exempt"};
+
+std::string describeExemption(std::string_view name) {
+  const std::string_view reason = reasonForExemption(name);
+  return std::string(name) + (reason.empty() ? "" : ": ") + std::string(reason);
+}
+
+std::optional<Reason> gapIn(const Walk &walk) {
+  if (!walk.isComplete)
+    return Reason{Reason::Cap, formatv("the walk of '{0}' ran out of steps", walk.name), walk.site};
+  return walk.gaps.empty() ? std::nullopt : std::optional(walk.gaps.front());
+}
+
+/// One remark for all of a sort, so that a file has few.
+void addFolded(FileSummary &summary, const char *what, std::vector<PlacedVerdict> unknowns) {
+  mergeVerdicts(unknowns);
+  llvm::append_range(summary.unknowns, unknowns);
+  // Code that did not parse is among the file's reasons already.
+  llvm::erase_if(unknowns, [&](const PlacedVerdict &one) {
+    return one.kind == kindNames[Reason::Unparsed] ||
+           llvm::is_contained(summary.remarks, one.reason);
+  });
+  if (unknowns.empty())
+    return;
+  std::string remark = formatv("{0}, because {1}", what, unknowns.front().reason);
+  if (unknowns.size() > 1)
+    remark += formatv("; --format=json has {0} more under 'unknowns'", unknowns.size() - 1);
+  summary.remarks.push_back(std::move(remark));
+}
+
+} // namespace
+
+VerdictList::VerdictList(const Trace &trace, bool keepsAll)
+    : trace(trace), keepsAll(keepsAll), skipped(trace.skipped) {
+  if (keepsAll)
+    findDoubts();
+}
+
+void VerdictList::findDoubts() {
+  // Host code that was not walked may launch any kernel.
+  std::optional<Reason> unseenLaunch;
+  if (!trace.skipped.empty())
+    unseenLaunch = trace.skipped.front();
+  llvm::DenseMap<const Walk *, Reason> ofLaunchers;
+  for (const Walk &walk : trace.walks) {
+    const std::optional<Reason> gap = gapIn(walk);
+    if (!walk.isDevice() && !walk.isComplete)
+      unseenLaunch = gap;
+    for (const Launch &launch : walk.all<Launch>())
+      if (gap)
+        ofLaunchers.try_emplace(trace.kernelOf(launch), *gap);
+  }
+  for (const Walk &walk : trace.walks) {
+    std::optional<Reason> doubt = gapIn(walk);
+    if (!doubt && walk.isDevice())
+      doubt = ofLaunchers.contains(&walk) ? ofLaunchers[&walk] : unseenLaunch;
+    if (!doubt)
+      continue;
+    const auto addLine = [&](SiteId site) {
+      const Location &at = trace.sites[site].location;
+      doubts.try_emplace({at.file, at.line}, *doubt);
+    };
+    for (const AnyEvent &event : walk.events) {
+      addLine(baseOf(event).site);
+      if (const auto *access = std::get_if<Access>(&event))
+        addLine(trace.objects[access->object].site);
+    }
+  }
+}
+
+PlacedVerdict VerdictList::unknownAt(SiteId site, std::string_view check,
+                                     const Reason &reason) const {
+  return {trace.sites[site].location, std::string(check), PlacedVerdict::Unknown,
+          std::string(kindNames[reason.kind]),
+          reason.kind == Reason::Exempt ? describeExemption(reason.text) : reason.text};
+}
+
+void VerdictList::add(std::string_view check, const WeighedSites &sites) {
+  for (const auto &[site, weighed] : sites) {
+    const Location &at = trace.sites[site].location;
+    if (trace.sites[site].isInLibrary)
+      continue;
+    for (const Reason &reason : weighed.unknowns)
+      if (reason.kind == Reason::Cap && !weighed.violation)
+        capped.push_back(unknownAt(site, check, reason));
+    if (!keepsAll)
+      continue;
+    for (const Reason &reason : weighed.unknowns)
+      all.push_back(unknownAt(site, check, reason));
+    if (weighed.violation) {
+      const std::string_view exemption = weighed.violation->exemption;
+      all.push_back({at, std::string(check), PlacedVerdict::Violated,
+                     std::string(exemption.empty() ? "" : kindNames[Reason::Exempt]),
+                     describeExemption(exemption)});
+    } else if (const auto doubt = doubts.find({at.file, at.line}); doubt != doubts.end()) {
+      all.push_back(unknownAt(site, check, doubt->second));
+    } else {
+      all.push_back({at, std::string(check), PlacedVerdict::Holds, {}, {}});
+    }
+  }
+}
+
+void VerdictList::summarise(FileSummary &summary) const {
+  const auto placed = [&](llvm::ArrayRef<Reason> reasons) {
+    std::vector<PlacedVerdict> unknowns;
+    for (const Reason &reason : reasons)
+      unknowns.push_back(unknownAt(reason.site, "", reason));
+    return unknowns;
+  };
+  std::vector<Reason> gaps;
+  for (const Walk &walk : trace.walks)
+    llvm::append_range(gaps, walk.gaps);
+  std::vector<Reason> limits;
+  for (const Origin &origin : llvm::make_second_range(trace.origins))
+    if (origin.kind == Origin::Limit && !trace.sites[origin.site].isInLibrary)
+      limits.push_back({Reason::Cap, "a value " + std::string(origin.phrase), origin.site});
+  addFolded(summary, "some work was skipped", placed(skipped));
+  addFolded(summary, "some code was passed over", placed(gaps));
+  addFolded(summary, "not all values are known", placed(limits));
+  addFolded(summary, "a check left a question open", capped);
+  mergeVerdicts(summary.unknowns);
+  summary.verdicts = all;
+  mergeVerdicts(summary.verdicts);
+}
+
+} // namespace warplint
