@@ -1,95 +1,39 @@
 #include "engine/decide/Leaks.h"
 
 #include "engine/decide/Certainty.h"
+#include "engine/decide/HostExemptions.h"
 
 namespace warplint {
 namespace {
 
-/// What happens to one allocation during a walk.
-struct History {
-  const Allocate *made = nullptr;
-  std::vector<const Release *> releases;
-  std::vector<const Overwrite *> overwrites;
-  std::vector<const Lose *> losses;
-  /// The conditions under which it is released or handed on.
-  std::vector<Term> covers;
-};
+using History = Leaks::History;
 
 std::map<ObjectId, History> historiesOf(const Trace &trace, const Walk &walk) {
   std::map<ObjectId, History> histories;
   for (const AnyEvent &event : walk.events) {
     if (const auto *made = std::get_if<Allocate>(&event)) {
-      histories[made->object].made = made;
+      histories.try_emplace(made->object);
     } else if (const auto *release = std::get_if<Release>(&event)) {
       histories[release->object].releases.push_back(release);
       histories[release->object].covers.push_back(release->condition);
     } else if (const auto *escape = std::get_if<Escape>(&event)) {
-      histories[escape->object].covers.push_back(escape->condition);
+      History &history = histories[escape->object];
+      history.covers.push_back(escape->condition);
+      history.firstEscape = history.firstEscape != nullptr ? history.firstEscape : escape;
     } else if (const auto *overwrite = std::get_if<Overwrite>(&event)) {
       histories[overwrite->object].overwrites.push_back(overwrite);
     } else if (const auto *loss = std::get_if<Lose>(&event)) {
       histories[loss->object].losses.push_back(loss);
     } else if (const auto *reset = std::get_if<Reset>(&event)) {
-      for (auto &[object, history] : histories)
-        if (trace.objects[object].space != Space::Pool)
+      for (auto &[object, history] : histories) {
+        if (trace.objects[object].space != Space::Pool) {
+          history.resets.push_back(reset);
           history.covers.push_back(reset->condition);
+        }
+      }
     }
   }
   return histories;
-}
-
-const char *describe(Lose::Way way) {
-  switch (way) {
-  case Lose::Return:
-    return "the function returns here, and no pointer to it is left";
-  case Lose::Iteration:
-    return "the iteration ends here, and no pointer to it is left";
-  case Lose::ProgramExit:
-    return "the program ends here";
-  case Lose::Destructor:
-    return "the destructor does not free it";
-  }
-  return "";
-}
-
-void report(const Trace &trace, Reporter &reporter, const Walk &walk, const History &history,
-            const Lose &loss, const Assignment &witness) {
-  const Allocate &made = *history.made;
-  const auto overwrite = llvm::find_if(history.overwrites, [&](const Overwrite *event) {
-    return event->order < loss.order && witness.evaluate(event->condition) != 0;
-  });
-  const bool isOverwritten = overwrite != history.overwrites.end();
-  const bool isMemory = !isHandle(trace.objects[made.object].space);
-  const std::string fault =
-      llvm::formatv(history.releases.empty() ? "is never {0}" : "is not {0} on every path",
-                    isMemory ? "freed" : "destroyed");
-  Diagnostic finding =
-      reporter.report(Severity::Warning, made.site, "{0} {1}", reporter.describe(made.object),
-                      isOverwritten ? (isMemory ? "is lost when its pointer is overwritten"
-                                                : "is lost when it is overwritten")
-                                    : fault.c_str());
-  finding.callChain(made).evidence("allocator", std::string(made.allocator));
-  for (const Status &status : walk.all<Status>())
-    if (status.order < loss.order && witness.evaluate(status.value).value_or(0) != 0 &&
-        implies(loss.condition, toBool(status.value)))
-      finding.note(status.site, "suppose that '{0}' fails here", status.function);
-  const SiteId last = isOverwritten ? (*overwrite)->site : loss.site;
-  if (isOverwritten)
-    finding.note(last, "the pointer is overwritten here").callChain(**overwrite);
-  else
-    finding.note(last, describe(loss.way));
-  if (!history.releases.empty())
-    finding.note(history.releases.front()->site, "that path does not reach this '{0}'",
-                 history.releases.front()->function);
-  finding.note(last, "release it with '{0}' first, or give it to an owner that does",
-               made.releasedBy);
-  const bool isStillHeld =
-      llvm::all_of(history.covers, [&](Term cover) { return excludes(cover, loss.condition); });
-  if (isStillHeld && history.overwrites.empty())
-    finding.remedy(
-        loss.way == Lose::Destructor ? Remedy::ReleaseField : Remedy::Release, loss.site,
-        {.subject = trace.objects[made.object].name, .operand = std::string(made.releasedBy)},
-        made.site);
 }
 
 std::optional<Assignment> findLeak(Solver &solver, const History &history, Term isLost) {
@@ -103,24 +47,80 @@ std::optional<Assignment> findLeak(Solver &solver, const History &history, Term 
   return find(isLost);
 }
 
+LostPointer storyOf(const Walk &walk, const History &history, const Lose &loss,
+                    const Assignment &witness) {
+  LostPointer lost;
+  lost.loss = &loss;
+  const auto overwrite = llvm::find_if(history.overwrites, [&](const Overwrite *event) {
+    return event->order < loss.order && witness.evaluate(event->condition) != 0;
+  });
+  lost.overwrite = overwrite != history.overwrites.end() ? *overwrite : nullptr;
+  lost.missed = history.releases.empty() ? nullptr : history.releases.front();
+  for (const Status &status : walk.all<Status>())
+    if (status.order < loss.order && witness.evaluate(status.value).value_or(0) != 0 &&
+        implies(loss.condition, toBool(status.value)))
+      lost.failures.push_back(&status);
+  lost.isStillHeld = history.overwrites.empty() && llvm::all_of(history.covers, [&](Term cover) {
+                       return excludes(cover, loss.condition);
+                     });
+  return lost;
+}
+
+bool isAlwaysReleased(const History &history, Term exists) {
+  Term released = exists.like(0);
+  for (const Release *release : history.releases)
+    released = released || release->condition;
+  for (const Reset *reset : history.resets)
+    released = released || reset->condition;
+  return implies(exists, released);
+}
+
+const char *describe(const Walk &walk, const Escape &escape) {
+  if (escape.site == 0)
+    return "it is returned or stored for code out of sight";
+  for (const AnyEvent &event :
+       llvm::reverse(llvm::ArrayRef(walk.events).take_front(escape.order))) {
+    if (baseOf(event).site != escape.site)
+      break;
+    if (std::holds_alternative<Release>(event))
+      return "it lies in a table, and a release of an unknown entry may be for it";
+  }
+  return "it is handed to code out of sight, which may release it";
+}
+
 } // namespace
 
-void reportLeaks(const Trace &trace, Reporter &reporter, const Walk &walk,
-                 bool (*isWanted)(Space)) {
-  for (const auto &[object, history] : historiesOf(trace, walk)) {
-    if (history.made == nullptr || !isWanted(trace.objects[object].space) || !walk.isComplete)
+Verdict<Leak> Leaks::decide(const Walk &walk, const Allocate &made) {
+  Doubts doubts(walk);
+  if (!walk.isComplete)
+    return doubts;
+  if (std::exchange(current, &walk) != &walk)
+    histories = historiesOf(trace, walk);
+  const History &history = histories[made.object];
+  const Term exists = made.condition && trace.terms.isPresent(made.object);
+  for (const Lose *loss : history.losses) {
+    const std::optional<Assignment> witness = findLeak(solver, history, exists && loss->condition);
+    if (!witness)
       continue;
-    const Term exists = history.made->condition && trace.terms.isPresent(object);
-    for (const Lose *loss : history.losses) {
-      // A program that bails out early, and cleans up otherwise, has not forgotten anything.
-      if (reporter.hasReported(history.made->site) ||
-          (loss->way == Lose::ProgramExit && !history.covers.empty()))
-        continue;
-      if (const std::optional<Assignment> witness =
-              findLeak(reporter.solver, history, exists && loss->condition))
-        report(trace, reporter, walk, history, *loss, *witness);
-    }
+    if (loss->way != Lose::ProgramExit || history.covers.empty())
+      return Violated<Leak>{storyOf(walk, history, *loss, *witness), {Harm::Risk}};
+    doubts.add(exempt(HostExemption::EarlyExit, loss->site));
   }
+  if (isAlwaysReleased(history, exists))
+    return doubts;
+
+  if (mayBeKept(trace, made)) {
+    if (!keptBuffers)
+      keptBuffers.emplace(trace);
+    if (const std::optional<KeptBuffer> kept = keptBuffers->findUnreleased(walk, made, doubts))
+      return Violated<Leak>{*kept, {Harm::Risk, Ground::OutOfSight}};
+  }
+  if (const Escape *escape = history.firstEscape)
+    return doubts.add(Reason::Opaque, describe(walk, *escape), escape->site);
+  if (!history.losses.empty())
+    return doubts.add(Reason::Opaque, "a release may cover each path on which it is lost");
+  return doubts.add(Reason::Opaque,
+                    "where it is not released, a pointer to it is kept or the program fails");
 }
 
 } // namespace warplint

@@ -1,10 +1,50 @@
-// Finds what is allocated and then, on some path, neither released nor handed on.
+// Whether what is allocated is, on every path, released or handed on.
 #pragma once
 
-#include "rules/Check.h"
+#include "engine/decide/KeptBuffers.h"
+#include "engine/symbolic/Solver.h"
 
 namespace warplint {
 
-void reportLeaks(const Trace &trace, Reporter &reporter, const Walk &walk, bool (*isWanted)(Space));
+/// A path on which the last pointer to an allocation goes.
+struct LostPointer {
+  const Lose *loss = nullptr;
+  /// The store that replaces the pointer on that path, if any.
+  const Overwrite *overwrite = nullptr;
+  /// A release that the path does not reach, if there is any.
+  const Release *missed = nullptr;
+  /// The calls that must fail for the path to be taken.
+  std::vector<const Status *> failures;
+  /// It is held on every path to the loss, so a release can be put there.
+  bool isStillHeld = false;
+};
+
+using Leak = std::variant<LostPointer, KeptBuffer>;
+
+class Leaks {
+public:
+  Leaks(const Trace &trace, Solver &solver) : trace(trace), solver(solver) {}
+
+  Verdict<Leak> decide(const Walk &walk, const Allocate &made);
+
+  /// What happens to one allocation during its walk.
+  struct History {
+    std::vector<const Release *> releases;
+    std::vector<const Reset *> resets;
+    std::vector<const Overwrite *> overwrites;
+    std::vector<const Lose *> losses;
+    const Escape *firstEscape = nullptr;
+    /// The conditions under which it is released or handed on.
+    std::vector<Term> covers;
+  };
+
+private:
+  const Trace &trace;
+  Solver &solver;
+  /// The walk that was last asked about, and its allocations.
+  const Walk *current = nullptr;
+  std::map<ObjectId, History> histories;
+  std::optional<KeptBuffers> keptBuffers;
+};
 
 } // namespace warplint

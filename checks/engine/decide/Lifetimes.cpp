@@ -3,12 +3,68 @@
 #include "engine/decide/Certainty.h"
 
 namespace warplint {
+namespace {
+
+/// `cudaFree` and `cudaFreeAsync` each take what the other is for.
+Space familyOf(Space space) {
+  return space == Space::Managed || space == Space::Pool ? Space::Device : space;
+}
+
+llvm::SmallVector<Term, 3> handlesOf(const AnyEvent &event) {
+  llvm::SmallVector<Term, 3> handles{streamOf(event)};
+  if (const auto *operation = std::get_if<StreamOp>(&event))
+    handles = {operation->stream, operation->event, operation->graph};
+  llvm::erase(handles, Term());
+  return handles;
+}
+
+/// Fixed if the release is on every path to the event, and no input chooses that path.
+Violated<EarlierRelease> violationOf(const Release &release, const Event &event,
+                                     SiteId inKernel = 0) {
+  const bool isFixed = implies(event.condition, release.condition) &&
+                       !withoutStatuses(event.condition).has(trait::input | trait::opaque);
+  return {{&release, inKernel}, {Harm::Fault, isFixed ? Ground::Fixed : Ground::Input}};
+}
+
+} // namespace
+
+llvm::SmallSetVector<ObjectId, 4> Lifetimes::objectsUsedBy(const AnyEvent &event) const {
+  llvm::SmallSetVector<ObjectId, 4> objects;
+  if (walk.isDevice() && releases.empty())
+    return objects;
+  if (const auto *access = std::get_if<Access>(&event))
+    objects.insert(access->object);
+  else if (const auto *pass = std::get_if<Pass>(&event))
+    objects.insert(pass->object);
+  for (const Term handle : handlesOf(event))
+    for (const Target &target : targetsOf(handle))
+      if (isHandle(trace.objects[target.object].space))
+        objects.insert(target.object);
+  if (!std::holds_alternative<StreamOp>(event))
+    for (const Term pointer : pointersOf(event))
+      for (const Target &target : targetsOf(pointer))
+        objects.insert(target.object);
+  if (walk.isDevice())
+    objects.remove_if([&](ObjectId object) { return !releases.contains(object); });
+  return objects;
+}
 
 Lifetimes::Lifetimes(const Trace &trace, const Walk &walk, Solver &solver)
-    : trace(trace), walk(walk), solver(solver) {
-  for (const Release &release : walk.all<Release>())
-    if (!release.isDoubtful && !trace.objects[release.object].isOpaque && release.offset.equals(0))
-      releases[release.object].push_back(&release);
+    : trace(trace), walk(walk), solver(solver), uses(trace) {
+  for (const AnyEvent &event : walk.events) {
+    if (const auto *made = std::get_if<Allocate>(&event)) {
+      allocations[made->object] = made;
+    } else if (const auto *escape = std::get_if<Escape>(&event)) {
+      escapes.try_emplace(escape->object, escape);
+    } else if (const auto *release = std::get_if<Release>(&event)) {
+      releases[release->object].push_back(release);
+      if (blindRelease == nullptr && trace.objects[release->object].isOpaque)
+        blindRelease = release;
+    } else if (const auto *reset = std::get_if<Reset>(&event)) {
+      if (blindRelease == nullptr && !reset->condition.isFalse())
+        blindRelease = reset;
+    }
+  }
 }
 
 FrameId Lifetimes::outermostCall(FrameId frame) const {
@@ -17,35 +73,105 @@ FrameId Lifetimes::outermostCall(FrameId frame) const {
   return frame;
 }
 
-const Release *Lifetimes::releaseBefore(const Event &event, ObjectId object) const {
+void Lifetimes::doubtUnseenReleases(const Event &event, ObjectId object, Doubts &doubts) const {
+  const Object &used = trace.objects[object];
+  const Escape *escape = escapes.lookup(object);
+  if (used.isOpaque || used.space == Space::Unknown)
+    doubts.add(Reason::Opaque, "the pointer comes from out of sight");
+  else if (escape != nullptr && escape->order < event.order)
+    doubts.add(Reason::Opaque, "code out of sight was given it, and may release it", escape->site);
+  else if (blindRelease != nullptr && blindRelease->order < event.order)
+    doubts.add(Reason::Opaque, "a reset, or a release of an unknown pointer, may have ended it",
+               blindRelease->site);
+}
+
+const Release *Lifetimes::releaseBefore(const Event &event, ObjectId object, Doubts &doubts) const {
+  doubtUnseenReleases(event, object, doubts);
   const auto found = releases.find(object);
-  if (found == releases.end() || event.isDoubtful)
+  if (found == releases.end() || trace.objects[object].isOpaque)
     return nullptr;
   for (const Release *release : found->second) {
-    // The order in which a class's methods were walked is no promise of the program's.
+    if (release->order >= event.order || excludes(release->condition, event.condition))
+      continue;
     const FrameId call = outermostCall(event.frame);
-    const bool isAssumedOrder = walk.kind == Walk::Lifecycle &&
-                                call != outermostCall(release->frame) &&
-                                !trace.frames[call].function.starts_with("~");
-    if (release->order < event.order && !isAssumedOrder &&
-        solver.isPossible(together(release->condition, event.condition) &&
-                          withoutStatuses(trace.terms.isPresent(object))))
+    if (event.isDoubtful || release->isDoubtful || !release->offset.equals(0))
+      doubts.add(Reason::Opaque, "which object each pointer goes to is not fixed", release->site);
+    else if (walk.kind == Walk::Lifecycle && call != outermostCall(release->frame) &&
+             !trace.frames[call].function.starts_with("~"))
+      doubts.add(Reason::Opaque, "callers out of sight choose the order of a class's methods",
+                 release->site);
+    else if (solver.isPossible(together(release->condition, event.condition) &&
+                               withoutStatuses(trace.terms.isPresent(object))))
       return release;
+    else
+      doubts.add(Reason::Opaque, "an earlier release may be meant for other paths", release->site);
   }
   return nullptr;
 }
 
-Severity Lifetimes::severityOf(const Release &release, const Event &event) {
-  return implies(event.condition, release.condition) &&
-                 !withoutStatuses(event.condition).has(trait::input | trait::opaque)
-             ? Severity::Error
-             : Severity::Warning;
+Verdict<EarlierRelease> Lifetimes::decideSecondRelease(const Release &release) {
+  Doubts doubts(walk);
+  if (!release.offset.equals(0))
+    return doubts.add(Reason::Opaque, "the pointer may not be to the start of an object");
+  if (const Release *first = releaseBefore(release, release.object, doubts))
+    return violationOf(*first, release);
+  return doubts;
 }
 
-void Lifetimes::tellStory(Diagnostic &finding, const Release &release) const {
-  finding.note(trace.objects[release.object].site, "it is made here")
-      .note(release.site, "'{0}' releases it here", release.function)
-      .callChain(release);
+Verdict<EarlierRelease> Lifetimes::decideUse(const AnyEvent &event, ObjectId object) {
+  Doubts doubts(walk);
+  const Event &base = baseOf(event);
+  const auto *launch = std::get_if<Launch>(&event);
+  const Release *release = releaseBefore(base, object, doubts);
+  if (release == nullptr)
+    return launch != nullptr && doubts.isEmpty() ? doubts.add(uses.reachOf(*launch).blindSpot)
+                                                 : doubts;
+  if (std::holds_alternative<Access>(event) || std::holds_alternative<Pass>(event))
+    return violationOf(*release, base);
+  for (const Term handle : handlesOf(event))
+    for (const Target &target : certainTargets(handle, base.condition))
+      if (target.object == object)
+        return violationOf(*release, base);
+  if (!llvm::is_contained(objectsOf(event), object))
+    return doubts.add(Reason::Opaque, "which object it is given is not fixed");
+  if (launch == nullptr)
+    return violationOf(*release, base);
+
+  // A kernel may be passed a stale pointer that it never follows.
+  const Footprint &footprint = uses.of(event, object, false);
+  for (const Use &use : footprint.uses) {
+    if (solver.isPossible(use.condition))
+      return violationOf(*release, base, use.site);
+    doubts.addUnlessFalse(use.condition);
+  }
+  if (isHandle(trace.objects[object].space))
+    doubts.add(Reason::Unmodelled, "what a kernel does with a handle is not followed");
+  return doubts.add(footprint.omission);
+}
+
+Verdict<WrongRelease> Lifetimes::decideMatch(const Release &release) {
+  Doubts doubts(walk);
+  const Object &object = trace.objects[release.object];
+  const Allocate *made = allocations.lookup(release.object);
+  const bool isOtherFamily = familyOf(object.space) != familyOf(release.space);
+  const bool isWrongCall = isOtherFamily && !object.isRegistered &&
+                           (object.space == Space::Host || isCudaMemory(object.space));
+  const bool isInterior =
+      made != nullptr && release.offset.is(Op::Constant) && !release.offset.equals(0);
+  if (isWrongCall || isInterior) {
+    if (release.isDoubtful)
+      return doubts.add(Reason::Opaque, "which buffer the pointer goes to is not fixed");
+    if (!solver.isPossible(release.condition))
+      return doubts.addUnlessFalse(release.condition);
+    return Violated<WrongRelease>{{isWrongCall, made}, {}};
+  }
+  if (object.space == Space::Unknown)
+    return doubts.add(Reason::Opaque, "the pointer comes from out of sight");
+  if (object.isRegistered)
+    return doubts.add(Reason::Unmodelled, "where registered memory came from is not kept");
+  if (isHandle(object.space) && (made == nullptr || made->releasedBy != release.function))
+    return doubts.add(Reason::Unmodelled, "the kinds of handles are not told apart");
+  return doubts.addUnlessFalse(!equal(release.offset, 0));
 }
 
 } // namespace warplint

@@ -1,28 +1,51 @@
-// What a host walk does with an object after it has released it.
+// How a walk releases an object, and what it does with it afterwards.
 #pragma once
 
-#include "rules/Check.h"
+#include "engine/decide/Doubts.h"
+#include "engine/decide/Uses.h"
+#include "engine/symbolic/Solver.h"
+
+#include <llvm/ADT/SetVector.h>
 
 namespace warplint {
+
+struct EarlierRelease {
+  const Release *release = nullptr;
+  /// Where a kernel accesses the object; zero for other uses.
+  SiteId inKernel = 0;
+};
+
+struct WrongRelease {
+  /// Otherwise the call is right, and the pointer is into the middle.
+  bool isWrongCall = false;
+  /// Null for memory that CUDA did not allocate.
+  const Allocate *made = nullptr;
+};
 
 class Lifetimes {
 public:
   Lifetimes(const Trace &trace, const Walk &walk, Solver &solver);
 
-  /// An earlier release of the object that `event` can follow. Null if there is none.
-  const Release *releaseBefore(const Event &event, ObjectId object) const;
-  /// An error if the release is on every path to the event.
-  static Severity severityOf(const Release &release, const Event &event);
-  /// Notes where the object was made and released.
-  void tellStory(Diagnostic &finding, const Release &release) const;
+  Verdict<EarlierRelease> decideSecondRelease(const Release &release);
+  /// The buffers and handles that an event may use. In device code, only those that it releases.
+  llvm::SmallSetVector<ObjectId, 4> objectsUsedBy(const AnyEvent &event) const;
+  Verdict<EarlierRelease> decideUse(const AnyEvent &event, ObjectId object);
+  Verdict<WrongRelease> decideMatch(const Release &release);
 
 private:
+  const Release *releaseBefore(const Event &event, ObjectId object, Doubts &doubts) const;
+  void doubtUnseenReleases(const Event &event, ObjectId object, Doubts &doubts) const;
   FrameId outermostCall(FrameId frame) const;
 
   const Trace &trace;
   const Walk &walk;
   Solver &solver;
-  std::map<ObjectId, std::vector<const Release *>> releases;
+  Uses uses;
+  llvm::DenseMap<ObjectId, const Allocate *> allocations;
+  llvm::DenseMap<ObjectId, llvm::SmallVector<const Release *, 1>> releases;
+  /// The first of each: an object's escape, and a release that may be of any object.
+  llvm::DenseMap<ObjectId, const Escape *> escapes;
+  const Event *blindRelease = nullptr;
 };
 
 } // namespace warplint

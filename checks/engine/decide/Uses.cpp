@@ -1,63 +1,105 @@
 #include "engine/decide/Uses.h"
 
 #include "engine/decide/Certainty.h"
+#include "engine/decide/Copies.h"
+#include "engine/decide/Doubts.h"
 #include "engine/decide/Launches.h"
 
-#include <set>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace warplint {
 namespace {
 
 constexpr size_t mostKernelAccesses = 16;
 
-void addUses(std::vector<Use> &uses, Term pointer, ObjectId object, Term size, bool writes) {
+void addUses(Footprint &footprint, Term pointer, ObjectId object, Term size, bool writes) {
   for (const Target &target : targetsOf(pointer))
     if (target.object == object)
-      uses.push_back({.condition = target.guard,
-                      .offset = target.offset,
-                      .size = size,
-                      .writes = writes,
-                      .firstOffset = target.offset});
+      footprint.uses.push_back({.condition = target.guard,
+                                .offset = target.offset,
+                                .size = size,
+                                .writes = writes,
+                                .firstOffset = target.offset});
 }
 
-std::vector<Use> usesByKernel(const Trace &trace, const Launch &launch, ObjectId object,
-                              bool onlyWrites) {
-  const Walk *kernel = trace.kernelOf(launch);
-  if (kernel == nullptr)
-    return {};
-  std::vector<Use> uses;
-  std::set<std::pair<SiteId, bool>> seen;
-  BoundLaunch bound(trace, launch, *kernel);
-  for (const Access &access : kernel->all<Access>()) {
-    if ((onlyWrites && !access.writes()) || !access.size.exists() ||
-        uses.size() >= mostKernelAccesses || !seen.emplace(access.site, access.writes()).second)
+Use useOf(BoundLaunch &bound, const Access &access, const Target &target) {
+  Substitution first;
+  for (const Term index : variablesOf(target.offset, trait::anyThread | trait::anyBlock))
+    first.replace(index, index.like(0));
+  for (const Term iteration : variablesOf(access.offset, trait::iteration))
+    first.replace(iteration, iteration.like(0));
+  const Term reached = forSome(access.condition, [](Term atom) { return atom.has(trait::opaque); });
+  return {bound.domain && bound(reached) && target.guard,
+          target.offset,
+          bound(access.size),
+          access.writes(),
+          access.site,
+          access.kind == Access::Atomic,
+          access.isSystemWide || access.isVolatile,
+          first(target.offset)};
+}
+
+/// The kernel's objects that stand for one of the host's.
+llvm::SmallDenseSet<ObjectId> namesOf(const Trace &trace, const Launch &launch,
+                                      llvm::ArrayRef<ObjectId> globals, ObjectId object) {
+  llvm::SmallDenseSet<ObjectId> names;
+  for (const Binding &binding : launch.bindings)
+    if (binding.parameter.is(Op::Pointer) &&
+        llvm::any_of(targetsOf(binding.argument),
+                     [&](const Target &target) { return target.object == object; }))
+      names.insert(binding.parameter.object());
+  // Each walk has its own object for a `__managed__` variable.
+  for (const ObjectId global : globals)
+    if (trace.objects[global].site == trace.objects[object].site)
+      names.insert(global);
+  return names;
+}
+
+void addKernelUses(Footprint &footprint, const Trace &trace, const Launch &launch,
+                   const llvm::SmallDenseSet<ObjectId> &names, ObjectId object, bool onlyWrites) {
+  const Walk &kernel = *trace.kernelOf(launch);
+  BoundLaunch bound(trace, launch, kernel);
+  std::map<std::tuple<SiteId, ObjectId, bool>, const Access *> seen;
+  for (const Access &access : kernel.all<Access>()) {
+    if (!names.contains(access.object) || (onlyWrites && !access.writes()))
       continue;
-    for (const Target &target : bound.targetsOf(access)) {
-      // Each walk has its own object for a `__managed__` variable.
-      const bool isSameVariable = target.object == access.object &&
-                                  trace.objects[target.object].site == trace.objects[object].site;
-      if (target.object != object && !isSameVariable)
-        continue;
-      Substitution first;
-      for (const Term index : variablesOf(target.offset, trait::anyThread | trait::anyBlock))
-        first.replace(index, index.like(0));
-      for (const Term iteration : variablesOf(access.offset, trait::iteration))
-        first.replace(iteration, iteration.like(0));
-      const Term reached =
-          forSome(access.condition, [](Term atom) { return atom.has(trait::opaque); });
-      uses.push_back({bound.domain && bound(reached) && target.guard, target.offset,
-                      bound(access.size), access.writes(), access.site,
-                      access.kind == Access::Atomic, access.isSystemWide || access.isVolatile,
-                      first(target.offset)});
+    if (!access.size.exists()) {
+      footprint.omission = {Reason::Opaque, "an access of the kernel has no known extent",
+                            access.site};
+      continue;
     }
+    const auto [entry, isNew] =
+        seen.try_emplace({access.site, access.object, access.writes()}, &access);
+    if (!isNew) {
+      if (entry->second->offset != access.offset || entry->second->condition != access.condition)
+        footprint.omission = {Reason::Sample,
+                              "of an access that the kernel repeats, only the first is compared",
+                              access.site};
+      continue;
+    }
+    if (footprint.uses.size() >= mostKernelAccesses) {
+      footprint.omission = {
+          Reason::Cap,
+          llvm::formatv("only a kernel's first {0} accesses to a buffer are compared",
+                        mostKernelAccesses),
+          access.site};
+      return;
+    }
+    for (const Target &target : bound.targetsOf(access))
+      if (target.object == object || target.object == access.object)
+        footprint.uses.push_back(useOf(bound, access, target));
   }
-  return uses;
 }
 
 } // namespace
 
-std::vector<ObjectId> objectsOf(const AnyEvent &work) {
-  std::vector<Term> pointers;
+Range bytesAt(Term offset, Term size) {
+  return {offset->range.low, offset->range.high + size->range.high - 1};
+}
+
+llvm::SmallVector<Term> pointersOf(const AnyEvent &work) {
+  llvm::SmallVector<Term> pointers;
   if (const auto *copy = std::get_if<Copy>(&work))
     pointers = {copy->destination, copy->source};
   else if (const auto *operation = std::get_if<StreamOp>(&work);
@@ -66,30 +108,26 @@ std::vector<ObjectId> objectsOf(const AnyEvent &work) {
   else if (const auto *launch = std::get_if<Launch>(&work))
     for (const Binding &binding : launch->bindings)
       pointers.push_back(binding.argument);
+  llvm::erase(pointers, Term());
+  return pointers;
+}
+
+Term streamOf(const AnyEvent &work) {
+  if (const auto *launch = std::get_if<Launch>(&work))
+    return launch->stream;
+  if (const auto *copy = std::get_if<Copy>(&work))
+    return copy->stream;
+  const auto *operation = std::get_if<StreamOp>(&work);
+  return operation != nullptr && operation->kind == StreamOp::Free ? operation->stream : Term();
+}
+
+std::vector<ObjectId> objectsOf(const AnyEvent &work) {
   std::vector<ObjectId> objects;
-  for (const Term pointer : pointers)
+  for (const Term pointer : pointersOf(work))
     for (const Target &target : certainTargets(pointer, baseOf(work).condition))
       if (!llvm::is_contained(objects, target.object))
         objects.push_back(target.object);
   return objects;
-}
-
-std::vector<Use> usesOf(const Trace &trace, const AnyEvent &work, ObjectId object,
-                        bool onlyWrites) {
-  if (const auto *launch = std::get_if<Launch>(&work))
-    return usesByKernel(trace, *launch, object, onlyWrites);
-  std::vector<Use> uses;
-  if (const auto *copy = std::get_if<Copy>(&work)) {
-    addUses(uses, copy->destination, object, copy->destinationBytes, true);
-    // Pageable memory is staged before the call returns.
-    if (!onlyWrites && copy->source.exists() && isCudaMemory(trace.objects[object].space))
-      addUses(uses, copy->source, object, copy->sourceBytes, false);
-  } else if (const auto *operation = std::get_if<StreamOp>(&work);
-             operation != nullptr && operation->kind == StreamOp::Free &&
-             trace.objects[object].size.exists()) {
-    addUses(uses, operation->event, object, trace.objects[object].size, true);
-  }
-  return uses;
 }
 
 std::string describeWork(const AnyEvent &work) {
@@ -97,6 +135,92 @@ std::string describeWork(const AnyEvent &work) {
     return "kernel '" + launch->kernel + "'";
   const auto *copy = std::get_if<Copy>(&work);
   return copy != nullptr ? "'" + copy->function + "'" : "a stream-ordered free";
+}
+
+const Uses::Reach &Uses::reachOf(const Launch &launch) {
+  const Walk *kernel = trace.kernelOf(launch);
+  const auto [entry, isNew] = reaches.try_emplace(kernel);
+  Reach &reach = entry->second;
+  if (!isNew)
+    return reach;
+  if (kernel == nullptr) {
+    reach.blindSpot = {Reason::Opaque, "the kernel's body was not walked"};
+    return reach;
+  }
+  reach.blindSpot = gapOf(*kernel);
+  llvm::SmallDenseSet<ObjectId, 16> seen;
+  for (const Binding &binding : launch.bindings)
+    if (binding.parameter.is(Op::Pointer))
+      seen.insert(binding.parameter.object());
+  for (const AnyEvent &event : kernel->events) {
+    const auto *barrier = std::get_if<Barrier>(&event);
+    if (!reach.blindSpot && (std::holds_alternative<Unseen>(event) ||
+                             (barrier != nullptr && barrier->scope == Barrier::Unknown)))
+      reach.blindSpot = {Reason::Opaque, "the kernel runs code that is out of sight",
+                         baseOf(event).site};
+    const auto *access = std::get_if<Access>(&event);
+    if (access == nullptr || !seen.insert(access->object).second)
+      continue;
+    const Object &object = trace.objects[access->object];
+    const bool mayBeHosts = object.space == Space::Device || object.space == Space::Managed;
+    if (mayBeHosts && object.site != 0)
+      reach.globals.push_back(access->object);
+    else if (!reach.blindSpot && (mayBeHosts || object.space == Space::Unknown))
+      reach.blindSpot = {Reason::Opaque, "the kernel follows a pointer that it loads or computes",
+                         access->site};
+  }
+  return reach;
+}
+
+const AnyEvent &Uses::firstLike(const AnyEvent &work) {
+  const auto *launch = std::get_if<Launch>(&work);
+  if (launch == nullptr || !launch->instance)
+    return work;
+  const AnyEvent *&first = firstLaunches[&work];
+  if (first != nullptr)
+    return *first;
+  // Launches on two streams may be compared with each other, so each needs its own threads.
+  std::vector<uint32_t> terms{static_cast<uint32_t>(*launch->instance), launch->stream->id,
+                              happens(*launch)->id};
+  for (const Term extent : llvm::concat<const Term>(launch->grid, launch->block))
+    terms.push_back(extent->id);
+  for (const Binding &binding : launch->bindings)
+    terms.push_back(binding.argument->id);
+  first = launchesByTerms.try_emplace(std::move(terms), &work).first->second;
+  return *first;
+}
+
+const Footprint &Uses::of(const AnyEvent &work, ObjectId object, bool onlyWrites) {
+  const auto [entry, isNew] = footprints.try_emplace({&firstLike(work), object, onlyWrites});
+  Footprint &footprint = entry->second;
+  if (!isNew)
+    return footprint;
+  if (const auto *launch = std::get_if<Launch>(&work)) {
+    const Reach &reach = reachOf(*launch);
+    footprint.omission = reach.blindSpot;
+    const auto names = namesOf(trace, *launch, reach.globals, object);
+    if (!names.empty() && trace.kernelOf(*launch) != nullptr)
+      addKernelUses(footprint, trace, *launch, names, object, onlyWrites);
+  } else if (const auto *copy = std::get_if<Copy>(&work)) {
+    addUses(footprint, copy->destination, object, copy->destinationBytes, true);
+    // Pageable memory is staged before the call returns.
+    if (!onlyWrites && copy->source.exists() && isCudaMemory(trace.objects[object].space))
+      addUses(footprint, copy->source, object, copy->sourceBytes, false);
+    if (isVolume(*copy))
+      footprint.omission = {Reason::Unmodelled, "only the first row of a 3-D copy is followed"};
+  } else if (const Term size = trace.objects[object].size; size.exists()) {
+    for (const Term pointer : pointersOf(work))
+      addUses(footprint, pointer, object, size, true);
+  } else {
+    footprint.omission = {Reason::Opaque, "the size of the buffer that is freed is out of sight"};
+  }
+  for (const auto &[index, use] : llvm::enumerate(footprint.uses)) {
+    const Range own = bytesAt(use.offset, use.size);
+    footprint.bytes = index == 0 ? own
+                                 : Range{std::min(own.low, footprint.bytes.low),
+                                         std::max(own.high, footprint.bytes.high)};
+  }
+  return footprint;
 }
 
 } // namespace warplint

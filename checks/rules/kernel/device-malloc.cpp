@@ -1,5 +1,5 @@
-#include "engine/decide/Leaks.h"
 #include "engine/symbolic/Logic.h"
+#include "rules/memory/Wording.h"
 
 namespace warplint {
 namespace {

@@ -1,4 +1,5 @@
 #include "engine/decide/Certainty.h"
+#include "engine/decide/LaunchLimits.h"
 #include "engine/decide/Launches.h"
 #include "engine/decide/simulate/Replays.h"
 #include "rules/Check.h"
@@ -6,61 +7,37 @@
 namespace warplint {
 namespace {
 
-struct Limit {
-  /// Such as "the block's z extent".
-  std::string subject;
-  SiteId site = 0;
-  Term value;
-  int64_t most = 0;
-  bool isLaunchBound = false;
-};
-
-std::vector<Limit> limitsOf(const Launch &launch) {
-  const Term threads =
-      volumeOf({toOffset(launch.block[0]), toOffset(launch.block[1]), toOffset(launch.block[2])});
-  std::vector<Limit> limits{
-      {"the block's thread count", launch.blockSite, threads, maxThreadsPerBlock}};
-  if (launch.maxThreads)
-    limits.push_back(
-        {"the block's thread count", launch.blockSite, threads, *launch.maxThreads, true});
-  for (size_t axis = 0; axis < 3; ++axis) {
-    limits.push_back({llvm::formatv("the block's {0} extent", axisNames[axis]), launch.blockSite,
-                      launch.block[axis], maxBlockExtent[axis]});
-    limits.push_back({llvm::formatv("the grid's {0} extent", axisNames[axis]), launch.gridSite,
-                      launch.grid[axis], maxGridExtent[axis]});
-  }
-  return limits;
+std::string describeSubject(const ShapeLimit &limit) {
+  if (limit.kind == ShapeLimit::Threads || limit.kind == ShapeLimit::LaunchBound)
+    return "the block's thread count";
+  return llvm::formatv("the {0}'s {1} extent",
+                       limit.kind == ShapeLimit::GridExtent ? "grid" : "block",
+                       axisNames[limit.axis]);
 }
 
-/// A default of zero is more often a value that must be given than one that is meant to be used.
-Term isViolated(const Limit &limit) {
-  const Term value = limit.value;
-  Term violated = !less(value, Wide{limit.most} + 1);
-  if (!value.has(trait::input))
-    violated = violated || equal(value, 0);
-  return forAll(violated && isFixed(value), [](Term atom) { return atom.has(trait::opaque); });
+std::string describeFault(const ShapeLimit &limit, int64_t value) {
+  if (value == 0)
+    return "zero";
+  return llvm::formatv("{0}, over the {1} of {2}", value,
+                       limit.kind == ShapeLimit::LaunchBound ? "kernel's launch bound" : "limit",
+                       limit.most);
 }
 
-void report(const Trace &trace, Reporter &reporter, const Launch &launch, const Limit &limit,
-            const Assignment &witness) {
-  const int64_t value = witness[limit.value];
-  std::string fault = llvm::formatv("{0}, over the limit of {1}", value, limit.most);
-  if (value == 0 || limit.isLaunchBound)
-    fault =
-        value == 0
-            ? "zero"
-            : llvm::formatv("{0}, over the kernel's launch bound of {1}", value, limit.most).str();
+void report(const Trace &trace, Reporter &reporter, const Launch &launch,
+            const Violated<InvalidShape> &invalid) {
+  const auto &[limit, values] = invalid.witness;
+  const int64_t value = values[limit.value];
   Diagnostic finding =
-      reporter.report(limit.value.has(trait::input) ? Severity::Warning : Severity::Error,
-                      launch.site, "this launch is rejected: {0} is {1}", limit.subject, fault);
+      reporter.report(invalid.provenance, launch.site, "this launch is rejected: {0} is {1}",
+                      describeSubject(limit), describeFault(limit, value));
   finding.callChain(launch).evidence("value", value).evidence("limit", limit.most);
-  finding.replay(replayOf(trace, launch, witness, Symptom::RejectedLaunch));
-  const bool isBlock = limit.site == launch.blockSite && limit.subject.starts_with("the block");
+  finding.replay(replayOf(trace, launch, values, Symptom::RejectedLaunch));
+  const bool isBlock = limit.kind != ShapeLimit::GridExtent;
   const Dim3 &extent = isBlock ? launch.block : launch.grid;
-  if (isFixed(extent).isTrue() || witness.holds(isFixed(extent)))
-    finding.note(limit.site, "the {0} is {1}", isBlock ? "block" : "grid",
-                 describeExtent(witness, extent));
-  if (limit.isLaunchBound)
+  if (values.holds(isFixed(extent)))
+    finding.note(isBlock ? launch.blockSite : launch.gridSite, "the {0} is {1}",
+                 isBlock ? "block" : "grid", describeExtent(values, extent));
+  if (limit.kind == ShapeLimit::LaunchBound)
     finding.note(launch.kernelSite, "'__launch_bounds__' is set here");
   if (value == 0)
     finding.note(launch.site,
@@ -73,18 +50,16 @@ void report(const Trace &trace, Reporter &reporter, const Launch &launch, const 
 }
 
 void checkInvalidLaunch(const Trace &trace, Reporter &reporter) {
-  for (const Launch &launch : allLaunches(trace)) {
-    for (const Limit &limit : limitsOf(launch)) {
-      const Term violated = isViolated(limit);
-      // Many launches share a shape, and asking about that alone is cheap.
-      if (reporter.hasReported(launch.site, Severity::Error) ||
-          !reporter.solver.isPossible(violated))
+  for (const Walk &walk : trace.walks) {
+    if (walk.isDevice())
+      continue;
+    for (const Launch &launch : walk.all<Launch>()) {
+      if (reporter.hasReported(launch.site, {Harm::Fault}))
         continue;
-      const Term goal = happens(launch) && violated && inputsArePositive(limit.value);
-      if (const std::optional<Assignment> witness = reporter.solver.find(goal)) {
-        report(trace, reporter, launch, limit, *witness);
-        break;
-      }
+      const auto verdict = decideShape(walk, reporter.solver, launch);
+      if (const auto *invalid = reporter.weigh(launch.site, verdict);
+          invalid != nullptr && !reporter.hasReported(launch.site, invalid->provenance))
+        report(trace, reporter, launch, *invalid);
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "engine/decide/Certainty.h"
+#include "engine/decide/LaunchLimits.h"
 #include "engine/decide/Launches.h"
 #include "engine/decide/simulate/Replays.h"
 #include "rules/Check.h"
@@ -6,46 +6,34 @@
 namespace warplint {
 namespace {
 
-Term wastesLanes(const Launch &launch) {
-  const auto isWholeWarps = [](Term extent) {
-    return llvm::all_of(choicesOf(extent), [](Term one) {
-      return one.is(Op::Constant) && one->value % warpSize == 0;
-    });
-  };
-  if (llvm::any_of(launch.block, isWholeWarps))
-    return launch.condition.like(0);
-  const Term threads = volumeOf(launch.block);
-  // One thread, or one block that is smaller than a warp, is a small job and not a bad size.
-  const bool isOneBlock = volumeOf(launch.grid).equals(1);
-  const Term wastes = !equal(threads % warpSize, 0) && !less(threads, isOneBlock ? warpSize : 2) &&
-                      less(threads, maxThreadsPerBlock);
-  return forAll(wastes && isFixed(launch.block), [](Term atom) { return atom.has(trait::opaque); });
+void report(const Trace &trace, Reporter &reporter, const Launch &launch,
+            const Violated<PartialWarp> &partial) {
+  const auto &[threads, values] = partial.witness;
+  const int64_t lanes = (threads + warpSize - 1) / warpSize * warpSize;
+  reporter
+      .report(partial.provenance, launch.site,
+              "a block of {0} threads leaves {1} of its {2} lanes idle ({3:P0})", threads,
+              lanes - threads, lanes,
+              static_cast<double>(lanes - threads) / static_cast<double>(lanes))
+      .callChain(launch)
+      .note(launch.blockSite, "the block is {0}; make its size a multiple of 32, such as {1}",
+            describeExtent(values, launch.block), lanes)
+      .replay(replayOf(trace, launch, values, Symptom::PartialWarp))
+      .evidence("threads", threads)
+      .evidence("idle_lanes", lanes - threads);
 }
 
 void checkPartialWarp(const Trace &trace, Reporter &reporter) {
-  for (const Launch &launch : allLaunches(trace)) {
-    const Term wastes = wastesLanes(launch);
-    if (reporter.hasReported(launch.site) || !reporter.solver.isPossible(wastes))
+  for (const Walk &walk : trace.walks) {
+    if (walk.isDevice())
       continue;
-    const std::optional<Assignment> witness =
-        reporter.solver.findAmongMany(happens(launch) && wastes, launch.site);
-    if (!witness)
-      continue;
-    const int64_t threads = (*witness)[volumeOf(launch.block)];
-    if (threads < warpSize && isDispatchedOn(launch, threads))
-      continue;
-    const int64_t lanes = (threads + warpSize - 1) / warpSize * warpSize;
-    reporter
-        .report(Severity::Advice, launch.site,
-                "a block of {0} threads leaves {1} of its {2} lanes idle ({3:P0})", threads,
-                lanes - threads, lanes,
-                static_cast<double>(lanes - threads) / static_cast<double>(lanes))
-        .callChain(launch)
-        .note(launch.blockSite, "the block is {0}; make its size a multiple of 32, such as {1}",
-              describeExtent(*witness, launch.block), lanes)
-        .replay(replayOf(trace, launch, *witness, Symptom::PartialWarp))
-        .evidence("threads", threads)
-        .evidence("idle_lanes", lanes - threads);
+    for (const Launch &launch : walk.all<Launch>()) {
+      if (reporter.hasReported(launch.site))
+        continue;
+      const auto verdict = decideWholeWarps(walk, reporter.solver, launch);
+      if (const auto *partial = reporter.weigh(launch.site, verdict))
+        report(trace, reporter, launch, *partial);
+    }
   }
 }
 

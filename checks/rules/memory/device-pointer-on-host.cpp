@@ -1,3 +1,4 @@
+#include "engine/decide/Spaces.h"
 #include "rules/Check.h"
 
 namespace warplint {
@@ -7,18 +8,19 @@ void checkDevicePointerOnHost(const Trace &trace, Reporter &reporter) {
   for (const Walk &walk : trace.walks) {
     if (walk.isDevice())
       continue;
+    Spaces spaces(trace, walk, reporter.solver);
     for (const Access &access : walk.all<Access>()) {
-      const Object &object = trace.objects[access.object];
-      if ((object.space != Space::Device && object.space != Space::Pool) || access.isByMpi ||
-          access.isDoubtful || reporter.hasReportedLine(access.site) ||
-          !reporter.solver.isPossible(access.condition))
+      if (reporter.hasReportedLine(access.site))
         continue;
-      reporter
-          .report(Severity::Error, access.site, "the host {0} {1}, which is in device memory",
-                  access.writes() ? "writes" : "reads", reporter.quote(access))
-          .callChain(access)
-          .note(object.site, "it is allocated here")
-          .note(access.site, "copy it with 'cudaMemcpy', or allocate it with 'cudaMallocManaged'");
+      const auto verdict = spaces.decide(access);
+      if (const auto *fault = reporter.weigh(access.site, verdict))
+        reporter
+            .report(fault->provenance, access.site, "the host {0} {1}, which is in device memory",
+                    access.writes() ? "writes" : "reads", reporter.quote(access))
+            .callChain(access)
+            .note(trace.objects[fault->witness.object].site, "it is allocated here")
+            .note(access.site,
+                  "copy it with 'cudaMemcpy', or allocate it with 'cudaMallocManaged'");
     }
   }
 }

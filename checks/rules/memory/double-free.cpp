@@ -1,28 +1,33 @@
 #include "engine/decide/Lifetimes.h"
+#include "rules/memory/Wording.h"
 
 namespace warplint {
 namespace {
 
+void report(const Trace &trace, Reporter &reporter, const Release &second,
+            const Violated<EarlierRelease> &twice) {
+  const Release &first = *twice.witness.release;
+  Diagnostic finding = reporter.report(twice.provenance, second.site, "{0} is released twice",
+                                       reporter.describe(second.object));
+  finding.callChain(second).evidence("function", second.function);
+  noteLifetime(trace, finding, first);
+  const bool isCopy =
+      first.site == second.site && trace.frames[second.frame].function.starts_with("~");
+  finding.note(second.site,
+               isCopy ? "two copies of one object own it; delete the copy constructor and "
+                        "assignment, or make them copy the buffer"
+                      : "release it once, or set the pointer to null after the first time");
+}
+
 void checkDoubleFree(const Trace &trace, Reporter &reporter) {
   for (const Walk &walk : trace.walks) {
-    const Lifetimes lifetimes(trace, walk, reporter.solver);
+    Lifetimes lifetimes(trace, walk, reporter.solver);
     for (const Release &second : walk.all<Release>()) {
-      const Release *first = second.offset.equals(0) && !reporter.hasReported(second.site)
-                                 ? lifetimes.releaseBefore(second, second.object)
-                                 : nullptr;
-      if (first == nullptr)
+      if (reporter.hasReported(second.site))
         continue;
-      Diagnostic finding =
-          reporter.report(Lifetimes::severityOf(*first, second), second.site,
-                          "{0} is released twice", reporter.describe(second.object));
-      finding.callChain(second).evidence("function", second.function);
-      lifetimes.tellStory(finding, *first);
-      const bool isCopy =
-          first->site == second.site && trace.frames[second.frame].function.starts_with("~");
-      finding.note(second.site,
-                   isCopy ? "two copies of one object own it; delete the copy constructor and "
-                            "assignment, or make them copy the buffer"
-                          : "release it once, or set the pointer to null after the first time");
+      const auto verdict = lifetimes.decideSecondRelease(second);
+      if (const auto *twice = reporter.weigh(second.site, verdict))
+        report(trace, reporter, second, *twice);
     }
   }
 }

@@ -1,11 +1,10 @@
-#include "engine/decide/Leaks.h"
+#include "rules/memory/Wording.h"
 
 namespace warplint {
 namespace {
 
 void checkHandleLeak(const Trace &trace, Reporter &reporter) {
-  for (const Walk &walk : trace.walks)
-    reportLeaks(trace, reporter, walk, isHandle);
+  reportLeaks(trace, reporter, isHandle);
 }
 
 const RegisterCheck

@@ -1,13 +1,10 @@
-#include "engine/decide/KeptBuffers.h"
-#include "engine/decide/Leaks.h"
+#include "rules/memory/Wording.h"
 
 namespace warplint {
 namespace {
 
 void checkMemoryLeak(const Trace &trace, Reporter &reporter) {
-  for (const Walk &walk : trace.walks)
-    reportLeaks(trace, reporter, walk, isCudaMemory);
-  adviseOnKeptBuffers(trace, reporter);
+  reportLeaks(trace, reporter, isCudaMemory);
 }
 
 const RegisterCheck registration({"cuda-memory-leak", "memory",

@@ -1,0 +1,53 @@
+// Whether the host, or another stream, uses what queued work is not done with.
+#pragma once
+
+#include "engine/decide/Ordering.h"
+#include "engine/symbolic/Solver.h"
+
+namespace warplint {
+
+/// Queued work, and its use of the bytes that the host touches.
+struct HostHazard {
+  const AnyEvent *work = nullptr;
+  Use use;
+  /// A copy to pageable memory, which is usually done when its call returns.
+  bool isPageableCopy = false;
+};
+
+struct UnfinishedRecord {
+  const StreamOp *record = nullptr;
+};
+
+struct StreamHazard {
+  const QueuedWork *earlier = nullptr;
+  ObjectId object = 0;
+  Use first;
+  Use second;
+};
+
+/// Ask about the events of a host walk in their order.
+class Hazards {
+public:
+  Hazards(const Trace &trace, const Walk &walk, Solver &solver)
+      : trace(trace), walk(walk), solver(solver), uses(trace), ordering(trace, walk, uses) {}
+
+  Verdict<HostHazard> decideAccess(const Access &access);
+  Verdict<UnfinishedRecord> decideEventTime(const StreamOp &reading);
+  /// For a launch, a copy or a stream-ordered free.
+  Verdict<StreamHazard> decideWork(const AnyEvent &work);
+
+private:
+  std::optional<Violated<StreamHazard>> compare(const QueuedWork &earlier, const AnyEvent &later,
+                                                ObjectId object, Doubts &doubts);
+
+  const Trace &trace;
+  const Walk &walk;
+  Solver &solver;
+  Uses uses;
+  Ordering ordering;
+  /// The questions that had no answer, and how many pairs of work from two sites asked new ones.
+  llvm::DenseSet<Term> fruitless;
+  std::map<std::tuple<SiteId, SiteId, bool>, unsigned> repeats;
+};
+
+} // namespace warplint

@@ -1,0 +1,182 @@
+#include "engine/decide/LaunchLimits.h"
+
+#include "engine/decide/Certainty.h"
+#include "engine/decide/Doubts.h"
+#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Launches.h"
+
+namespace warplint {
+namespace {
+
+/// The most that any architecture lets a block have.
+constexpr int64_t largestOptIn = int64_t{227} * 1024;
+
+/// The part of a fault in which the code fixes the values, whatever opaque ones are.
+Term whereFixed(Term fault, llvm::ArrayRef<Term> values) {
+  if (fault.isFalse())
+    return fault;
+  return forAll(fault && isFixed(values), [](Term atom) { return atom.has(trait::opaque); });
+}
+
+void doubtUnlessExcluded(const Launch &launch, Term fault, Doubts &doubts) {
+  if (doubts.isEmpty() && !excludes(launch.condition, fault))
+    doubts.addUnlessFalse(fault);
+}
+
+llvm::SmallVector<ShapeLimit, 8> limitsOf(const Launch &launch) {
+  const Term threads =
+      volumeOf({toOffset(launch.block[0]), toOffset(launch.block[1]), toOffset(launch.block[2])});
+  llvm::SmallVector<ShapeLimit, 8> limits{{ShapeLimit::Threads, 0, threads, maxThreadsPerBlock}};
+  if (launch.maxThreads)
+    limits.push_back({ShapeLimit::LaunchBound, 0, threads, *launch.maxThreads});
+  for (size_t axis = 0; axis < 3; ++axis) {
+    limits.push_back({ShapeLimit::BlockExtent, axis, launch.block[axis], maxBlockExtent[axis]});
+    limits.push_back({ShapeLimit::GridExtent, axis, launch.grid[axis], maxGridExtent[axis]});
+  }
+  return limits;
+}
+
+} // namespace
+
+Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch &launch) {
+  Doubts doubts(walk);
+  for (const ShapeLimit &limit : limitsOf(launch)) {
+    const Term value = limit.value;
+    const auto find = [&](Term fault) {
+      const Term fixed = whereFixed(fault, value);
+      // Many launches share a shape, and asking about that alone is cheap.
+      return solver.isPossible(fixed)
+                 ? solver.find(happens(launch) && fixed && inputsArePositive(value))
+                 : std::nullopt;
+    };
+    const Term isOver = !less(value, Wide{limit.most} + 1);
+    const Term isZero = equal(value, 0);
+    const Ground ground = groundOf(value);
+    if (std::optional<Assignment> values =
+            find(ground == Ground::Fixed ? isOver || isZero : isOver))
+      return Violated<InvalidShape>{{limit, std::move(*values)}, {Harm::Fault, ground}};
+    const auto isZeroChoice = [](Term choice) { return choice.equals(0); };
+    if (ground != Ground::Fixed && llvm::any_of(choicesOf(withoutCasts(value)), isZeroChoice) &&
+        find(isZero))
+      doubts.add(exempt(HostExemption::ZeroDefault));
+    doubtUnlessExcluded(launch, isOver || isZero, doubts);
+  }
+  if (launch.kernel.empty())
+    doubts.add(Reason::Opaque, "the kernel, which may have a launch bound, is out of sight");
+  return doubts;
+}
+
+Verdict<PartialWarp> decideWholeWarps(const Walk &walk, Solver &solver, const Launch &launch) {
+  Doubts doubts(walk);
+  const auto isWholeWarps = [](Term extent) {
+    return llvm::all_of(choicesOf(extent), [](Term one) {
+      return one.is(Op::Constant) && one->value % warpSize == 0;
+    });
+  };
+  if (llvm::any_of(launch.block, isWholeWarps))
+    return doubts;
+  const Term threads = volumeOf(launch.block);
+  // A block that is too large does not run at all.
+  const Term wastes = !equal(threads % warpSize, 0) && less(threads, maxThreadsPerBlock);
+  doubtUnlessExcluded(launch, wastes, doubts);
+  const Term fixed = whereFixed(wastes, launch.block);
+  if (!solver.isPossible(fixed))
+    return doubts;
+  const auto find = [&](Term also) {
+    const Term goal = happens(launch) && fixed && also;
+    return goal.isFalse() ? std::nullopt : solver.findAmongMany(goal, launch.site);
+  };
+  const Term isSmall = less(threads, volumeOf(launch.grid).equals(1) ? warpSize : 2);
+  std::optional<Assignment> values = find(!isSmall);
+  if (!values)
+    values = find(isSmall);
+  if (!values)
+    return doubts;
+  const int64_t count = (*values)[threads];
+  if (values->holds(isSmall))
+    return exempt(count == 1 ? HostExemption::SerialBlock : HostExemption::SmallJob);
+  if (count < warpSize && isDispatchedOn(launch, count))
+    return exempt(HostExemption::DispatchArm);
+  return Violated<PartialWarp>{{count, std::move(*values)}, {Harm::Cost, groundOf(threads)}};
+}
+
+SharedLimits::SharedLimits(const Trace &trace, Solver &solver) : trace(trace), solver(solver) {
+  for (const Walk &walk : trace.walks)
+    if (!walk.isDevice())
+      for (const SharedOptIn &optIn : walk.all<SharedOptIn>())
+        allOptIns.push_back(&optIn);
+}
+
+int64_t SharedLimits::staticBytesOf(const Walk &kernel) {
+  const auto [entry, isNew] = staticBytes.try_emplace(&kernel);
+  if (isNew)
+    entry->second = staticSharedBytes(trace, kernel);
+  return entry->second;
+}
+
+Verdict<SharedExcess> SharedLimits::decide(const Walk &kernel) {
+  if (kernel.isGuessed)
+    return Reason{Reason::Opaque, "the template's arguments are out of sight"};
+  SharedExcess excess;
+  excess.bytes = excess.staticBytes = staticBytesOf(kernel);
+  excess.limit = defaultSharedLimit;
+  if (excess.bytes <= excess.limit)
+    return Doubts(kernel);
+  return Violated<SharedExcess>{excess, {}};
+}
+
+Verdict<SharedExcess> SharedLimits::decide(const Walk &walk, const Launch &launch) {
+  Doubts doubts(walk);
+  if (launch.kernel.empty())
+    return doubts.add(Reason::Opaque, "the kernel is out of sight");
+  const Walk *kernel = trace.kernelOf(launch);
+  SharedExcess excess;
+  excess.staticBytes = kernel != nullptr ? staticBytesOf(*kernel) : 0;
+
+  // An opt-in that may be for this kernel counts wherever in the file it is made.
+  const SharedOptIn *firstOptIn = nullptr;
+  Wide allowed = 0;
+  Wide surelyAllowed = defaultSharedLimit;
+  for (const SharedOptIn *optIn : allOptIns) {
+    if (llvm::none_of(targetsOf(optIn->kernel), [&](const Target &target) {
+          return target.object == launch.function ||
+                 trace.objects[target.object].space != Space::Function;
+        }))
+      continue;
+    firstOptIn = excess.hasOptIn ? firstOptIn : optIn;
+    excess.hasOptIn = true;
+    allowed = std::max(allowed, optIn->bytes->range.high + excess.staticBytes);
+    surelyAllowed = std::min(surelyAllowed, optIn->bytes->range.low + excess.staticBytes);
+  }
+  excess.limit = defaultSharedLimit;
+  if (excess.hasOptIn) {
+    const int64_t largest =
+        trace.isArchitectureStated
+            ? trace.architecture.property("sharedMemPerBlockOptin").value_or(largestOptIn)
+            : largestOptIn;
+    excess.shortOptIn = allowed < largest ? firstOptIn : nullptr;
+    excess.limit = static_cast<int64_t>(std::min<Wide>(largest, allowed));
+  }
+
+  const Term dynamic = toOffset(launch.sharedBytes);
+  const auto exceeds = [&](Wide limit) { return !less(dynamic + excess.staticBytes, limit + 1); };
+  const Term fixed = whereFixed(exceeds(excess.limit), dynamic);
+  std::optional<Assignment> values =
+      solver.isPossible(fixed) ? solver.find(happens(launch) && fixed) : std::nullopt;
+  if (!values) {
+    doubtUnlessExcluded(launch, exceeds(excess.limit), doubts);
+    if (!excludes(launch.condition, exceeds(surelyAllowed)))
+      doubts.add(Reason::Opaque, "it fits if an opt-in comes first and the GPU grants that");
+    if (kernel == nullptr)
+      return doubts.add(Reason::Opaque, "the kernel's body was not walked");
+    return doubts.isEmpty() ? doubts.add(gapOf(*kernel)) : doubts;
+  }
+  excess.bytes = (*values)[dynamic] + excess.staticBytes;
+  excess.lacksOptIn = !excess.hasOptIn && excess.bytes <= largestOptIn;
+  excess.values = std::move(*values);
+  const bool mayOptInElsewhere = excess.lacksOptIn && walk.kind != Walk::Main;
+  return Violated<SharedExcess>{std::move(excess),
+                                {mayOptInElsewhere ? Harm::Risk : Harm::Fault, groundOf(dynamic)}};
+}
+
+} // namespace warplint

@@ -1,0 +1,63 @@
+// Whether a launch's shape and shared memory fit the hardware.
+#pragma once
+
+#include "engine/decide/Verdict.h"
+#include "engine/symbolic/Solver.h"
+#include "engine/trace/Trace.h"
+
+namespace warplint {
+
+/// A number of a launch's shape that must lie between one and `most`.
+struct ShapeLimit {
+  enum Kind : uint8_t { Threads, LaunchBound, BlockExtent, GridExtent };
+  Kind kind = Threads;
+  size_t axis = 0;
+  Term value;
+  int64_t most = 0;
+};
+
+struct InvalidShape {
+  ShapeLimit limit;
+  Assignment values;
+};
+
+Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch &launch);
+
+struct PartialWarp {
+  int64_t threads = 0;
+  Assignment values;
+};
+
+Verdict<PartialWarp> decideWholeWarps(const Walk &walk, Solver &solver, const Launch &launch);
+
+struct SharedExcess {
+  /// In all, and of those in static arrays.
+  int64_t bytes = 0;
+  int64_t staticBytes = 0;
+  int64_t limit = 0;
+  bool hasOptIn = false;
+  /// The opt-in that sets the limit, where a larger one is possible.
+  const SharedOptIn *shortOptIn = nullptr;
+  /// There is no opt-in, and one would be enough.
+  bool lacksOptIn = false;
+  Assignment values;
+};
+
+class SharedLimits {
+public:
+  SharedLimits(const Trace &trace, Solver &solver);
+
+  Verdict<SharedExcess> decide(const Walk &walk, const Launch &launch);
+  /// For the static arrays alone.
+  Verdict<SharedExcess> decide(const Walk &kernel);
+
+private:
+  int64_t staticBytesOf(const Walk &kernel);
+
+  const Trace &trace;
+  Solver &solver;
+  std::vector<const SharedOptIn *> allOptIns;
+  llvm::DenseMap<const Walk *, int64_t> staticBytes;
+};
+
+} // namespace warplint
