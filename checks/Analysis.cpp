@@ -1,48 +1,10 @@
 #include "Analysis.h"
-#include "Verdicts.h"
+#include "KernelRuns.h"
 #include "engine/decide/Launches.h"
-#include "engine/decide/simulate/Execution.h"
 #include "finding/Stopwatch.h"
 
 namespace warplint {
 namespace {
-
-/// In threads times steps. Past it, each walk of a kernel is run in one scenario only.
-constexpr uint64_t workAtEase = 200'000'000;
-
-/// A solver of its own keeps a check's findings the same whichever other checks run.
-struct RunningCheck {
-  RunningCheck(const Trace &trace, const Check &check)
-      : check(check), solver(trace.deadEnds), reporter(trace, solver, check.name) {}
-  const Check &check;
-  Solver solver;
-  Reporter reporter;
-};
-
-void simulateKernels(const Trace &trace, std::deque<RunningCheck> &running, FileSummary &summary) {
-  if (llvm::none_of(running, [](const RunningCheck &one) { return one.check.inspect != nullptr; }))
-    return;
-  const Stopwatch stopwatch(summary, "simulation");
-  auto launches = launchesByKernel(trace);
-  uint64_t work = 0;
-  for (const Walk &kernel : trace.walks) {
-    if (kernel.kind != Walk::Kernel || kernel.isRepeat || !kernel.isComplete)
-      continue;
-    for (const Scenario &scenario : scenariosOf(trace, kernel, launches[&kernel])) {
-      const Execution execution(trace, scenario);
-      if (!execution.isComplete)
-        summary.markPartial(llvm::formatv("the simulation of '{0}' ran out of steps", kernel.name));
-      for (RunningCheck &one : running)
-        if (one.check.inspect != nullptr && !execution.blocks.empty()) {
-          const Stopwatch own(summary, one.check.name);
-          one.check.inspect(execution, one.reporter);
-        }
-      work += execution.work;
-      if (work > workAtEase)
-        break;
-    }
-  }
-}
 
 void listKernels(const Trace &trace, FileSummary &summary) {
   auto launches = launchesByKernel(trace);
@@ -89,7 +51,7 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
   for (const Check *check : checks)
     running.emplace_back(trace, *check);
   VerdictList verdicts(trace, keepsVerdicts);
-  simulateKernels(trace, running, summary);
+  const unsigned unsimulated = runKernels(trace, running, verdicts, summary);
   std::vector<Finding> findings;
   // Each goes as soon as it has run, since a solver holds megabytes.
   for (; !running.empty(); running.pop_front()) {
@@ -98,6 +60,8 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
     if (check.run != nullptr)
       check.run(trace, reporter);
     llvm::append_range(findings, reporter.takeFindings());
+    for (const std::string_view limit : solver.limitsReached())
+      verdicts.addLimit(check.name, limit);
     verdicts.add(check.name, reporter.weighed());
     if (solver.isExhausted())
       summary.markPartial(llvm::formatv("{0} ran out of solver steps", check.name));
@@ -105,7 +69,7 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
   mergeFindings(findings);
 
   summary.kernels = trace.kernels;
-  summary.kernelsAnalysed = trace.kernelsAnalysed;
+  summary.kernelsAnalysed = trace.kernelsAnalysed - std::min(unsimulated, trace.kernelsAnalysed);
   llvm::append_range(summary.remarks, trace.remarks);
   verdicts.summarise(summary);
   countAccesses(trace, summary);

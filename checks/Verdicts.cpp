@@ -41,7 +41,7 @@ void addFolded(FileSummary &summary, const char *what, std::vector<PlacedVerdict
 } // namespace
 
 VerdictList::VerdictList(const Trace &trace, bool keepsAll)
-    : trace(trace), keepsAll(keepsAll), skipped(trace.skipped) {
+    : keepsAll(keepsAll), trace(trace), skipped(trace.skipped) {
   if (keepsAll)
     findDoubts();
 }
@@ -64,17 +64,22 @@ void VerdictList::findDoubts() {
     std::optional<Reason> doubt = gapIn(walk);
     if (!doubt && walk.isDevice())
       doubt = ofLaunchers.contains(&walk) ? ofLaunchers[&walk] : unseenLaunch;
-    if (!doubt)
-      continue;
-    const auto addLine = [&](SiteId site) {
-      const Location &at = trace.sites[site].location;
-      doubts.try_emplace({at.file, at.line}, *doubt);
-    };
-    for (const AnyEvent &event : walk.events) {
-      addLine(baseOf(event).site);
-      if (const auto *access = std::get_if<Access>(&event))
-        addLine(trace.objects[access->object].site);
-    }
+    if (doubt)
+      addDoubt("", walk, *doubt);
+  }
+}
+
+void VerdictList::addDoubt(std::string_view check, const Walk &walk, const Reason &reason) {
+  if (!keepsAll)
+    return;
+  const auto addLine = [&](SiteId site) {
+    const Location &at = trace.sites[site].location;
+    doubts.try_emplace({check, at.file, at.line}, reason);
+  };
+  for (const AnyEvent &event : walk.events) {
+    addLine(baseOf(event).site);
+    if (const auto *access = std::get_if<Access>(&event))
+      addLine(trace.objects[access->object].site);
   }
 }
 
@@ -102,11 +107,13 @@ void VerdictList::add(std::string_view check, const WeighedSites &sites) {
       all.push_back({at, std::string(check), PlacedVerdict::Violated,
                      std::string(exemption.empty() ? "" : kindNames[Reason::Exempt]),
                      describeExemption(exemption)});
-    } else if (const auto doubt = doubts.find({at.file, at.line}); doubt != doubts.end()) {
-      all.push_back(unknownAt(site, check, doubt->second));
-    } else {
-      all.push_back({at, std::string(check), PlacedVerdict::Holds, {}, {}});
     }
+    for (const std::string_view whose : {check, std::string_view()})
+      if (const auto doubt = doubts.find({whose, at.file, at.line});
+          doubt != doubts.end() && weighed.unknowns.empty())
+        all.push_back(unknownAt(site, check, doubt->second));
+    // Merging drops this beside any of the above.
+    all.push_back({at, std::string(check), PlacedVerdict::Holds, {}, {}});
   }
 }
 

@@ -7,11 +7,19 @@ namespace warplint {
 
 class VerdictList {
 public:
-  /// Without `keepsAll`, only the unknowns that caps and passed-over code caused are kept.
   VerdictList(const Trace &trace, bool keepsAll);
+
+  /// Otherwise only the unknowns that caps and passed-over code caused are kept.
+  const bool keepsAll;
 
   /// A check's answers. One that holds in a walk which did not see everything becomes unknown.
   void add(std::string_view check, const WeighedSites &sites);
+  /// Keeps a check's answers about a walk from holding. It comes before the check's add().
+  void addDoubt(std::string_view check, const Walk &walk, const Reason &reason);
+  /// A limit left some question of the check open.
+  void addLimit(std::string_view check, std::string_view limit) {
+    capped.push_back(unknownAt(0, check, {Reason::Cap, std::string(limit)}));
+  }
   /// Work that all checks share was left undone.
   void addSkipped(const Reason &reason) { skipped.push_back(reason); }
   /// Fills the file's `unknowns` and `verdicts`, and adds a few remarks.
@@ -22,12 +30,12 @@ private:
   PlacedVerdict unknownAt(SiteId site, std::string_view check, const Reason &reason) const;
 
   const Trace &trace;
-  bool keepsAll;
   std::vector<Reason> skipped;
   std::vector<PlacedVerdict> capped;
   std::vector<PlacedVerdict> all;
-  /// For each line, why what the walks saw of it may not be all that happens there.
-  std::map<std::pair<std::string_view, unsigned>, Reason> doubts;
+  /// For a check, or for all, and a line: why what the walks saw of it may not be all that happens
+  /// there.
+  std::map<std::tuple<std::string_view, std::string_view, unsigned>, Reason> doubts;
 };
 
 } // namespace warplint

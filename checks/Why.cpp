@@ -2,7 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Launches.h"
-#include "engine/decide/simulate/Witness.h"
+#include "rules/Threads.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <set>
@@ -11,6 +11,8 @@ namespace warplint {
 namespace {
 
 using llvm::formatv;
+
+constexpr size_t scenariosShown = 6;
 
 std::string placeOf(const Trace &trace, SiteId site) {
   const Location &at = trace.sites[site].location;
@@ -68,7 +70,9 @@ std::string describeRun(const Execution &execution, const Access &access) {
   return formatv("  launch   {0}: {1}{2}\n           {3}; {4}\n",
                  scenario.launch != nullptr ? placeOf(execution.trace, scenario.launch->site)
                                             : "assumed",
-                 scenario.chosenInputs, describeShape(scenario), touched,
+                 (scenario.launch != nullptr && scenario.isShapeAssumed ? "assuming " : "") +
+                     scenario.chosenInputs,
+                 describeShape(scenario), touched,
                  buffer.size ? formatv("the buffer has {0}", buffer.size->value).str()
                              : "the buffer's size is out of sight");
 }
@@ -104,7 +108,7 @@ std::string explainAccesses(const Trace &trace,
           isAsked(trace.sites[access.site].location))
         entries[&access] = describeAccess(trace, walk, access);
     if (walk.kind == Walk::Kernel && !entries.empty()) {
-      for (const Scenario &scenario : scenariosOf(trace, walk, launches[&walk])) {
+      for (const Scenario &scenario : scenariosOf(trace, walk, launches[&walk], scenariosShown)) {
         const Execution execution(trace, scenario);
         for (auto &[access, entry] : entries)
           entry += describeRun(execution, *access);

@@ -1,6 +1,7 @@
 // What a check is, and how it speaks.
 #pragma once
 
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/Settled.h"
 #include "engine/decide/Verdict.h"
 #include "engine/symbolic/Solver.h"
@@ -49,11 +50,6 @@ public:
   Solver &solver;
 
   template <typename... Values>
-  Diagnostic report(Severity severity, SiteId site, const char *format, Values &&...values) {
-    return add(provenanceLike(severity), site,
-               llvm::formatv(format, std::forward<Values>(values)...));
-  }
-  template <typename... Values>
   Diagnostic report(Provenance provenance, SiteId site, const char *format, Values &&...values) {
     return add(provenance, site, llvm::formatv(format, std::forward<Values>(values)...));
   }
@@ -63,6 +59,15 @@ public:
     const Violated<Witness> *violation = verdict.violation();
     keep(site, violation != nullptr ? &violation->provenance : nullptr, verdict.unknown());
     return violation;
+  }
+  /// As weigh(), for a question whose violations several checks divide among themselves.
+  template <typename Witness, typename IsOwn>
+  const Violated<Witness> *weighOwn(SiteId site, const Verdict<Witness> &verdict, IsOwn isOwn) {
+    if (verdict.violation() == nullptr || isOwn(verdict.violation()->witness))
+      return weigh(site, verdict);
+    const Reason elsewhere = exempt(Exemption::OtherCheck);
+    keep(site, nullptr, &elsewhere);
+    return nullptr;
   }
   /// Whether the site has a finding this firm, so that looking for another would be wasted.
   bool hasReported(SiteId site, Provenance provenance = weakestProvenance) const {
@@ -74,13 +79,6 @@ public:
   }
   /// Counts a site as reported, because another finding has a note on it.
   void cover(SiteId site, Provenance provenance);
-  bool hasReported(SiteId site, Severity severity) const {
-    return hasReported(site, provenanceLike(severity));
-  }
-  bool hasReportedLine(SiteId site, Severity severity) const {
-    return hasReportedLine(site, provenanceLike(severity));
-  }
-  void cover(SiteId site, Severity severity) { cover(site, provenanceLike(severity)); }
   const WeighedSites &weighed() const { return sites; }
   /// Without those in libraries, which their user cannot fix.
   std::vector<Finding> takeFindings();
@@ -95,10 +93,6 @@ public:
   }
 
 private:
-  static Provenance provenanceLike(Severity severity) {
-    constexpr std::array harms{Harm::Cost, Harm::Risk, Harm::Fault};
-    return {harms[static_cast<size_t>(severity)]};
-  }
   Diagnostic add(Provenance provenance, SiteId site, std::string message);
   void keep(SiteId site, const Provenance *violation, const Reason *unknown);
 
@@ -110,6 +104,7 @@ private:
 };
 
 class Execution;
+struct Overrun;
 
 struct Check {
   std::string_view name;
@@ -119,6 +114,8 @@ struct Check {
   void (*run)(const Trace &, Reporter &) = nullptr;
   void (*inspect)(const Execution &, Reporter &) = nullptr;
   bool isOnByDefault = true;
+  /// Or a look at the answers about bounds, which are worked out once for all checks.
+  void (*judgeBounds)(const Trace &, const Answers<Overrun> &, Reporter &) = nullptr;
 };
 
 /// A check's file defines one of these, and nothing else needs to know of it.

@@ -9,6 +9,9 @@
 
 namespace warplint {
 
+/// It depends on loaded data or on code that is not followed.
+inline bool isOutOfSight(Term value) { return value.has(trait::opaque); }
+
 /// A test of loaded data, which may go either way in each thread.
 bool isDataBranch(Term atom);
 

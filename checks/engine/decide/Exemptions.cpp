@@ -36,6 +36,8 @@ constexpr auto entries = std::to_array<Entry>({
     {DwarfedSize, "dwarfed-size", "a larger size beside it overflows or outgrows memory first"},
     {WholeRecord, "whole-record", "neighbouring accesses use the rest of each sector"},
     {SmallArray, "small-array", "a stack frame this small costs too little to mention"},
+    {SameCause, "same-cause", "its cause is judged at another place"},
+    {OtherCheck, "other-check", "it is another check's to report"},
 });
 
 std::string_view nameOf(Exemption exemption) {

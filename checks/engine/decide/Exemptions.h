@@ -29,6 +29,8 @@ enum class Exemption : uint8_t {
   DwarfedSize,
   WholeRecord,
   SmallArray,
+  SameCause,
+  OtherCheck,
 };
 
 /// The unknown that a fault of this kind becomes.

@@ -1,6 +1,6 @@
 #include "engine/decide/SharedRequests.h"
 
-#include "engine/decide/Certainty.h"
+#include "engine/decide/simulate/Lanes.h"
 #include "engine/symbolic/Polynomial.h"
 #include "engine/symbolic/Rewrite.h"
 
@@ -14,6 +14,7 @@ constexpr int64_t addressSpan = int64_t{1} << 24;
 constexpr int64_t assumedBlock = 256;
 constexpr Wide iterationsTried = 6;
 constexpr unsigned mostPatternsOfSite = 40;
+constexpr Traits ofThread = trait::anyThread | trait::lane | trait::varying;
 
 using Monomial = Polynomial::Monomial;
 
@@ -52,103 +53,103 @@ int64_t mergedWidth(const Split &split, const std::set<int64_t> &neighbours) {
   return width;
 }
 
-/// An undecided test lets a lane through, except one that picks a single thread.
-bool isActive(const Assignment &values, Term condition) {
-  if (const std::optional<Wide> known = values.evaluate(condition))
-    return *known != 0;
-  const bool isLiteral = !condition.is(Op::Select);
-  const Term atom = isLiteral ? condition : condition[0];
-  const std::optional<Wide> decided = values.evaluate(atom);
-  const bool mayHold =
-      decided ? *decided != 0 : !(atom.is(Op::Equal) && atom.hasDirectly(trait::anyThread));
-  if (isLiteral)
-    return mayHold;
-  return (mayHold && isActive(values, condition[1])) ||
-         (decided != 1 && isActive(values, condition[2]));
+/// The kernel's own block; a row of threads if it leaves that open and has no rows. Nothing if it
+/// is not known which threads share a warp.
+std::optional<Scenario> shapeOf(const Walk &kernel) {
+  const ThreadSpace &threads = kernel.threads;
+  Scenario scenario;
+  scenario.kernel = &kernel;
+  Extent &block = scenario.block;
+  Traits used = 0;
+  for (const Access &access : kernel.all<Access>())
+    used |= access.offset->traits | access.condition->traits;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const std::optional<Wide> extent = threads.blockDim[axis].constant();
+    const int64_t guess = axis == 0 ? kernel.maxThreads.value_or(assumedBlock) : 1;
+    block[axis] = static_cast<int64_t>(extent.value_or(guess));
+    scenario.parameters[threads.blockDim[axis]] = {block[axis]};
+    scenario.isShapeAssumed = scenario.isShapeAssumed || !extent;
+  }
+  const bool hasRows = (used & (trait::thread(1) | trait::thread(2))) != 0;
+  const bool rowIsKnown = threads.blockDim[0].is(Op::Constant) && block[0] % warpSize == 0;
+  const bool isKnown =
+      !scenario.isShapeAssumed || rowIsKnown || (!hasRows && block[1] * block[2] == 1);
+  return isKnown && scenario.threads() <= maxThreadsPerBlock ? std::optional(scenario)
+                                                             : std::nullopt;
 }
 
-class Lanes {
-public:
-  explicit Lanes(const Walk &kernel) : threads(kernel.threads) {
-    bool isGuessed = false;
-    Traits used = 0;
-    for (const Access &access : kernel.all<Access>())
-      used |= access.offset->traits | access.condition->traits;
-    for (unsigned axis = 0; axis < 3; ++axis) {
-      const std::optional<Wide> extent = threads.blockDim[axis].constant();
-      const int64_t guess = axis == 0 ? kernel.maxThreads.value_or(assumedBlock) : 1;
-      block[axis] = static_cast<int64_t>(extent.value_or(guess));
-      isGuessed = isGuessed || !extent;
-    }
-    const bool hasRows = (used & (trait::thread(1) | trait::thread(2))) != 0;
-    const bool rowIsKnown = threads.blockDim[0].is(Op::Constant) && block[0] % warpSize == 0;
-    isKnown = !isGuessed || rowIsKnown || (!hasRows && block[1] * block[2] == 1);
-    if (block[0] * block[1] * block[2] > maxThreadsPerBlock)
-      isKnown = false;
-  }
+/// An undecided test lets a lane through, except one that picks a single thread.
+ThreadSet activeThreads(Lanes &lanes, Term condition) {
+  llvm::DenseMap<Term, bool> picks;
+  for (const Term atom : atomsOf(condition))
+    if (atom.is(Op::Equal) && atom.hasDirectly(trait::anyThread))
+      if (const Reach &reach = lanes.reachOf(atom); reach.sure != reach.possible)
+        picks[atom] = false;
+  llvm::DenseMap<Term, Term> cache;
+  return lanes.reachOf(picks.empty() ? condition : withAtoms(condition, picks, cache)).possible;
+}
 
-  bool isKnown = false;
-
-  std::vector<WarpPattern> patterns(Term address, Term condition, const Object &array) const {
-    const std::vector<Term> iterations = variablesOf({address, condition}, trait::iteration);
-    const bool iterationMatters =
-        llvm::any_of(Polynomial(address).coefficients(), [](const auto &entry) {
-          return entry.first.has(trait::iteration) && entry.first.has(trait::varying);
-        });
-    std::vector<WarpPattern> found;
-    for (Wide iteration = 0; iteration < (iterations.empty() ? 1 : iterationsTried); ++iteration) {
-      if (!iterationMatters && !found.empty())
-        break;
-      Assignment values;
-      for (const Term variable : iterations)
-        values.set(variable, std::min(iteration, variable->range.high));
-      for (unsigned axis = 0; axis < 3; ++axis) {
-        values.set(threads.blockIdx[axis], 0);
-        values.set(threads.blockDim[axis], block[axis]);
-      }
-      for (int64_t warp = 0; warp * warpSize < block[0] * block[1] * block[2]; ++warp) {
-        std::optional<WarpPattern> pattern = patternOf(values, warp, address, condition);
-        if (!pattern)
-          return {};
-        // A lane past the array must have been stopped by a test that could not be decided.
-        for (int64_t &lane : pattern->lanes)
-          if (array.size.exists() && lane >= array.size->range.high && lane < addressSpan / 2)
-            lane = inactiveLane;
-        if (std::ranges::max(pattern->lanes) != inactiveLane &&
-            llvm::none_of(found, [&](const auto &known) { return known.lanes == pattern->lanes; }))
-          found.push_back(*pattern);
-      }
-    }
-    return found;
-  }
-
-private:
-  std::optional<WarpPattern> patternOf(Assignment &values, int64_t warp, Term address,
-                                       Term condition) const {
+/// False if the address of an active lane is not known.
+bool addPatterns(Lanes &lanes, Term address, Term condition, const Object &array,
+                 std::vector<WarpPattern> &found) {
+  const ThreadSet active = activeThreads(lanes, condition);
+  const Values offset = lanes.valueOf(address);
+  const auto threads = static_cast<int64_t>(lanes.everyone().sure.count());
+  for (int64_t warp = 0; warp * warpSize < threads; ++warp) {
     WarpPattern pattern{warp, {}};
     pattern.lanes.fill(inactiveLane);
     for (int64_t lane = 0; lane < warpSize; ++lane) {
-      int64_t rank = (warp * warpSize) + lane;
-      for (unsigned axis = 0; axis < 3; ++axis) {
-        values.set(threads.threadIdx[axis], rank % block[axis]);
-        rank /= block[axis];
-      }
-      if (rank > 0 || !isActive(values, condition))
+      const int64_t thread = (warp * warpSize) + lane;
+      if (!active[thread])
         continue;
-      const std::optional<Wide> value = values.evaluate(address);
-      if (!value)
-        return std::nullopt;
+      if (!isKnown(offset[thread]))
+        return false;
       // Below the array only because an unknown base was left out; any base gives the same banks.
-
-      pattern.lanes[lane] =
-          static_cast<int64_t>(((*value % addressSpan) + addressSpan) % addressSpan);
+      const int64_t byte = ((offset[thread] % addressSpan) + addressSpan) % addressSpan;
+      // A lane past the array must have been stopped by a test that could not be decided.
+      if (!array.size.exists() || byte < array.size->range.high || byte >= addressSpan / 2)
+        pattern.lanes[lane] = byte;
     }
-    return pattern;
+    if (std::ranges::max(pattern.lanes) != inactiveLane &&
+        llvm::none_of(found, [&](const auto &known) { return known.lanes == pattern.lanes; }))
+      found.push_back(pattern);
   }
+  return true;
+}
 
-  const ThreadSpace &threads;
-  std::array<int64_t, 3> block{};
-};
+std::vector<WarpPattern> patternsOf(Lanes &lanes, Term address, Term condition,
+                                    const Object &array) {
+  const std::vector<Term> iterations = variablesOf({address, condition}, trait::iteration);
+  const bool iterationMatters =
+      llvm::any_of(Polynomial(address).coefficients(), [](const auto &entry) {
+        return entry.first.has(trait::iteration) && entry.first.has(trait::varying);
+      });
+  std::vector<WarpPattern> found;
+  for (Wide iteration = 0; iteration < (iterations.empty() ? 1 : iterationsTried); ++iteration) {
+    if (!iterationMatters && !found.empty())
+      break;
+    for (const Term variable : iterations)
+      lanes.setIteration(variable, static_cast<int64_t>(std::min(iteration, variable->range.high)));
+    if (!addPatterns(lanes, address, condition, array, found))
+      return {};
+  }
+  return found;
+}
+
+/// Why the patterns may not be all that an access has.
+std::optional<Reason> shortfallOf(const Split &split, const Scenario &shape) {
+  const Access &access = *split.access;
+  const auto isOpen = [](const auto &entry) {
+    return entry.first.has(trait::varying) && entry.first.has(~ofThread);
+  };
+  if (shape.isShapeAssumed)
+    return Reason{Reason::Sample, "only one of the possible block shapes was measured"};
+  // Moving all lanes by part of a bank may part two that shared one.
+  if (llvm::any_of(split.moving.coefficients(), isOpen) || access.condition.has(~ofThread) ||
+      (access.width() < 4 && access.offset.has(~ofThread)))
+    return Reason{Reason::Sample, "only the first block and up to 6 iterations were measured"};
+  return std::nullopt;
+}
 
 bool hasKnownLanes(const Split &split) {
   const auto mayHideLanes = [](Term atom) {
@@ -167,9 +168,7 @@ std::vector<Split> splitAccesses(const Trace &trace, const Walk &kernel) {
   for (const AnyEvent &event : kernel.events) {
     barriers += std::holds_alternative<Barrier>(event) ? 1 : 0;
     const auto *access = std::get_if<Access>(&event);
-    if (access == nullptr || trace.objects[access->object].space != Space::Shared ||
-        access->isBulk || access->kind == Access::Atomic || access->offset.isWarpUniform() ||
-        access->width() < 1 || access->width() > widestAccess)
+    if (access == nullptr || !isSharedRequest(trace, *access) || access->offset.isWarpUniform())
       continue;
     const Polynomial address(access->offset);
     const Polynomial moving =
@@ -185,13 +184,23 @@ std::vector<Split> splitAccesses(const Trace &trace, const Walk &kernel) {
 
 } // namespace
 
-std::vector<SharedRequest> sharedRequestsOf(const Trace &trace, const Walk &kernel) {
+bool isSharedRequest(const Trace &trace, const Access &access) {
+  return trace.objects[access.object].space == Space::Shared && !access.isBulk &&
+         access.kind != Access::Atomic && access.width() >= 1 && access.width() <= widestAccess;
+}
+
+SharedRequests sharedRequestsOf(const Trace &trace, const Walk &kernel) {
   const std::vector<Split> splits = splitAccesses(trace, kernel);
-  if (splits.empty())
-    return {};
-  const Lanes lanes(kernel);
-  if (!lanes.isKnown)
-    return {};
+  const std::optional<Scenario> block = splits.empty() ? std::nullopt : shapeOf(kernel);
+  SharedRequests found;
+  if (!block) {
+    for (const Split &split : splits)
+      found.doubts.try_emplace(split.access->site, Reason::Opaque,
+                               "which threads share a warp is out of sight");
+    return found;
+  }
+  Lanes lanes(*block);
+  lanes.enterBlock(Extent{});
   std::map<decltype(Split::group), std::set<int64_t>> groups;
   for (const Split &split : splits)
     groups[split.group].insert(split.constant);
@@ -201,11 +210,15 @@ std::vector<SharedRequest> sharedRequestsOf(const Trace &trace, const Walk &kern
   std::map<Shape, std::shared_ptr<const std::vector<WarpPattern>>> known;
   std::set<std::tuple<SiteId, Access::Kind, int64_t, Shape>> listed;
   llvm::DenseMap<SiteId, unsigned> patternsOfSite;
-  std::vector<SharedRequest> requests;
   for (const Split &split : splits) {
     const Access &access = *split.access;
-    if (!hasKnownLanes(split))
+    const auto leaveUnplaced = [&] {
+      found.doubts.try_emplace(access.site, Reason::Opaque, "its lanes' addresses are not known");
+    };
+    if (!hasKnownLanes(split)) {
+      leaveUnplaced();
       continue;
+    }
     const int64_t width = mergedWidth(split, groups[split.group]);
     const int64_t constant = split.constant & ~(width - 1);
     const Term moving =
@@ -220,11 +233,17 @@ std::vector<SharedRequest> sharedRequestsOf(const Trace &trace, const Walk &kern
     auto &patterns = known[shape];
     if (!patterns && ++patternsOfSite[access.site] <= mostPatternsOfSite)
       patterns = std::make_shared<const std::vector<WarpPattern>>(
-          lanes.patterns(moving + constant, access.condition, trace.objects[access.object]));
+          patternsOf(lanes, moving + constant, access.condition, trace.objects[access.object]));
+    if (!patterns)
+      found.doubts[access.site] = {Reason::Sample, "only 40 patterns of one access are measured"};
+    else if (patterns->empty())
+      leaveUnplaced();
+    else if (std::optional<Reason> shortfall = shortfallOf(split, *block))
+      found.doubts.try_emplace(access.site, std::move(*shortfall));
     if (patterns)
-      requests.push_back({&access, width, patterns});
+      found.requests.push_back({&access, width, patterns});
   }
-  return requests;
+  return found;
 }
 
 } // namespace warplint

@@ -24,7 +24,16 @@ struct SharedRequest {
   bool isLoad() const { return access->kind == Access::Read; }
 };
 
-/// Leaves out accesses whose lanes' addresses are not known.
-std::vector<SharedRequest> sharedRequestsOf(const Trace &trace, const Walk &kernel);
+struct SharedRequests {
+  /// Without the accesses whose lanes all use one address, or use addresses that are not known.
+  std::vector<SharedRequest> requests;
+  /// For the accesses that may have other patterns than those, why.
+  llvm::DenseMap<SiteId, Reason> doubts;
+};
+
+/// A plain load or store of shared memory.
+bool isSharedRequest(const Trace &trace, const Access &access);
+
+SharedRequests sharedRequestsOf(const Trace &trace, const Walk &kernel);
 
 } // namespace warplint

@@ -1,6 +1,7 @@
 #include "engine/decide/Surplus.h"
 
 #include "engine/decide/Certainty.h"
+#include "engine/decide/Exemptions.h"
 #include "engine/symbolic/Polynomial.h"
 
 namespace warplint {
@@ -18,10 +19,10 @@ public:
     for (const unsigned axis : llvm::reverse(axes))
       if (const std::optional<Rounding> rounding = roundingOf(launch.grid[axis]))
         if (std::optional<Assignment> witness = forSomeInput(axis, *rounding))
-          return Surplus{*witness, axis, target, rounding};
+          return Surplus{&bound, *witness, axis, target, rounding};
     if (size.exists())
       if (std::optional<Assignment> witness = forFixedValues())
-        return Surplus{*witness, blamedAxis(*witness, axes), target, std::nullopt};
+        return Surplus{&bound, *witness, blamedAxis(*witness, axes), target, std::nullopt};
     return std::nullopt;
   }
 
@@ -132,6 +133,45 @@ private:
   Term reached;
 };
 
+/// A kernel that guards its other accesses may mean this one to cover a padded or per-thread
+/// buffer.
+bool mayBeDeliberate(const Walk &kernel, const Access &access, unsigned axis) {
+  return llvm::any_of(kernel.all<Access>(), [&](const Access &other) {
+    const std::vector<Term> guards = guardsOn(other.condition, trait::block(axis));
+    return other.object != access.object && !guards.empty() &&
+           ((access.writes() && !other.writes()) || guards.front().has(trait::iteration));
+  });
+}
+
+/// A kernel that steps through a size tile by tile and guards nothing is written for whole tiles.
+/// It does not contradict itself; whether it goes wrong is up to its callers.
+bool takesWholeTiles(const Walk &kernel) {
+  const auto stepsByTiles = [&](const Repeat &loop) {
+    const auto body = llvm::ArrayRef(kernel.events).slice(loop.order, loop.end - loop.order);
+    return loop.enters.has(trait::parameter) && !loop.enters.has(trait::anyThread) &&
+           llvm::any_of(
+               body, [](const AnyEvent &event) { return std::holds_alternative<Barrier>(event); });
+  };
+  return llvm::any_of(kernel.all<Repeat>(), stepsByTiles) &&
+         llvm::none_of(kernel.all<Access>(), [](const Access &access) {
+           return access.condition.hasDirectly(trait::anyBlock);
+         });
+}
+
+Provenance provenanceOf(const Surplus &surplus, const Access &access, bool isSizeKnown) {
+  const Walk &kernel = surplus.bound->kernel;
+  const Provenance provenance{Harm::Fault, isSizeKnown ? groundOf(surplus.sizes) : Ground::Input};
+  if (!surplus.rounding)
+    return provenance;
+  if (!isSizeKnown && takesWholeTiles(kernel))
+    return excused(provenance, Exemption::WholeTiles);
+  if (!isSizeKnown && mayBeDeliberate(kernel, access, surplus.axis))
+    return excused(provenance, Exemption::PaddedBuffer);
+  const bool isOpaque =
+      llvm::any_of(surplus.sizes, [](Term size) { return size.has(trait::opaque); });
+  return isOpaque ? provenance.restingOn(Ground::OutOfSight) : provenance;
+}
+
 } // namespace
 
 std::vector<Term> guardsOn(Term condition, Traits axis) {
@@ -158,15 +198,41 @@ std::vector<unsigned> unguardedAxes(const Access &access) {
   return axes;
 }
 
-std::optional<Surplus> findSurplus(const Trace &trace, Solver &solver, BoundLaunch &launch,
-                                   const Access &access) {
+std::vector<const Access *> unguardedAccesses(const Trace &trace, const Walk &kernel) {
+  std::map<std::tuple<bool, SiteId, ObjectId>, std::pair<const Access *, const Access *>> ends;
+  for (const Access &access : kernel.all<Access>()) {
+    const Space space = trace.objects[access.object].space;
+    if (space == Space::Device || space == Space::Managed)
+      ends.try_emplace({!access.writes(), access.site, access.object}, &access, &access)
+          .first->second.second = &access;
+  }
+  std::vector<const Access *> suspects;
+  for (const auto &[key, pair] : ends)
+    for (const Access *access : {pair.first, pair.second})
+      if (!unguardedAxes(*access).empty() && (suspects.empty() || suspects.back() != access))
+        suspects.push_back(access);
+  return suspects;
+}
+
+Verdict<Surplus> findSurplus(const Trace &trace, Solver &solver, BoundLaunch &launch,
+                             const Access &access) {
   const std::vector<unsigned> axes = unguardedAxes(access);
-  if (axes.empty())
-    return std::nullopt;
-  for (const Target &target : launch.targetsOf(access))
-    if (std::optional<Surplus> surplus = Search(trace, solver, launch, access, target).run(axes))
-      return surplus;
-  return std::nullopt;
+  const size_t limitsBefore = solver.limitsReached().size();
+  for (const Target &target :
+       axes.empty() ? llvm::SmallVector<Target, 1>() : launch.targetsOf(access)) {
+    std::optional<Surplus> surplus = Search(trace, solver, launch, access, target).run(axes);
+    if (!surplus)
+      continue;
+    const Term size = trace.objects[target.object].size;
+    llvm::append_range(surplus->sizes, launch.launch.grid);
+    surplus->sizes.push_back(target.offset);
+    if (size.exists())
+      surplus->sizes.push_back(size);
+    return Violated<Surplus>{*surplus, provenanceOf(*surplus, access, size.exists())};
+  }
+  if (solver.limitsReached().size() > limitsBefore)
+    return Reason{Reason::Cap, std::string(solver.limitsReached().back())};
+  return Reason{Reason::Sample, "the solver found no thread past the end"};
 }
 
 } // namespace warplint

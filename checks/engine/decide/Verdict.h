@@ -4,6 +4,7 @@
 #include "engine/decide/Provenance.h"
 #include "engine/trace/Reason.h"
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -38,5 +39,17 @@ template <typename Witness> struct Answer {
 };
 
 template <typename Witness> using Answers = std::vector<Answer<Witness>>;
+
+/// Holds, unless there is a doubt.
+template <typename Witness>
+void addQuiet(Answers<Witness> &answers, SiteId site, std::optional<Reason> doubt) {
+  answers.push_back({site, doubt ? Verdict<Witness>(std::move(*doubt)) : Holds()});
+}
+
+template <typename Witness>
+void addViolation(Answers<Witness> &answers, SiteId site, std::type_identity_t<Witness> witness,
+                  Provenance provenance) {
+  answers.push_back({site, Violated<Witness>{std::move(witness), provenance}});
+}
 
 } // namespace warplint

@@ -1,7 +1,7 @@
 #include "engine/symbolic/Solver.h"
 
 #include "engine/symbolic/Logic.h"
-#include "engine/symbolic/Rewrite.h"
+#include "engine/symbolic/ValueSearch.h"
 #include "engine/symbolic/Z3Session.h"
 
 #include <algorithm>
@@ -14,46 +14,26 @@ constexpr uint64_t solverStepsPerFile = 5'000'000;
 constexpr uint64_t stepsWithWishes = 40'000;
 constexpr unsigned mostAttempts = 8;
 constexpr unsigned mostFailures = 3;
-constexpr Traits anyTrait = ~Traits{0};
 
-void narrow(Range &range, const Literal &literal) {
-  const Term atom = literal.atom;
-  if (atom.isVariable()) {
-    range.low = range.high = literal.holds ? 1 : 0;
-    return;
-  }
-  const Wide bound = atom[1]->value;
-  if (atom.is(Op::Less) && literal.holds)
-    range.high = std::min(range.high, bound - 1);
-  else if (atom.is(Op::Less))
-    range.low = std::max(range.low, bound);
-  else if (literal.holds)
-    range = {bound, bound};
-  else if (bound >= range.low && bound < range.high && bound <= std::max<Wide>(range.low, 1))
-    range.low = bound + 1;
-}
+constexpr std::string_view fileLimit = "the solver had used up its steps for the file";
+constexpr std::string_view questionLimit = "the solver did not finish a question within its steps";
+constexpr std::string_view attemptLimit = "each of 8 witnesses in a row ends the program earlier";
+constexpr std::string_view failureLimit =
+    "after 3 like questions with no answer, the rest got a guess";
 
 /// Most conditions on the host only compare statuses and flags with constants.
 std::optional<Assignment> guess(Term goal) {
-  llvm::DenseMap<Term, Range> ranges;
-  for (const Literal &literal : satisfyingLiterals(goal)) {
-    const Term atom = literal.atom;
-    const Term variable = atom.isVariable() ? atom : atom[0];
-    if (atom.isVariable() || (variable.isVariable() && atom[1].is(Op::Constant)))
-      narrow(ranges.try_emplace(variable, variable->range).first->second, literal);
-  }
-  const std::vector<Term> variables = variablesOf(goal, anyTrait);
+  std::vector<Literal> bounds = satisfyingLiterals(goal);
+  std::erase_if(bounds, [](const Literal &one) {
+    return !one.atom.isVariable() && !(one.atom[0].isVariable() && one.atom[1].is(Op::Constant));
+  });
   for (const Wide size : {1, 1024}) {
-    Assignment values;
-    for (const Term variable : variables) {
-      const Range range = ranges.lookup_or(variable, variable->range);
-      if (range.low > range.high || !variable->range.contains(range))
-        return std::nullopt;
-      const bool isSize = variable.has(trait::input | trait::parameter | trait::unknown);
-      values.set(variable, std::clamp<Wide>(isSize ? size : 0, range.low, range.high));
-    }
-    if (values.holds(goal))
-      return values;
+    ValueSearch search(ValueSearch::Nearest);
+    search.choose(goal, size);
+    if (!llvm::all_of(bounds, [&](const Literal &bound) { return search.require(bound); }))
+      break;
+    if (search.values.holds(goal))
+      return search.values;
   }
   return std::nullopt;
 }
@@ -68,7 +48,7 @@ std::optional<Assignment> Solver::find(Term goal, llvm::ArrayRef<Term> wishes) {
   const uint64_t lastStep = stepsUsed() + stepsWithWishes;
   std::optional<Assignment> witness = solve(goal);
   if (!witness)
-    return std::nullopt;
+    return giveUp();
   for (const Term wish : wishes) {
     if (stepsUsed() > lastStep)
       break;
@@ -87,45 +67,60 @@ std::optional<Assignment> Solver::findAmongMany(Term goal, uint32_t topic) {
   if (failures[topic] < mostFailures) {
     std::optional<Assignment> witness = solve(goal);
     failures[topic] += witness ? 0 : 1;
-    return witness;
+    return witness ? witness : giveUp();
   }
   std::optional<Assignment> witness = goal.isFalse() ? std::nullopt : guess(goal);
   if (witness && llvm::any_of(ruledOut, [&](Term one) { return witness->holds(one); }))
     witness.reset();
-  return witness;
+  limit = goal.isFalse() ? std::string_view() : failureLimit;
+  return witness ? witness : giveUp();
 }
+
+std::nullopt_t Solver::giveUp() {
+  if (!limit.empty())
+    limits.push_back(limit);
+  return std::nullopt;
+}
+
+bool Solver::isExhausted() const { return llvm::is_contained(limits, fileLimit); }
 
 std::optional<Assignment> Solver::solve(Term goal) {
   for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
     std::optional<Assignment> witness = solveAlone(goal);
     if (!witness)
-      break;
+      return std::nullopt;
     const auto *broken =
         std::ranges::find_if(ruledOut, [&](Term one) { return witness->holds(one); });
     if (broken == ruledOut.end())
       return witness;
     goal = goal && !*broken;
   }
+  limit = attemptLimit;
   return std::nullopt;
 }
 
 std::optional<Assignment> Solver::solveAlone(Term goal) {
+  limit = {};
   if (goal.isFalse())
     return std::nullopt;
-  if (const auto found = answers.find(goal); found != answers.end())
-    return found->second;
-  std::optional<Assignment> witness = guess(goal);
-  if (!witness) {
-    if (!session)
-      session = std::make_unique<Z3Session>();
-    exhausted = session->stepsUsed() > solverStepsPerFile;
-    if (!exhausted)
-      witness = session->solve(goal);
+  const auto [entry, isNew] = answers.try_emplace(goal);
+  Outcome &outcome = entry->second;
+  if (isNew)
+    outcome.witness = guess(goal);
+  if (isNew && !outcome.witness)
+    outcome = askZ3(goal);
+  limit = outcome.limit;
+  return outcome.witness;
+}
 
-    if (witness && !witness->holds(goal))
-      witness.reset();
-  }
-  return answers[goal] = witness;
+Solver::Outcome Solver::askZ3(Term goal) {
+  if (!session)
+    session = std::make_unique<Z3Session>();
+  if (session->stepsUsed() > solverStepsPerFile)
+    return {std::nullopt, fileLimit};
+  if (std::optional<Assignment> witness = session->solve(goal); witness && witness->holds(goal))
+    return {std::move(witness), {}};
+  return {std::nullopt, session->hasGivenUp() ? questionLimit : std::string_view()};
 }
 
 } // namespace warplint

@@ -8,6 +8,8 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <memory>
+#include <string_view>
+#include <vector>
 
 namespace warplint {
 
@@ -28,18 +30,28 @@ public:
   std::optional<Assignment> findAmongMany(Term goal, uint32_t topic);
 
   /// True once the file's questions have used up their budget; later ones go unanswered.
-  bool isExhausted() const { return exhausted; }
+  bool isExhausted() const;
+  /// For each question that a limit left with no witness, in order, a clause that names the limit.
+  llvm::ArrayRef<std::string_view> limitsReached() const { return limits; }
 
 private:
+  struct Outcome {
+    std::optional<Assignment> witness;
+    std::string_view limit;
+  };
   std::optional<Assignment> solve(Term goal);
   std::optional<Assignment> solveAlone(Term goal);
+  Outcome askZ3(Term goal);
+  std::nullopt_t giveUp();
 
   llvm::ArrayRef<Term> ruledOut;
 
   std::unique_ptr<Z3Session> session;
-  llvm::DenseMap<Term, std::optional<Assignment>> answers;
+  llvm::DenseMap<Term, Outcome> answers;
   llvm::DenseMap<uint32_t, unsigned> failures;
-  bool exhausted = false;
+  /// What ended the latest attempt, if a limit did.
+  std::string_view limit;
+  std::vector<std::string_view> limits;
 };
 
 /// Of the shared library, which can change while the program does not.

@@ -208,6 +208,7 @@ std::optional<Assignment> Z3Session::solve(Term goal) {
   solver.add(encoder.encode(goal));
   const z3::check_result result = solver.check();
   steps = stepsSoFar(solver);
+  gaveUp = result == z3::unknown;
   if (result != z3::sat)
     return std::nullopt;
   return encoder.decode(solver.get_model());

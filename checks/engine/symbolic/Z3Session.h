@@ -17,13 +17,17 @@ public:
   Z3Session();
   ~Z3Session();
 
-  /// A candidate only: products that wrap and most bit operations are approximated.
+  /// A candidate only: most bit operations are approximated. None is looked for in which a variable
+  /// passes 31 bits, or in which any part, taken or not, divides by zero or wraps past its top.
   std::optional<Assignment> solve(Term goal);
   uint64_t stepsUsed() const { return steps; }
+  /// The last question was not decided either way.
+  bool hasGivenUp() const { return gaveUp; }
 
 private:
   std::unique_ptr<z3::context> context;
   uint64_t steps = 0;
+  bool gaveUp = false;
 };
 
 } // namespace warplint

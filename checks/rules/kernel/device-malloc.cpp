@@ -1,4 +1,4 @@
-#include "engine/symbolic/Logic.h"
+#include "engine/decide/kernel/Variables.h"
 #include "rules/memory/Wording.h"
 
 namespace warplint {
@@ -9,24 +9,16 @@ void checkDeviceMalloc(const Trace &trace, Reporter &reporter) {
     if (!walk.isDevice())
       continue;
     reportLeaks(trace, reporter, walk, [](Space space) { return space == Space::Heap; });
-    for (const Access &access : walk.all<Access>()) {
-      const Object &object = trace.objects[access.object];
-      if (object.space != Space::Heap || reporter.hasReported(object.site))
-        continue;
-      // A test through memory or another thread is not followed, but it does leave a condition.
-      const Term isPresent = trace.terms.isPresent(access.object);
-      if (!implies(access.condition, isPresent) &&
-          llvm::none_of(atomsOf(access.condition), [&](Term atom) {
-            return atom->id > isPresent->id && atom.hasDirectly(trait::unknown);
-          }))
+    for (const auto &[site, verdict] : decideHeapUses(trace, walk))
+      if (const auto *use = reporter.weigh(site, verdict);
+          use != nullptr && !reporter.hasReported(site))
         reporter
-            .report(Severity::Warning, object.site,
+            .report(use->provenance, site,
                     "this allocation may fail, and its result is used unchecked")
-            .note(access.site, "it is {0} here", access.writes() ? "written" : "read")
-            .callChain(access)
-            .note(object.site, "all threads share a heap of 8 MiB by default, and get null past "
-                               "it; test the pointer");
-    }
+            .note(use->witness->site, "it is {0} here", use->witness->writes() ? "written" : "read")
+            .callChain(*use->witness)
+            .note(site, "all threads share a heap of 8 MiB by default, and get null past "
+                        "it; test the pointer");
   }
 }
 

@@ -9,7 +9,7 @@ void checkExecutionSpace(const Trace &trace, Reporter &reporter) {
     switch (misuse.kind) {
     case Misuse::HostCallFromDevice:
       reporter
-          .report(Severity::Error, misuse.site,
+          .report(Provenance{Harm::Fault}, misuse.site,
                   "device code calls {0}, which runs only on the host", function)
           .note(misuse.declaration, "it is declared here, without '__device__'")
           .note(misuse.site,
@@ -17,12 +17,13 @@ void checkExecutionSpace(const Trace &trace, Reporter &reporter) {
       break;
     case Misuse::KernelReturnsValue:
       reporter
-          .report(Severity::Error, misuse.site, "the kernel {0} does not return 'void'", function)
+          .report(Provenance{Harm::Fault}, misuse.site, "the kernel {0} does not return 'void'",
+                  function)
           .note(misuse.site, "write the result through a pointer parameter");
       break;
     case Misuse::KernelCalledPlainly:
       reporter
-          .report(Severity::Error, misuse.site, "the kernel {0} is called without a launch",
+          .report(Provenance{Harm::Fault}, misuse.site, "the kernel {0} is called without a launch",
                   function)
           .note(misuse.site, "add '<<<grid, block>>>' before the arguments");
       break;

@@ -1,177 +1,30 @@
-#include "engine/decide/simulate/Witness.h"
-#include "engine/symbolic/Rewrite.h"
-
-#include <llvm/ADT/BitVector.h>
-#include <llvm/ADT/DenseSet.h>
+#include "engine/decide/kernel/SharedReads.h"
+#include "rules/Threads.h"
 
 namespace warplint {
 namespace {
 
-constexpr int64_t largestShared = int64_t{256} * 1024;
-
-/// Follows the bytes that a block has written, and the threads that have read others. Kernels
-/// often read past their data and then drop the result, so a read counts once it reaches a store.
-class BlockInspector {
-public:
-  BlockInspector(const Execution &execution, Reporter &reporter, const Block &block)
-      : execution(execution), reporter(reporter), block(block), causes(execution.threads) {}
-
-  void run() {
-    for (const Access &access : execution.kernel.all<Access>())
-      if (access.writes() && isShared(access) && hasChosenWriters(access))
-        filled.insert(access.object);
-    for (auto next = block.steps.begin(); next != block.steps.end() && !isBlind;) {
-      // A read beside a write between the same two barriers is a race, and reported as one.
-      const auto end = std::find_if(next + 1, block.steps.end(), [](const Step &step) {
-        return step.as<Barrier>() != nullptr && step.as<Barrier>()->scope >= Barrier::Block;
-      });
-      const llvm::ArrayRef<Step> interval(&*next, end - next);
-      for (const Step &step : interval)
-        if (!isUpdate(step))
-          noteWrites(step);
-      for (const Step &step : interval)
-        if (const auto *access = step.as<Access>(); access != nullptr && !isBlind)
-          follow(step, *access);
-      next = end;
-    }
-  }
-
-private:
-  bool isShared(const Access &access) const { return execution.spaceOf(access) == Space::Shared; }
-
-  /// A chosen argument says which threads make the write, and it may have ruled them all out.
-  bool hasChosenWriters(const Access &write) const {
-    return llvm::any_of(atomsOf(write.condition), [&](Term atom) {
-      return atom.is(Op::Equal) && atom.has(trait::anyThread) &&
-             llvm::any_of(variablesOf(atom, trait::parameter), [&](Term one) {
-               return (execution.scenario.parameters.lookup(one).basis & basis::chosen) != 0;
-             });
-    });
-  }
-
-  /// An atomic that builds on the old value, or the second half of `+=`.
-  bool isUpdate(const Step &step) const {
-    const auto *access = step.as<Access>();
-    if (access == nullptr || !access->writes())
-      return false;
-    const auto *before = access->order > 0
-                             ? std::get_if<Access>(&execution.kernel.events[access->order - 1])
-                             : nullptr;
-    return (access->kind == Access::Atomic && !access->isExchange) ||
-           (before != nullptr && before->site == access->site && before->object == access->object &&
-            before->kind == Access::Read);
-  }
-
-  void noteWrites(const Step &step) {
-    const auto *skipped = step.as<Repeat>();
-    for (const AnyEvent &event :
-         skipped != nullptr ? execution.bodyOf(*skipped) : llvm::ArrayRef(*step.event)) {
-      isBlind = isBlind || std::holds_alternative<Unseen>(event);
-      if (const auto *escape = std::get_if<Escape>(&event))
-        filled.insert(escape->object);
-      const auto *access = std::get_if<Access>(&event);
-      if (access == nullptr || !access->writes())
-        continue;
-      isBlind = isBlind || (execution.trace.objects[access->object].isOpaque &&
-                            access->offset.has(trait::unknown));
-      if (isShared(*access) && (skipped != nullptr || !mark(step, *access)))
-        filled.insert(access->object);
-    }
-  }
-
-  /// False if it is not known which bytes are written.
-  bool mark(const Step &step, const Access &access) {
-    const Values &offset = step.offset();
-    if (access.width() == 0 ||
-        ((offset.basis | step.reach->basis) & (basis::data | basis::chosen)) != 0 ||
-        (execution.scenario.isBlockGuessed() && access.offset.has(trait::anyThread)))
-      return false;
-    llvm::BitVector &bytes = written.try_emplace(access.object, largestShared).first->second;
-    return !findThread(step.reach->possible, execution.threads, [&](size_t thread) {
-      if (offset[thread] >= 0 && offset[thread] <= largestShared - access.width())
-        bytes.set(offset[thread], offset[thread] + access.width());
-      return !isKnown(offset[thread]);
-    });
-  }
-
-  void read(const Step &step, const Access &access) {
-    const Values &offset = step.offset();
-    const auto bytes = written.find(access.object);
-    const Buffer buffer = execution.bufferOf(access);
-    const int64_t size = std::min(buffer.size ? buffer.size->value : largestShared, largestShared);
-    const bool isBlank = bytes == written.end();
-    if (!isBlank && ((offset.basis | step.reach->basis) & (basis::data | basis::chosen)) != 0)
-      return;
-    for (size_t thread = 0; thread < execution.threads; ++thread) {
-      if (!step.reach->likely[thread] || causes[thread].step != nullptr || offset[thread] < 0 ||
-          offset[thread] >= size)
-        continue;
-      if (const auto cause = spoiled.find({access.object, offset[thread]}); cause != spoiled.end())
-        causes[thread] = cause->second;
-      else if (isBlank || !bytes->second[offset[thread]])
-        causes[thread] = {&block, &step, thread};
-      hasCause = hasCause || causes[thread].step != nullptr;
-    }
-  }
-
-  void follow(const Step &step, const Access &access) {
-    if (isShared(access) && !filled.contains(access.object) &&
-        (!access.writes() || (access.kind == Access::Atomic && !access.isExchange)))
-      read(step, access);
-    if (!hasCause || !access.writes() ||
-        (access.kind != Access::Atomic &&
-         (!access.value.exists() || !access.value.has(trait::data))))
-      return;
-    for (size_t thread = 0; thread < execution.threads; ++thread) {
-      if (!step.reach->likely[thread] || causes[thread].step == nullptr)
-        continue;
-      if (execution.isGlobal(access) && access.value.exists() && !access.value.has(trait::filtered))
-        report(std::exchange(causes[thread], {}), access);
-      else if (isShared(access) && isKnown(step.offset()[thread]))
-        spoiled.try_emplace({access.object, step.offset()[thread]}, causes[thread]);
-    }
-  }
-
-  void report(const Touch &touch, const Access &store) {
-    const Access &access = *touch.step->as<Access>();
-    const Basis rests = touch.step->offset().basis | touch.step->reach->basis;
-    const Severity severity = severityOf(execution, rests & ~(basis::opaque | basis::speculative),
-                                         touch.step->reach->sure[touch.thread]);
-    if (reporter.hasReportedLine(access.site, severity))
-      return;
-    const int64_t element =
-        touch.step->offset()[touch.thread] / std::max<int64_t>(access.width(), 1);
-    Diagnostic finding =
-        reporter.report(severity, access.site, "{0} is {1} before any thread has written it",
-                        reporter.quote(access), access.writes() ? "updated" : "read");
-    finding.callChain(access)
-        .note(access.site, "{0} {1} element {2}", describe(execution, touch), verbOf(access),
-              element)
-        .note(store.site, "what was in it can reach global memory here")
-        .evidence("element", element);
-    noteLaunch(finding, execution, touch);
-    finding.note(execution.trace.objects[access.object].site,
-                 "shared memory does not start as zeros; fill it, then call '__syncthreads()'");
-  }
-
-  const Execution &execution;
-  Reporter &reporter;
-  const Block &block;
-  llvm::DenseMap<ObjectId, llvm::BitVector> written;
-  /// Written in a way that is not followed.
-  llvm::DenseSet<ObjectId> filled;
-  bool isBlind = false;
-  /// For each thread and each place that holds something undefined, the read that it came from.
-  std::vector<Touch> causes;
-  llvm::DenseMap<std::pair<ObjectId, int64_t>, Touch> spoiled;
-  bool hasCause = false;
-};
+void report(const Execution &execution, Reporter &reporter, const Violated<UndefinedRead> &fault) {
+  const auto &[touch, store] = fault.witness;
+  const Access &access = *touch.step->as<Access>();
+  const int64_t element = touch.step->offset()[touch.thread] / std::max<int64_t>(access.width(), 1);
+  Diagnostic finding =
+      reporter.report(fault.provenance, access.site, "{0} is {1} before any thread has written it",
+                      reporter.quote(access), access.writes() ? "updated" : "read");
+  finding.callChain(access)
+      .note(access.site, "{0} {1} element {2}", describe(execution, touch), verbOf(access), element)
+      .note(store->site, "what was in it can reach global memory here")
+      .evidence("element", element);
+  noteLaunch(finding, execution, touch);
+  finding.note(execution.trace.objects[access.object].site,
+               "shared memory does not start as zeros; fill it, then call '__syncthreads()'");
+}
 
 void inspectSharedReads(const Execution &execution, Reporter &reporter) {
-  for (const Block &block : execution.blocks)
-    if (block.isFirstOrLast && !execution.kernel.isGuessed &&
-        (execution.scenario.blockBasis & basis::opaque) == 0)
-      BlockInspector(execution, reporter, block).run();
+  for (const auto &[site, verdict] : decideSharedReads(execution))
+    if (const auto *fault = reporter.weigh(site, verdict);
+        fault != nullptr && !reporter.hasReportedLine(site, fault->provenance))
+      report(execution, reporter, *fault);
 }
 
 const RegisterCheck registration({"cuda-uninitialized-shared", "kernel",

@@ -8,7 +8,7 @@ void checkDoublePromotion(const Trace &trace, Reporter &reporter) {
     for (const Promotion &promotion : walk.all<Promotion>())
       if (!reporter.hasReportedLine(promotion.site))
         reporter
-            .report(Severity::Advice, promotion.site,
+            .report(Provenance{Harm::Cost}, promotion.site,
                     "this 'float' arithmetic is done in double precision")
             .note(promotion.literal, "{0} is a 'double'; give the constants an 'f' suffix",
                   reporter.quote(promotion.literal, "this constant"))

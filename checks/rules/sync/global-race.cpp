@@ -1,16 +1,25 @@
-#include "engine/decide/simulate/Races.h"
-#include "engine/decide/simulate/Updates.h"
+#include "rules/RaceFindings.h"
 
 namespace warplint {
 namespace {
 
+const char *cureOf(const Collision &race) {
+  return race.first.block == race.second.block
+             ? "use an atomic, give each thread its own element, or write to a second buffer"
+             : "'__syncthreads()' does not order blocks; use an atomic, a second buffer or a "
+               "second kernel";
+}
+
 void inspectGlobalRaces(const Execution &execution, Reporter &reporter) {
-  reportLoadedUpdates(execution, reporter, false);
-  reportRaces(execution, reporter, findRaces(execution, Among::GlobalInBlock),
-              "use an atomic, give each thread its own element, or write to a second buffer");
-  reportRaces(
-      execution, reporter, findRaces(execution, Among::GlobalAcrossBlocks),
-      "'__syncthreads()' does not order blocks; use an atomic, a second buffer or a second kernel");
+  for (const auto &[site, verdict] : decideRaces(execution, false)) {
+    const auto *race = reporter.weigh(site, verdict);
+    if (race == nullptr)
+      continue;
+    if (const auto *clash = std::get_if<Clash>(&race->witness))
+      reportClash(execution, reporter, *clash, race->provenance, cureOf(clash->collisions.front()));
+    else
+      reportUpdate(execution, reporter, std::get<LoadedUpdate>(race->witness), race->provenance);
+  }
 }
 
 const RegisterCheck registration({"cuda-global-race", "sync",

@@ -4,14 +4,14 @@
 __global__ void late(float *out, size_t n) {
   size_t i = blockIdx.x * blockDim.x + threadIdx.x;         // warning: widened only afterwards
   size_t j = (size_t)blockIdx.x * blockDim.x + threadIdx.x; // quiet
-  size_t k = threadIdx.x * 4;                               // quiet
+  size_t k = threadIdx.x * 4;                               // quiet: holds
   if (i < n)
     out[i] = j + k;
 }
 void runLate(float *out, size_t n) { late<<<(n + 255) / 256, 256>>>(out, n); }
 
 __global__ void bounded(float *out) {
-  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // quiet
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // quiet: unknown ever that large
   out[i] = 0;
 }
 void runBounded(float *out, int n) {
@@ -23,15 +23,15 @@ void runBounded(float *out, int n) {
 __global__ void rows(float *out, int columns) {
   int row = blockIdx.x;
   out[(size_t)(row * columns)] = 0; // advice: widened only afterwards
-  out[row * columns + 1] = 0;       // quiet
+  out[row * columns + 1] = 0;       // quiet: unknown only some values of the inputs
 }
 void runRows(float *out, int count, int columns) { rows<<<count, 1>>>(out, columns); }
 
 __global__ void wraps(char *out, int columns) {
   int row = blockIdx.x;
   out[row * columns] = 0;           // error: the index of 'out[row * columns]' overflows
-  out[(size_t)row * columns] = 0;   // quiet
-  out[(row * 73856093) & 1023] = 0; // quiet
+  out[(size_t)row * columns] = 0;   // quiet: unknown some of the launch's blocks
+  out[(row * 73856093) & 1023] = 0; // quiet: unknown not followed
 }
 void runWraps(char *out) { wraps<<<60000, 1>>>(out, 60000); }
 
@@ -40,11 +40,11 @@ void sizes() {
   float *matrix;
   CHECK(cudaMalloc(&matrix, side * side * sizeof(float))); // error: 'side * side' overflows
   CHECK(cudaMalloc(&matrix, sizeof(float) * side * side)); // quiet
-  std::printf("%d", side * 1103515245);                    // quiet
+  std::printf("%d", side * 1103515245);                    // quiet: hash-constant
 }
 
 __global__ void widensItsIndex(float *out, int64_t count) {
-  const int64_t i = INDEX(x); // quiet
+  const int64_t i = INDEX(x); // quiet: unknown the host tests the size
   if (i < count)
     out[i] = 0;
 }
@@ -58,12 +58,12 @@ void runCappedProduct(float *out, int64_t rows, int64_t columns) {
 }
 
 cudaError_t allocateLayers(float **weights, int layers, int width) {
-  size_t biases = layers * width; // quiet
+  size_t biases = layers * width; // quiet: dwarfed-size
   size_t matrices = layers * width * width; // advice: widened only afterwards
   return cudaMalloc(weights, (biases + matrices) * sizeof(float));
 }
 cudaError_t allocateStates(float **states, int batch, int length, int layers, int width) {
-  size_t tokens = batch * length; // quiet
+  size_t tokens = batch * length; // quiet: dwarfed-size
   size_t values = size_t(layers) * batch * length * width;
   return cudaMalloc(states, (tokens + values) * sizeof(float));
 }

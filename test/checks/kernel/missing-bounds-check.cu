@@ -78,40 +78,40 @@ __global__ void neverLaunched(float *out) { out[INDEX(x)] = 0; } // advice: no b
 
 __global__ void guarded(float *out, int n) {
   if (INDEX(x) < n)
-    out[INDEX(x)] = 0; // quiet
+    out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 __global__ void returnsEarly(float *out, int n) {
   if (INDEX(x) >= n)
     return;
-  out[INDEX(x)] = 0; // quiet
+  out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 __global__ void strides(float *out, int n) {
   for (int i = INDEX(x); i < n; i += blockDim.x * gridDim.x)
-    out[i] = 0; // quiet
+    out[i] = 0; // quiet: unknown size of its buffer
 }
-__global__ void clamps(float *out, int n) { out[min(INDEX(x), n - 1)] = 0; } // quiet
-__global__ void wraps(float *out, int n) { out[INDEX(x) % n] = 0; }          // quiet
+__global__ void clamps(float *out, int n) { out[min(INDEX(x), n - 1)] = 0; } // quiet: unknown size of its buffer
+__global__ void wraps(float *out, int n) { out[INDEX(x) % n] = 0; }          // quiet: unknown size of its buffer
 __global__ void guardsByRemainder(float *out, int n) {
   int left = n - blockIdx.x * blockDim.x;
   if ((int)threadIdx.x < left)
-    out[INDEX(x)] = 0; // quiet
+    out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 __global__ void guardsBitwise(float *out, int n) {
   if ((INDEX(x) < n) & (n > 0))
-    out[INDEX(x)] = 0; // quiet
+    out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 __device__ bool isInside(int);
 __global__ void guardsOutOfSight(float *out, int) {
   if (isInside(INDEX(x)))
-    out[INDEX(x)] = 0; // quiet
+    out[INDEX(x)] = 0; // quiet: unknown not followed
 }
 __global__ void guardsByFloat(float *out, int n) {
   if (INDEX(x) * 0.37f < n * 0.37f)
-    out[INDEX(x)] = 0; // quiet
+    out[INDEX(x)] = 0; // quiet: unknown not followed
 }
 __global__ void guardsByLoadedCount(float *out, int) {
   if (INDEX(x) < *(int *)out)
-    out[INDEX(x)] = 0; // quiet
+    out[INDEX(x)] = 0; // quiet: unknown values that may never occur
 }
 void launchGuarded(float *out, int n) {
   for (auto kernel : {guarded, returnsEarly, strides, clamps, wraps, guardsByRemainder,
@@ -121,7 +121,7 @@ void launchGuarded(float *out, int n) {
   }
 }
 
-__global__ void fitsExactly(float *out) { out[INDEX(x)] = 0; } // quiet
+__global__ void fitsExactly(float *out) { out[INDEX(x)] = 0; } // quiet: unknown only some sizes
 void launchExactly(float *out, int n) {
   fitsExactly<<<4, 256>>>(onDevice<float>(1024));
   fitsExactly<<<n / 256, 256>>>(onDevice<float>(n));
@@ -140,19 +140,19 @@ void launchAfterValidation(int n) {
 
 __global__ void rowPerBlock(float *out, int columns) {
   for (int c = threadIdx.x; c < columns; c += blockDim.x)
-    out[blockIdx.x * columns + c] = 0; // quiet
+    out[blockIdx.x * columns + c] = 0; // quiet: unknown only some sizes
 }
 void launchRowPerBlock(int rows, int columns) {
   rowPerBlock<<<rows, 128>>>(onDevice<float>(rows * columns), columns);
 }
 
-__global__ void partialResults(float *partial) { partial[blockIdx.x * 64 + threadIdx.x] = 0; } // quiet
+__global__ void partialResults(float *partial) { partial[blockIdx.x * 64 + threadIdx.x] = 0; } // quiet: unknown size of its buffer
 void launchPartialResults(float *partial, int bytes) {
   partialResults<<<divUp(bytes, 64 * 240), 64>>>(partial);
 }
 
 __global__ void threadsAreColumns(float *out, int width) {
-  out[blockIdx.x * 8 * width + threadIdx.x] = 0; // quiet
+  out[blockIdx.x * 8 * width + threadIdx.x] = 0; // quiet: unknown size of its buffer
 }
 void launchThreadsAreColumns(float *out, int rows, int width) {
   threadsAreColumns<<<divUp(rows, 8), 128>>>(out, width);
@@ -160,7 +160,7 @@ void launchThreadsAreColumns(float *out, int rows, int width) {
 
 __global__ void neverLaunchedButGuarded(float *out, int n) {
   __builtin_assume(INDEX(x) < n);
-  out[INDEX(x)] = 0; // quiet
+  out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 
 __global__ void oneAxisGuarded(float *out, cudaSurfaceObject_t surface, int width, int height) {
@@ -171,7 +171,7 @@ __global__ void oneAxisGuarded(float *out, cudaSurfaceObject_t surface, int widt
   surf2Dwrite(0.0f, surface, x * 4, y);                       // advice: but none along y
   surf2Dwrite(0.0f, surface, x * 4, y, cudaBoundaryModeZero); // quiet
   if (y < height)
-    out[y * width + x] = 1; // quiet
+    out[y * width + x] = 1; // quiet: unknown size of its buffer
 }
 void runOneAxisGuarded(float *out, cudaSurfaceObject_t surface, dim3 grid, int w, int h) {
   oneAxisGuarded<<<grid, dim3(16, 16)>>>(out, surface, w, h);
@@ -181,7 +181,7 @@ __global__ void wholeTiles(float *out, const float *in, int depth) {
   __shared__ float tile[64];
   float sum = 0;
   for (int step = 0; step < depth; step += 64) {
-    tile[threadIdx.x] = in[INDEX(x) + step]; // quiet
+    tile[threadIdx.x] = in[INDEX(x) + step]; // quiet: whole-tiles
     __syncthreads();
     sum += tile[63 - threadIdx.x];
     __syncthreads();

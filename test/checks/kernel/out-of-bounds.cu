@@ -18,7 +18,7 @@ void runUnseenBuffer(float *out, int n) { unseenBuffer<<<divUp(n, 256), 256>>>(o
 
 __global__ void fencePosts(int *starts, int n) {
   if (int i = INDEX(x); i <= n)
-    starts[i] = i; // quiet
+    starts[i] = i; // quiet: unknown only some sizes
 }
 void runFencePosts(int *starts, int n) {
   fencePosts<<<divUp(n + 1, 256), 256>>>(starts, n);
@@ -36,15 +36,15 @@ __global__ void halo(float *out, const float *in, int n) {
   if (i >= n)
     return;
   out[i] = in[i - 1];               // error: is read before the start
-  out[i] += in[max(i - 1, 0)];      // quiet
-  out[i] += i > 0 ? in[i - 1] : 0;  // quiet
-  out[i] += in[(i + 1) % n];        // quiet
+  out[i] += in[max(i - 1, 0)];      // quiet: holds
+  out[i] += i > 0 ? in[i - 1] : 0;  // quiet: holds
+  out[i] += in[(i + 1) % n];        // quiet: holds
 }
 void runHalo() { halo<<<2, 64>>>(onDevice<float>(100), onDevice<float>(100), 100); }
 
 __global__ void interior(float *out, int n) {
   if (int i = INDEX(x); i < n)
-    out[i - 1] = 0; // quiet
+    out[i - 1] = 0; // quiet: unknown size of its buffer
 }
 void runInterior(float *unseen) {
   interior<<<2, 64>>>(onDevice<float>(101) + 1, 100);
@@ -59,7 +59,7 @@ void runLastIteration() { lastIteration<<<2, 64>>>(onDevice<float>(1000000), 100
 
 __global__ void inSteps(float *out, int n) {
   for (int i = 4 * INDEX(x); i < n; i += 4 * gridDim.x * blockDim.x)
-    out[i + 3] = 0; // quiet
+    out[i + 3] = 0; // quiet: holds
 }
 void runInSteps() { inSteps<<<2, 64>>>(onDevice<float>(4096), 4096); }
 
@@ -67,7 +67,7 @@ __global__ void tile(float *out) {
   __shared__ float small[32], large[64];
   extern __shared__ float given[];
   small[threadIdx.x] = 0; // error: is written past the end
-  large[threadIdx.x] = 0; // quiet
+  large[threadIdx.x] = 0; // quiet: holds
   given[threadIdx.x] = 0; // error: is written past the end
   float local[4];
   for (int k = 0; k <= 4; ++k)
@@ -79,7 +79,7 @@ void runTile(float *out) { tile<<<1, 64, 64>>>(out); } // note: shared memory fo
 __global__ void byContract(float *out, int columns) {
   __shared__ float row[256];
   for (int c = threadIdx.x; c < columns; c += blockDim.x)
-    row[c] = out[c]; // quiet
+    row[c] = out[c]; // quiet: unknown values that may never occur
 }
 void runByContract(float *out, int columns) { byContract<<<1, 64>>>(out, columns); }
 
@@ -87,32 +87,50 @@ __global__ void bins(const unsigned *in, int *out) {
   __shared__ int counts[128];
   unsigned value = in[threadIdx.x];
   atomicAdd(&counts[value & 255], 1); // warning: lets it pass the end
-  atomicAdd(&counts[value & 127], 1); // quiet
-  atomicAdd(&counts[value], 1);       // quiet
+  atomicAdd(&counts[value & 127], 1); // quiet: holds
+  atomicAdd(&counts[value], 1);       // quiet: unknown not followed
   if (value <= 128)
     atomicAdd(&counts[value], 1); // warning: lets it pass the end
   if (value < 128)
-    atomicAdd(&counts[value & 255], 1); // quiet
+    atomicAdd(&counts[value & 255], 1); // quiet: holds
 }
 void runBins(unsigned *in, int *out) { bins<<<1, 64>>>(in, out); }
 
-__global__ void unguarded(float *out) { out[INDEX(x)] = 0; } // quiet
+__global__ void unguarded(float *out) { out[INDEX(x)] = 0; } // quiet: other-check
 void runUnguarded() { unguarded<<<2, 64>>>(onDevice<float>(100)); }
 
 __global__ void unlaunched() {
   __shared__ float few[16];
-  few[threadIdx.x] = 0; // quiet
+  few[threadIdx.x] = 0; // quiet: unknown values that may never occur
 }
 
 __global__ void inclusiveUnlaunched(float *out, int n) {
   if (int i = INDEX(x); i <= n)
     out[i] = 0; // advice: may let it pass the end
   if (int i = INDEX(x) + 1; i <= n)
-    out[i - 1] = 0; // quiet
+    out[i - 1] = 0; // quiet: unknown size of its buffer
 }
 
 __global__ void oneSlotAWarp(float *out) {
   extern __shared__ float slots[];
-  slots[threadIdx.x / 32] = out[0]; // quiet
+  slots[threadIdx.x / 32] = out[0]; // quiet: unknown values that may never occur
 }
 void runWithQueriedWarp(float *out) { oneSlotAWarp<<<1, 256, 1024 / unknownNumber()>>>(out); }
+
+__global__ void grows(float *out, float *ample, int n) {
+  if (int i = INDEX(x); i < n) {
+    out[i] = 0;   // warning: is written past the end
+    ample[i] = 0; // quiet: unknown only some values
+  }
+}
+void runInALoop() {
+  float *out = onDevice<float>(199), *ample = onDevice<float>(200);
+  for (int turn = 0; turn < 200; ++turn)
+    grows<<<1, 256>>>(out, ample, turn + 1);
+}
+
+__global__ void neverReached(float *out) {
+  if (threadIdx.x % 2 == 0 && threadIdx.x % 4 == 1)
+    out[threadIdx.x * 100] = 0; // quiet: unknown no simulated thread gets here
+}
+void runNeverReached() { neverReached<<<1, 64>>>(onDevice<float>(64)); }

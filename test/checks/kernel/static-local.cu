@@ -6,9 +6,9 @@ __device__ unsigned next() {
   return state = state * 3 + 1;
 }
 __global__ void kernel(unsigned *out) {
-  static const unsigned table[] = {1, 2}; // quiet
+  static const unsigned table[] = {1, 2}; // quiet: holds
   static __shared__ unsigned tile;        // quiet
-  static unsigned calls;                  // quiet
+  static unsigned calls;                  // quiet: holds
   static unsigned last;                   // advice: share one copy
   tile = atomicAdd(&calls, 1);
   if (threadIdx.x == 0)

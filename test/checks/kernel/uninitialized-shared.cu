@@ -9,14 +9,14 @@ __global__ void partly(float *out) {
   if (T < 32)
     a[T] = out[T];
   __syncthreads();
-  out[T] = a[T % 32]; // quiet
+  out[T] = a[T % 32]; // quiet: holds
   out[T] = a[T];      // error: is read before any thread has written it // note: reads element 32
 }
 
 __global__ void accumulates(float *out) {
   __shared__ float sum[64], cleared[64];
   cleared[T] = 0;
-  cleared[T] += out[T]; // quiet
+  cleared[T] += out[T]; // quiet: holds
   sum[T] += out[T];     // error: is read before
   __syncthreads();
   out[T] = sum[T] + cleared[T];
@@ -40,7 +40,7 @@ __global__ void dropped(float *out, int n) {
   if (T < n)
     a[T] = out[T];
   __syncthreads();
-  float value = a[T]; // quiet
+  float value = a[T]; // quiet: dropped-value
   if (T < n)
     out[T] = value;
 }
@@ -51,10 +51,10 @@ __global__ void filledSomehow(float *out, const int *places, int n) {
   for (int i = T; i < n; i += 64)
     looped[i] = 1;
   __syncthreads();
-  out[T] = scattered[T];   // quiet
-  out[T] += looped[4000];  // quiet
+  out[T] = scattered[T];   // quiet: unknown may be written in a way
+  out[T] += looped[4000];  // quiet: unknown may be written in a way
   fill(unseen);
-  out[T] += unseen[T]; // quiet
+  out[T] += unseen[T]; // quiet: unknown may be written in a way
 }
 
 void run(float *out, int *places, int n) {
@@ -71,7 +71,7 @@ __global__ void secondRowWrites(float *out) {
     partial[T] = out[T];
   __syncthreads();
   if (threadIdx.y == 0)
-    out[T] += partial[T]; // quiet
+    out[T] += partial[T]; // quiet: unknown out of sight
 }
 
 struct Card {
@@ -91,7 +91,7 @@ __global__ void copiedInBackground(const float4 *in, float4 *out) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(place), "l"(&in[threadIdx.x]));
   asm volatile("cp.async.wait_all;");
   __syncthreads();
-  out[threadIdx.x] = stage[63 - threadIdx.x]; // quiet
+  out[threadIdx.x] = stage[63 - threadIdx.x]; // quiet: holds
 }
 void runCopiedInBackground(float4 *in, float4 *out) { copiedInBackground<<<1, 64>>>(in, out); }
 
@@ -101,7 +101,7 @@ __global__ void lastOfEachGroup(const float *in, float *out, int groupSize, int 
     sums[threadIdx.x / groupSize] = in[threadIdx.x];
   __syncthreads();
   if (threadIdx.x < groups)
-    out[threadIdx.x] = sums[threadIdx.x]; // quiet
+    out[threadIdx.x] = sums[threadIdx.x]; // quiet: unknown may be written in a way
 }
 void runLastOfEachGroup(float *in, float *out, int size, int groups) {
   lastOfEachGroup<<<1, 64>>>(in, out, size, groups);

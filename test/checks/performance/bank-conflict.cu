@@ -57,44 +57,44 @@ __global__ void __launch_bounds__(64) neverLaunched(float *out) {
 
 KERNEL(padded, dim3(32, 32)) {
   __shared__ float tile[32][33];
-  out[X] = tile[X][Y]; // quiet
+  out[X] = tile[X][Y]; // quiet: holds
 }
 KERNEL(swizzled, dim3(32, 32)) {
   __shared__ float tile[32][32];
-  out[X] = tile[X][X ^ Y]; // quiet
+  out[X] = tile[X][X ^ Y]; // quiet: holds
 }
 KERNEL(broadcast, 256) {
   __shared__ float s[256];
-  out[X] = s[X / 32 * 32] + s[X / 2]; // quiet
+  out[X] = s[X / 32 * 32] + s[X / 2]; // quiet: holds
 }
 KERNEL(mergedNeighbours, 128) {
   __shared__ float s[256];
-  out[X] = s[2 * X] + s[2 * X + 1]; // quiet
+  out[X] = s[2 * X] + s[2 * X + 1]; // quiet: holds
 }
 struct Quad {
   float a, b, c, d;
 };
 KERNEL(mergedFields, 128) {
   __shared__ Quad s[128];
-  Quad q = s[X]; // quiet
+  Quad q = s[X]; // quiet: holds
   out[X] = q.a + q.b + q.c + q.d;
 }
 KERNEL(oneLane, 32) {
   __shared__ float s[1024];
   if (X == 0)
-    out[0] = s[X * 32]; // quiet
+    out[0] = s[X * 32]; // quiet: holds
   if (X == n)
-    out[1] = s[X * 32]; // quiet
+    out[1] = s[X * 32]; // quiet: unknown lanes' addresses
 }
 KERNEL(unknownStride, 32) {
   extern __shared__ float carved[];
-  out[X] = carved[X * n]; // quiet
+  out[X] = carved[X * n]; // quiet: unknown lanes' addresses
 }
 KERNEL(gather, 32) {
   __shared__ float s[1024];
-  out[X] = s[(int)out[X] * 32]; // quiet
+  out[X] = s[(int)out[X] * 32]; // quiet: unknown lanes' addresses
 }
 __global__ void unknownRows(float *out) {
   __shared__ float tile[32][32];
-  out[X] = tile[X][Y]; // quiet
+  out[X] = tile[X][Y]; // quiet: unknown which threads share a warp
 }

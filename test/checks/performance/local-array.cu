@@ -54,7 +54,7 @@ KERNEL(tooLarge, float) {
 }
 
 KERNEL(tile, float) {
-  float a[8][8] = {}; // quiet
+  float a[8][8] = {}; // quiet: unknown nothing makes the compiler
   for (int k = 0; k < n; ++k)
     for (int i = 0; i < 8; ++i)
       for (int j = 0; j < 8; ++j)
@@ -63,33 +63,33 @@ KERNEL(tile, float) {
     out[i] = a[i / 8][i % 8];
 }
 KERNEL(oneLookup, float) {
-  float a[16]; // quiet
+  float a[16]; // quiet: unknown nothing makes the compiler
   FILL(a, 16, 0);
   *out = a[*index];
 }
 KERNEL(sameLookupEachTurn, float) {
   for (int k = 0; k < n; ++k) {
-    float a[8]; // quiet
+    float a[8]; // quiet: unknown nothing makes the compiler
     FILL(a, 8, k);
     out[k] = a[threadIdx.x % 8];
   }
 }
 KERNEL(refilledEachTurn, float) {
-  float a[8]; // quiet
+  float a[8]; // quiet: unknown nothing makes the compiler
   for (int k = threadIdx.x; k < n; k += blockDim.x) {
     FILL(a, 8, k);
     out[k] = a[index[k]];
   }
 }
 KERNEL(cappedLoop, float) {
-  float a[32]; // quiet
+  float a[32]; // quiet: unknown nothing makes the compiler
   FILL(a, 32, 0);
 #pragma unroll
   for (int i = 0; i < min(n, 32); ++i)
     out[i] = a[i];
 }
 KERNEL(mostlyUnused, float) {
-  float a[1024]; // quiet
+  float a[1024]; // quiet: unknown nothing makes the compiler
   a[0] = in[0];
   a[1023] = in[1];
   *out = a[0] * a[1023];
@@ -99,7 +99,7 @@ struct Fragment {
   float x[count];
 };
 KERNEL(boundIsStaticMember, float) {
-  Fragment a[4] = {}; // quiet
+  Fragment a[4] = {}; // quiet: unknown nothing makes the compiler
   for (int k = 0; k < n; ++k)
     for (int i = 0; i < 4; ++i)
       for (int j = 0; j < a[i].count; ++j)
@@ -108,13 +108,13 @@ KERNEL(boundIsStaticMember, float) {
     out[i] = a[i / 8].x[i % 8];
 }
 KERNEL(neverRead, float) {
-  float a[16]; // quiet
+  float a[16]; // quiet: unknown not seen to be read
   for (int i = 0; i < n; ++i)
     a[index[i]] = in[i];
 }
 
 __global__ void togglesTwice(float *out, int n) {
-  float stages[2][40] = {}; // quiet
+  float stages[2][40] = {}; // quiet: unknown nothing makes the compiler
   int stage = 0;
   for (int step = 0; step < n; ++step) {
     stage ^= 1;
@@ -130,7 +130,7 @@ struct Counted {
   float x[count];
 };
 __global__ void boundThroughElement(float *out) {
-  Counted parts[4] = {}; // quiet
+  Counted parts[4] = {}; // quiet: unknown nothing makes the compiler
 #pragma unroll
   for (int i = 0; i < 4; ++i)
 #pragma unroll
@@ -145,7 +145,7 @@ __device__ void order(short &low, short &high) {
   low = least;
 }
 __global__ void sortsPairs(short *data) {
-  short values[8]; // quiet
+  short values[8]; // quiet: unknown nothing makes the compiler
   for (int i = 0; i < 8; ++i)
     values[i] = data[i];
   for (int i = 0; i < 4; ++i)

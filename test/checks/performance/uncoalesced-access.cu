@@ -13,13 +13,13 @@ __global__ void patterns(float *a, float *b, float *c, float *d, const int *plac
   int i = INDEX(x);
   a[i * 32] = 0;         // advice: takes 32 sectors a warp where 4 would do
   a[i * 32 + 1] = 0;     // note: has the same stride
-  b[i + 1] = b[0];       // quiet
-  b[places[i]] = 0;      // quiet
-  c[i * step] = 0;       // quiet
-  pairs[i].x = 0;        // quiet
-  pairs[i].y = 0;        // quiet
+  b[i + 1] = b[0];       // quiet: holds
+  b[places[i]] = 0;      // quiet: unknown lanes' addresses
+  c[i * step] = 0;       // quiet: unknown its stride is an input
+  pairs[i].x = 0;        // quiet: whole-record
+  pairs[i].y = 0;        // quiet: whole-record
   some[i].mass = 0;      // advice: takes 32 sectors
-  whole[i] = Particle{}; // quiet
+  whole[i] = Particle{}; // quiet: whole-record
   for (int k = 0; k < n; ++k)
     d[i * n + k] = 0; // advice: takes 32 sectors
 }

@@ -7,33 +7,33 @@ __global__ void branches(int *data) {
   if (threadIdx.x < 32)
     __syncthreads(); // error: only part of the block // note: and thread 32 does not
   if (threadIdx.x < 64)
-    __syncthreads(); // quiet
+    __syncthreads(); // quiet: holds
   if (blockIdx.x == 1)
-    __syncthreads(); // quiet
+    __syncthreads(); // quiet: holds
   if (data[blockIdx.x] > 0)
-    __syncthreads(); // quiet
+    __syncthreads(); // quiet: unknown not followed
   if (data[threadIdx.x] > 0)
     __syncthreads(); // warning: depends on data
   if (__syncthreads_or(data[threadIdx.x]))
-    __syncthreads(); // quiet
+    __syncthreads(); // quiet: unknown not followed
   assert(data[threadIdx.x] != 7);
-  __syncthreads(); // quiet
+  __syncthreads(); // quiet: unknown not followed
 }
 
 __global__ void loops(int n, int whole) {
   for (int i = threadIdx.x; i < n; i += blockDim.x)
     __syncthreads(); // error: only part of the block
   for (int i = threadIdx.x; i < whole; i += blockDim.x)
-    __syncthreads(); // quiet
+    __syncthreads(); // quiet: holds
   for (int first = 0; first < n; first += blockDim.x)
-    __syncthreads(); // quiet
+    __syncthreads(); // quiet: holds
 }
 
 __global__ void returns(int n) {
   if (INDEX(x) >= n)
     return;
   __syncthreads(); // advice: has returned before this barrier
-  __syncthreads(); // quiet
+  __syncthreads(); // quiet: same-cause
 }
 
 __global__ void guarded(int n) {
@@ -45,7 +45,7 @@ __global__ void wholeBlocks() {
   auto grid = cooperative_groups::this_grid();
   if (blockIdx.x == 0)
     grid.sync(); // error: only part of the grid
-  grid.sync();   // quiet
+  grid.sync();   // quiet: holds
 }
 
 void run(int *data, int n) {
@@ -61,7 +61,7 @@ __global__ void leavesWhenDone(float *out) {
   parts[threadIdx.x] = out[threadIdx.x];
   if (threadIdx.x >= 32)
     return;
-  __syncthreads(); // quiet
+  __syncthreads(); // quiet: finished-thread
   out[threadIdx.x] = parts[threadIdx.x + 32];
 }
 void runLeavesWhenDone(float *out) { leavesWhenDone<<<1, 64>>>(out); }
@@ -73,9 +73,9 @@ __global__ void oneWarpFinishes(float *out, const int *skips) {
   parts[threadIdx.x] = out[INDEX(x)];
   if (threadIdx.x >= 32)
     return;
-  __syncthreads(); // quiet
+  __syncthreads(); // quiet: finished-thread
   parts[threadIdx.x] += parts[threadIdx.x + 32];
-  __syncthreads(); // quiet
+  __syncthreads(); // quiet: same-cause
   out[INDEX(x)] = parts[31 - threadIdx.x];
 }
 void runOneWarpFinishes(float *out, int *skips) { oneWarpFinishes<<<8, 64>>>(out, skips); }

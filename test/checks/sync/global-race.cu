@@ -6,39 +6,39 @@
 __global__ void counters(const int *in, int *sum, int *safe, int *flag, int *perBlock) {
   int i = INDEX(x);
   *sum += in[i];          // error: while another reads it
-  atomicAdd(safe, in[i]); // quiet
+  atomicAdd(safe, in[i]); // quiet: holds
   if (in[i] < 0 && !*flag)
-    *flag = 1; // quiet
+    *flag = 1; // quiet: raised-flag
   if (threadIdx.x == 0)
-    perBlock[blockIdx.x] += 1; // quiet
+    perBlock[blockIdx.x] += 1; // quiet: holds
 }
 
 __global__ void smooth(float *out, const float *in) {
   int i = INDEX(x);
   out[i] = in[i + 1]; // error: while another reads it
 }
-__global__ void smoothApart(float *out, const float *in) { out[INDEX(x)] = in[INDEX(x) + 1]; } // quiet
+__global__ void smoothApart(float *out, const float *in) { out[INDEX(x)] = in[INDEX(x) + 1]; } // quiet: holds
 
 __global__ void acrossBlocks(int *data, int *out) {
   data[INDEX(x)] = 1;
   __syncthreads();
-  out[INDEX(x)] = data[INDEX(x) ^ 1];  // quiet
+  out[INDEX(x)] = data[INDEX(x) ^ 1];  // quiet: unknown only barriers of the whole block
   out[INDEX(x)] = data[INDEX(x) ^ 64]; // error: while one of another block writes it
   cooperative_groups::this_grid().sync();
-  data[INDEX(x) ^ 64] = 2; // quiet
+  data[INDEX(x) ^ 64] = 2; // quiet: unknown threads meet in its buffer
 }
 
 __global__ void scopes(int *all, int *own) {
   atomicAdd_block(all, 1);              // error: holds only within a block
-  atomicAdd_block(own + blockIdx.x, 1); // quiet
+  atomicAdd_block(own + blockIdx.x, 1); // quiet: holds
 }
 
 __global__ void graph(const int *starts, const int *edges, int *degree, int *seen, int *ranks, int *own) {
   int v = INDEX(x);
   for (int e = starts[v]; e < starts[v + 1]; ++e) {
     degree[edges[e]]++; // warning: two threads can share
-    seen[edges[e]] = 1; // quiet
-    own[e] += 1;        // quiet
+    seen[edges[e]] = 1; // quiet: unknown loaded indices
+    own[e] += 1;        // quiet: own-range
   }
   ranks[edges[v]] += 1; // advice: two threads may share
 }
@@ -50,7 +50,7 @@ __global__ void relax(const int *starts, const int *edges, int *a, int *b, int *
     if (a[to] > v)
       a[to] = v; // warning: two threads can share
     if (b[to] > v) {
-      atomicMin(&b[to], v); // quiet
+      atomicMin(&b[to], v); // quiet: look-before-atomic
       *changed = 1;
     }
     if (c[to] > v) {
@@ -69,7 +69,7 @@ __global__ void lastBlock(int *parts, unsigned *tickets, int *out) {
   }
   __syncthreads();
   if (ticket == gridDim.x - 1)
-    out[threadIdx.x] = parts[threadIdx.x]; // quiet
+    out[threadIdx.x] = parts[threadIdx.x]; // quiet: unknown not followed
 }
 
 __global__ void locked(int *lock, int *sum) {
@@ -77,26 +77,26 @@ __global__ void locked(int *lock, int *sum) {
     return;
   while (atomicCAS(lock, 0, 1) != 0) {
   }
-  *sum += 1; // quiet
+  *sum += 1; // quiet: memory-protocol
   atomicExch(lock, 0);
 }
 
 __global__ void strided(float *out, int rowStride, int columnStride) {
-  out[blockIdx.x * rowStride + threadIdx.x * columnStride] += 1; // quiet
+  out[blockIdx.x * rowStride + threadIdx.x * columnStride] += 1; // quiet: unknown sizes that the callers may rule out
 }
 
 __global__ void clamped(float *data) {
   float value = data[min(threadIdx.x, 49u)];
   if (threadIdx.x < 50)
-    data[threadIdx.x] = value * 2; // quiet
+    data[threadIdx.x] = value * 2; // quiet: clamped-read
 }
 
 __global__ void dice(curandState *shared, curandState *own, float *out) {
   out[INDEX(x)] = curand_uniform(shared);          // error: while another reads it
-  out[INDEX(x)] += curand_uniform(own + INDEX(x)); // quiet
+  out[INDEX(x)] += curand_uniform(own + INDEX(x)); // quiet: holds
 }
 
-__global__ void oneAxis(float *out) { out[threadIdx.x] += 1; } // quiet
+__global__ void oneAxis(float *out) { out[threadIdx.x] += 1; } // quiet: unknown possible block shapes
 
 void run(int *a, int *b, int *c, int *d, int *e, int *f, int *g, float *x, float *y, int m, int n,
          curandState *s, curandState *t, dim3 grid, dim3 block) {
@@ -118,13 +118,13 @@ void run(int *a, int *b, int *c, int *d, int *e, int *f, int *g, float *x, float
 __global__ void laneNumbers(unsigned *out) {
   unsigned lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-  out[INDEX(x)] = lane; // quiet
+  out[INDEX(x)] = lane; // quiet: unknown possible block shapes
 }
 
 __global__ void leaders(const int *in, int *all, int *perWarp) {
   if (in[INDEX(x)] > 0 && cooperative_groups::coalesced_threads().thread_rank() == 0) {
     *all += 1;                   // warning: while another reads it
-    perWarp[INDEX(x) / 32] += 1; // quiet
+    perWarp[INDEX(x) / 32] += 1; // quiet: one-leader
   }
 }
 void runLeaders(int *in, int *all, int *perWarp) { leaders<<<2, 64>>>(in, all, perWarp); }
@@ -137,14 +137,37 @@ __global__ void meetsInAssembly(int *arrived, float *parts, float *out) {
       asm volatile("ld.acquire.gpu.global.b32 %0, [%1];" : "=r"(seen) : "l"(arrived));
   }
   __syncthreads();
-  out[INDEX(x)] = parts[1 - blockIdx.x]; // quiet
+  out[INDEX(x)] = parts[1 - blockIdx.x]; // quiet: memory-protocol
 }
 void runMeeting(int *arrived, float *parts, float *out) { meetsInAssembly<<<2, 32>>>(arrived, parts, out); }
 
 __global__ void searches(const int *keys, int *found, int *slot, int key) {
   if (keys[threadIdx.x] == key)
-    *found = threadIdx.x; // quiet
+    *found = threadIdx.x; // quiet: search-hit
   if (keys[threadIdx.x] <= key && keys[threadIdx.x + 1] > key)
-    *slot = threadIdx.x; // quiet
+    *slot = threadIdx.x; // quiet: search-hit
 }
 void runSearches(int *keys, int *found, int *slot, int key) { searches<<<1, 64>>>(keys, found, slot, key); }
+
+// Data that multiplies, masks or bounds an index is not zero for that.
+__global__ void loadedShape(float *a, float *b, float *c, const int *shape) {
+  a[threadIdx.y * shape[0] + threadIdx.x] += 1; // quiet: unknown not followed
+  const int i = threadIdx.y * 32 + threadIdx.x;
+  b[i & shape[1]] += 1;     // quiet: unknown not followed
+  c[min(i, shape[2])] += 1; // quiet: unknown not followed
+}
+void runLoadedShape(float *a, float *b, float *c, int *shape) {
+  loadedShape<<<1, dim3(32, 4)>>>(a, b, c, shape);
+}
+
+// A fence orders what comes before it against what comes after, and nothing else.
+__global__ void fenced(int *early, int *parts, int *late, unsigned *count) {
+  if (threadIdx.x != 0)
+    return;
+  *early += 1; // error: while one of another block
+  parts[blockIdx.x] = 1;
+  __threadfence();
+  atomicAdd(count, 1);
+  *late += parts[1 - blockIdx.x]; // error: while one of another block // quiet: memory-protocol
+}
+void runFenced(int *a, int *b, int *c, unsigned *count) { fenced<<<2, 32>>>(a, b, c, count); }

@@ -13,16 +13,16 @@ __global__ void neighbours(int *out) {
   a[T] = out[T];      // note: writes it here
   out[T] = a[63 - T]; // error: while another writes it
   b[T] = out[T];
-  out[T] = b[T]; // quiet
+  out[T] = b[T]; // quiet: holds
   __syncthreads();
-  out[T] = b[63 - T]; // quiet
+  out[T] = b[63 - T]; // quiet: holds
 }
 
 __global__ void tiles(int *out, int n) {
   __shared__ int one[64], two[2][64];
   for (int k = 0; k < n; ++k) {
     one[T] = out[k]; // warning: while another reads it // note: in iteration 1
-    two[k % 2][T] = out[k]; // quiet
+    two[k % 2][T] = out[k]; // quiet: unknown only some values of the inputs
     __syncthreads();
     out[T] += one[63 - T] + two[k % 2][63 - T];
   }
@@ -42,36 +42,36 @@ __global__ void groups(int *out) {
   auto tile = cg::tiled_partition<16>(cg::this_thread_block());
   a[T] = b[T] = c[T] = out[T];
   cg::sync(tile);
-  out[T] = a[T ^ 8];  // quiet
+  out[T] = a[T ^ 8];  // quiet: unknown only barriers of the whole block
   out[T] += b[T ^ 16]; // error: while another writes it
   __syncwarp();
-  out[T] += c[T ^ 16]; // quiet
+  out[T] += c[T ^ 16]; // quiet: unknown only barriers of the whole block
 }
 
 __global__ void values(float *out) {
   __shared__ float same, differs, row[2], reduced[2];
-  same = out[0];              // quiet
-  out[T] = same;              // quiet
-  row[T / 32] = out[T / 32];  // quiet
-  reduced[T / 32] = __shfl_xor_sync(~0u, out[T], 1); // quiet
+  same = out[0];              // quiet: same-value-store
+  out[T] = same;              // quiet: same-cause
+  row[T / 32] = out[T / 32];  // quiet: same-value-store
+  reduced[T / 32] = __shfl_xor_sync(~0u, out[T], 1); // quiet: same-value-store
   differs = out[T];           // error: while another writes it
 }
 
 __global__ void histogram(const unsigned char *in) {
   __shared__ int plain[256], atomic[256], own[64][4];
   plain[in[T]]++;                // warning: is updated without an atomic
-  atomicAdd(&atomic[in[T]], 1);  // quiet
-  own[T][in[T] & 3]++;           // quiet
+  atomicAdd(&atomic[in[T]], 1);  // quiet: holds
+  own[T][in[T] & 3]++;           // quiet: unknown not followed
 }
 
 __global__ void mayOrder(int *out) {
   __shared__ int a[64], b[64];
   a[T] = 1;
   unseen();
-  out[T] = a[63 - T]; // quiet
+  out[T] = a[63 - T]; // quiet: unknown may reach its memory
   b[T] = 1;
   asm volatile("bar.sync 1, 64;");
-  out[T] = b[63 - T]; // quiet
+  out[T] = b[63 - T]; // quiet: unknown may reach its memory
 }
 
 __global__ void eitherOr(int *out) {
@@ -79,7 +79,7 @@ __global__ void eitherOr(int *out) {
   if (out[64] > 0)
     a[T] = 1;
   else
-    out[T] = a[63 - T]; // quiet
+    out[T] = a[63 - T]; // quiet: unknown need different data
 }
 
 // A thread writes [y][k] only if it is both zero and not.
@@ -88,7 +88,7 @@ __global__ void closure() {
   int x = threadIdx.x, y = threadIdx.y;
   for (int k = 0; k < 8; ++k) {
     if (edge[y][x] == 0 && edge[y][k] != 0 && edge[k][x] != 0)
-      edge[y][x] = k + 2; // quiet
+      edge[y][x] = k + 2; // quiet: unknown need different data
     __syncthreads();
   }
 }
@@ -102,7 +102,7 @@ __global__ void asynchronous(const int *in, int *out) {
   asm volatile("cp.async.commit_group;");
   __pipeline_wait_prior(1);
   __syncthreads();
-  out[T] = early[63 - T]; // quiet
+  out[T] = early[63 - T]; // quiet: unknown asynchronous copies
   out[T] += late[63 - T]; // error: while another writes it
 }
 
@@ -110,7 +110,7 @@ __global__ void carved(int *out, int n) {
   extern __shared__ int pool[];
   int *keys = pool, *apart = pool + n, *overlaps = pool + 32;
   keys[T] = 1;
-  apart[T] = 2; // quiet
+  apart[T] = 2; // quiet: unknown only some values of the inputs
   __syncthreads();
   keys[T] = 1;
   overlaps[T] = 2; // error: while another writes it
@@ -142,7 +142,7 @@ __global__ void fragments(float *out) {
   fragment<accumulator, 16, 16, 16, float> tile;
   store_matrix_sync(own[T / 32], tile, 16, mem_row_major);
   store_matrix_sync(other[T / 32], tile, 16, mem_row_major);
-  out[T] = own[T / 32][T];        // quiet
+  out[T] = own[T / 32][T];        // quiet: unknown threads meet in its buffer
   out[T] += other[1 - T / 32][T]; // error: while another writes it
 }
 void runFragments(float *out) { fragments<<<1, 64>>>(out); }
@@ -152,6 +152,6 @@ __global__ void ownRows(const float *in, float *out, int length) {
   for (int i = 0; i < length; ++i)
     rows[T][i] = in[T * length + i];
   for (int i = 0; i < length; ++i)
-    out[T] += rows[T][i]; // quiet
+    out[T] += rows[T][i]; // quiet: unknown sizes that the callers may rule out
 }
 void runOwnRows(float *in, float *out, int length) { ownRows<<<1, 32>>>(in, out, length); }

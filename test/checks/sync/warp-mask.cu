@@ -10,26 +10,26 @@ __global__ void masks(int *out) {
   if (T < 16)
     v = __ballot_sync(~0u, v); // error: names a lane that does not arrive
   if (T < 16)
-    v = __ballot_sync(0xffff, v); // quiet
+    v = __ballot_sync(0xffff, v); // quiet: holds
   if (T < 32)
-    __syncwarp(); // quiet
+    __syncwarp(); // quiet: holds
   __syncwarp(0xffff); // error: a mask that leaves it out
   unsigned some = __ballot_sync(~0u, T < 20);
   if (T < 20)
-    v = __shfl_sync(some, v, 0); // quiet
+    v = __shfl_sync(some, v, 0); // quiet: unknown not followed
   if (T % 2)
-    v = __any_sync(~0u, v); // quiet
+    v = __any_sync(~0u, v); // quiet: unknown not seen to go on
   else
-    v = __any_sync(~0u, !v); // quiet
+    v = __any_sync(~0u, !v); // quiet: unknown not seen to go on
   out[T] = v;
 }
 
 __global__ void afterReturn(float *out, int n) {
   if (T >= n)
     return;
-  out[T] = __all_sync(~0u, out[T] > 0);      // quiet
-  out[T] = __shfl_sync(~0u, out[T], 0);      // quiet
-  float next = __shfl_down_sync(~0u, out[T], 1); // quiet
+  out[T] = __all_sync(~0u, out[T] > 0);      // quiet: unknown not seen to go on
+  out[T] = __shfl_sync(~0u, out[T], 0);      // quiet: unknown not seen to go on
+  float next = __shfl_down_sync(~0u, out[T], 1); // quiet: dropped-value
   out[T] = T + 1 < n ? next : 0;
   out[T] = __shfl_down_sync(~0u, out[T], 1); // error: reads from a lane that takes no part
 }
@@ -39,7 +39,7 @@ __global__ void halfWarp(float *out) {
     return;
   float v = out[T];
   for (int d = 8; d > 0; d /= 2)
-    v += __shfl_down_sync(0xffff, v, d); // quiet
+    v += __shfl_down_sync(0xffff, v, d); // quiet: dropped-value
   if (T == 0)
     *out = v;
 }
@@ -47,7 +47,7 @@ __global__ void halfWarp(float *out) {
 __global__ void tiles(float *out) {
   auto tile = cg::tiled_partition<8>(cg::this_thread_block());
   if (T < 8)
-    out[T] = tile.shfl_xor(out[T], 1); // quiet
+    out[T] = tile.shfl_xor(out[T], 1); // quiet: holds
   if (T < 4)
     out[T] = tile.shfl_xor(out[T], 1); // error: names a lane that does not arrive
   out[T] += 1;
@@ -60,7 +60,7 @@ __global__ void inStep(float *out) {
   a[T] += a[T + 1]; // error: while another reads it
   float sum = b[T] + b[T + 1];
   __syncwarp();
-  b[T] = sum; // quiet
+  b[T] = sum; // quiet: unknown only barriers of the whole block
 }
 
 void run(int *out, float *real) {

@@ -1,5 +1,6 @@
 #include "engine/decide/simulate/Conflict.h"
 
+#include "engine/decide/Exemptions.h"
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Rewrite.h"
 
@@ -115,8 +116,7 @@ bool isSearchHit(const Access &write) {
 bool storeDifferentValues(const Execution &execution, const Touch &first, const Touch &second) {
   const Access &one = accessOf(first);
   const Access &other = accessOf(second);
-  if (!one.value.exists() || !other.value.exists() || one.width() != other.width() ||
-      (one.site == other.site && isSearchHit(one)))
+  if (!one.value.exists() || !other.value.exists() || one.width() != other.width())
     return false;
   const auto numberOf = [](const Touch &touch) {
     const Values &stored = touch.step->stored();
@@ -159,21 +159,22 @@ bool isClamped(const Execution &execution, const Touch &read) {
           }).empty();
 }
 
-bool readRacesWithWrite(const Execution &execution, const Touch &read, const Touch &write) {
+std::optional<Exemption> excuseOfRead(const Execution &execution, const Touch &read,
+                                      const Touch &write) {
   const Access &store = accessOf(write);
   if (!alsoWrites(read, write))
-    return !isClamped(execution, read);
-  // The reader has stored the value itself, or only looks before it raises a flag.
+    return isClamped(execution, read) ? std::optional(Exemption::ClampedRead) : std::nullopt;
+  // The reader has stored the value itself, so it is the stores that race, if anything does.
+  if (store.order <= accessOf(read).order)
+    return Exemption::SameCause;
   const bool isFlag = execution.isGlobal(store) && store.value.exists() &&
                       !store.value.has(indexing | trait::opaque);
-  return !isFlag && store.order > accessOf(read).order;
+  return isFlag ? std::optional(Exemption::RaisedFlag) : std::nullopt;
 }
 
 /// A look before an atomic only saves work, unless a plain write relies on what it saw.
 bool readRacesWithAtomic(const Execution &execution, const Touch &read, const Touch &atomic) {
   const Access &look = accessOf(read);
-  if (look.isVolatile)
-    return false;
   const bool areBothLoaded = isAtLoadedIndex(read) && isAtLoadedIndex(atomic);
   if (look.order > accessOf(atomic).order && !areBothLoaded &&
       (!execution.isGlobal(look) || !(isAtLoadedIndex(read) || isAtLoadedIndex(atomic))))
@@ -187,27 +188,32 @@ bool readRacesWithAtomic(const Execution &execution, const Touch &read, const To
          });
 }
 
-bool kindsClash(const Execution &execution, Touch first, Touch second) {
-  if (accessOf(first).kind > accessOf(second).kind)
-    std::swap(first, second);
-  const Access &weaker = accessOf(first);
-  const Access &stronger = accessOf(second);
+/// `weak` is a read if either is, and `strong` an atomic if either is.
+std::optional<Exemption> exemptionOf(const Execution &execution, const Touch &weak,
+                                     const Touch &strong) {
+  const Access &weaker = accessOf(weak);
+  const Access &stronger = accessOf(strong);
+  const bool isLook = weaker.kind == Access::Read && stronger.kind == Access::Atomic;
   if (weaker.kind == Access::Atomic)
-    return first.block != second.block && (weaker.isBlockWide || stronger.isBlockWide);
-  if (execution.isGlobal(weaker) && (weaker.isVolatile || stronger.isVolatile))
-    return false;
-  if (weaker.kind == Access::Read && stronger.kind == Access::Atomic)
-    return readRacesWithAtomic(execution, first, second);
-  // Loaded indices may keep threads apart. In global memory, a look at a neighbour's element
-  // while it changes is how many graph algorithms are meant to work.
-  const int loaded = (isAtLoadedIndex(first) ? 1 : 0) + (isAtLoadedIndex(second) ? 1 : 0);
-  if (loaded == 2 || (loaded == 1 && execution.isGlobal(weaker) &&
-                      (stronger.kind != Access::Atomic || isAtLoadedIndex(first))))
-    return false;
+    return std::nullopt;
+  if ((execution.isGlobal(weaker) && (weaker.isVolatile || stronger.isVolatile)) ||
+      (isLook && weaker.isVolatile))
+    return Exemption::VolatileAccess;
+  if (isLook)
+    return readRacesWithAtomic(execution, weak, strong)
+               ? std::nullopt
+               : std::optional(Exemption::LookBeforeAtomic);
+  if (execution.isGlobal(weaker) &&
+      (isAtLoadedIndex(weak) || (isAtLoadedIndex(strong) && stronger.kind != Access::Atomic)))
+    return Exemption::LookAtNeighbour;
   if (stronger.kind == Access::Atomic)
-    return true;
-  return weaker.kind == Access::Read ? readRacesWithWrite(execution, first, second)
-                                     : storeDifferentValues(execution, first, second);
+    return std::nullopt;
+  if (weaker.kind == Access::Read)
+    return excuseOfRead(execution, weak, strong);
+  if (weaker.site == stronger.site && isSearchHit(weaker))
+    return Exemption::SearchHit;
+  return storeDifferentValues(execution, weak, strong) ? std::nullopt
+                                                       : std::optional(Exemption::SameValueStore);
 }
 
 } // namespace
@@ -223,10 +229,24 @@ bool dependsOn(const Event &event, const Access &read) {
          llvm::is_contained(variablesOf(event.condition, trait::data), read.value);
 }
 
-bool isHarmful(const Execution &execution, const Touch &first, const Touch &second) {
-  return kindsClash(execution, first, second) && !overrunsItsSlice(execution, first) &&
-         !overrunsItsSlice(execution, second) && collidesForAnyInput(execution, first, second) &&
-         canBothHappen(execution, first, second);
+std::optional<Reason> doubtAbout(const Execution &execution, const Touch &first,
+                                 const Touch &second) {
+  const bool isSwapped = accessOf(first).kind > accessOf(second).kind;
+  const Touch &weak = isSwapped ? second : first;
+  const Touch &strong = isSwapped ? first : second;
+  // An atomic at a loaded index says that the program expects the indices to meet.
+  const bool expectsMeeting =
+      accessOf(strong).kind == Access::Atomic && accessOf(weak).kind != Access::Write;
+  if (isAtLoadedIndex(first) && isAtLoadedIndex(second) && !expectsMeeting)
+    return Reason{Reason::Opaque, "loaded indices may keep the threads apart"};
+  if (const std::optional<Exemption> exemption = exemptionOf(execution, weak, strong))
+    return exempt(*exemption);
+  if (overrunsItsSlice(execution, first) || overrunsItsSlice(execution, second) ||
+      !collidesForAnyInput(execution, first, second))
+    return Reason{Reason::Sample, "threads meet only for sizes that the callers may rule out"};
+  if (!canBothHappen(execution, first, second))
+    return Reason{Reason::Sample, "the threads that were seen to meet need different data"};
+  return std::nullopt;
 }
 
 } // namespace warplint

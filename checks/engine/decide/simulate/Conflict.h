@@ -5,8 +5,9 @@
 
 namespace warplint {
 
-/// `first` comes no later in its block than `second` does in its own.
-bool isHarmful(const Execution &execution, const Touch &first, const Touch &second);
+/// Nothing if they are. `first` comes no later in its block than `second` does in its own.
+std::optional<Reason> doubtAbout(const Execution &execution, const Touch &first,
+                                 const Touch &second);
 
 /// Two lanes of a warp, of which a test of the rank in a coalesced group may let only one through.
 bool mayHaveOneLeader(const Touch &first, const Touch &second);

@@ -125,9 +125,9 @@ private:
   uint64_t firstWork;
 };
 
-Execution::Execution(const Trace &trace, const Scenario &scenario)
+Execution::Execution(const Trace &trace, const Scenario &scenario, ExecutionOptions options)
     : trace(trace), scenario(scenario), kernel(*scenario.kernel), threads(scenario.threads()),
-      lanes(scenario) {
+      explains(options.explains), lanes(scenario) {
   const auto add = [&](const Extent &index, bool isFirstOrLast) {
     if (std::ranges::find(blocks, index, &Block::index) == blocks.end())
       blocks.push_back({index, {}, isFirstOrLast});
@@ -135,7 +135,7 @@ Execution::Execution(const Trace &trace, const Scenario &scenario)
   const Extent &grid = scenario.grid;
   add({}, true);
   add({grid[0] - 1, grid[1] - 1, grid[2] - 1}, true);
-  for (size_t axis = 0; axis < 3; ++axis) {
+  for (size_t axis = 0; axis < 3 && options.runsNeighbours; ++axis) {
     Extent neighbour{};
     neighbour[axis] = std::min<int64_t>(grid[axis] - 1, 1);
     add(neighbour, false);

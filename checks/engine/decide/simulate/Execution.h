@@ -46,14 +46,22 @@ struct Touch {
   size_t thread = 0;
 };
 
+struct ExecutionOptions {
+  /// Besides the first and the last block, run those next to the first, to see if they collide.
+  bool runsNeighbours = true;
+  /// Questions give a verdict also where they find nothing, which takes longer.
+  bool explains = false;
+};
+
 class Execution {
 public:
-  Execution(const Trace &trace, const Scenario &scenario);
+  Execution(const Trace &trace, const Scenario &scenario, ExecutionOptions options = {});
 
   const Trace &trace;
   const Scenario &scenario;
   const Walk &kernel;
   const size_t threads;
+  const bool explains;
   /// None if the scenario fails one of the kernel's assertions.
   std::vector<Block> blocks;
   /// False if the budget ended a block early.
@@ -69,6 +77,10 @@ public:
   /// The events that a step of skipped iterations stands for.
   llvm::ArrayRef<AnyEvent> bodyOf(const Repeat &loop) const;
   Extent indexOf(size_t thread) const;
+  /// The events of a kind that need a verdict though nothing was found: none unless it explains.
+  template <typename Kind> std::vector<std::reference_wrapper<const Kind>> toExplain() const {
+    return explains ? kernel.all<Kind>() : std::vector<std::reference_wrapper<const Kind>>();
+  }
 
 private:
   class Player;

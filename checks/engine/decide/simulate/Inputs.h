@@ -1,9 +1,7 @@
 // Chooses ordinary values for what the host code leaves open, such that given conditions hold.
 #pragma once
 
-#include "engine/symbolic/Assignment.h"
-#include "engine/symbolic/Logic.h"
-#include <llvm/ADT/ArrayRef.h>
+#include "engine/symbolic/ValueSearch.h"
 
 namespace warplint {
 
@@ -21,28 +19,22 @@ inline constexpr Basis opaque = Basis{1} << 58;
 inline constexpr Basis speculative = Basis{1} << 59;
 /// Loaded data, taken to be zero.
 inline constexpr Basis data = Basis{1} << 60;
+/// An extent of the launch that nothing in sight decides, and that was made up.
+inline constexpr Basis assumed = Basis{1} << 61;
 } // namespace basis
 
-class Inputs {
+class Inputs : public ValueSearch {
 public:
-  Assignment values;
+  Inputs() : ValueSearch(Ordinary) {}
 
-  /// Gives a value near `size` to each variable of the terms that has none yet.
-  void choose(llvm::ArrayRef<Term> terms, Wide size);
-  /// Changes values until the condition holds, and keeps it so. False if that did not work.
-  bool require(Term condition);
   /// Tries to take each choice within `value` towards its input, or towards its default.
   void steer(Term value, bool wantsInput);
   /// Adds to a variable, unless that breaks what was required.
   bool nudge(Term variable, Wide amount, Basis extra);
+  /// Remembers its answers, so all that is required must come before it.
   Basis basisOf(Term value);
 
 private:
-  bool follow(Term condition, unsigned &steps);
-  bool repair(const Literal &literal);
-  bool trySet(Term variable, Wide value);
-
-  std::vector<Literal> kept;
   llvm::DenseMap<Term, Basis> variables;
   llvm::DenseMap<Term, Basis> known;
   unsigned bitsUsed = 0;

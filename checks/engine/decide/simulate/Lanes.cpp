@@ -19,6 +19,18 @@ bool isUpToData(Term atom) {
          (atom.is(Op::Equal) && (isDataFlag(atom[0]) || isDataFlag(atom[1])));
 }
 
+/// Zero stands in for data only where any other value would keep the same threads apart. As the
+/// pitch, mask or bound of an index it would make them all meet.
+bool hidesIndex(Term operation, unsigned side, const Values &other) {
+  return (other.basis & basis::data) != 0 && operation[side].hasDirectly(steering) &&
+         !operation.is(Op::Add) && !operation.is(Op::Sub) && !operation.is(Op::BitXor) &&
+         !operation.is(Op::BitOr);
+}
+
+bool isFixedZero(const Values &values) {
+  return values.isUniform() && values.low == 0 && values.basis == 0;
+}
+
 } // namespace
 
 Lanes::Lanes(const Scenario &scenario)
@@ -103,7 +115,14 @@ Values Lanes::compute(Term term) {
   const Values left = valueOf(term[0]);
   if (term.is(Op::Cast))
     return calculator.cast(term->type, left);
-  return calculator.binary(term->op, term->type, left, valueOf(term[1]));
+  const Values right = valueOf(term[1]);
+  if (hidesIndex(term, 0, right) || hidesIndex(term, 1, left))
+    return Values::same(unknownValue, left.basis | right.basis);
+  Values result = calculator.binary(term->op, term->type, left, right);
+  // The first block and the first iteration start at zero, whatever the shape is.
+  if (term.is(Op::Mul) && (isFixedZero(left) || isFixedZero(right)))
+    result.basis &= ~basis::assumed;
+  return result;
 }
 
 Values Lanes::valueOf(Term term) {
@@ -124,8 +143,8 @@ Reach Lanes::compare(Term atom) {
   reach.basis = left.basis | right.basis;
   const bool hasData = (reach.basis & basis::data) != 0;
   if (!atom.hasDirectly(steering))
-    reach.basis =
-        (reach.basis & basis::opaque) | (reach.basis != 0 && !hasData ? basis::defaulted : 0);
+    reach.basis = (reach.basis & (basis::opaque | basis::assumed)) |
+                  (reach.basis != 0 && !hasData ? basis::defaulted : 0);
   if (hasData || left.high == unknownValue || right.high == unknownValue) {
     reach.possible = all;
     reach.likely = isUpToData(atom) ? all : ThreadSet();

@@ -1,8 +1,12 @@
 #include "engine/decide/simulate/Limits.h"
 
+#include "engine/decide/Launches.h"
+#include "engine/decide/simulate/Strays.h"
+#include "engine/decide/simulate/Witness.h"
 #include "engine/symbolic/Polynomial.h"
 #include "engine/symbolic/Rewrite.h"
 
+#include <bit>
 #include <llvm/ADT/MapVector.h>
 
 namespace warplint {
@@ -48,8 +52,16 @@ llvm::MapVector<Term, Number> limitsOf(const Execution &execution, const Access 
   return limits;
 }
 
-} // namespace
+struct Extreme {
+  /// The access's offset with each index at the largest value that it is allowed.
+  Values offset;
+  /// The offsets with one of those indices lower by one.
+  llvm::SmallVector<int64_t, 3> lowered;
+  bool isLoaded = false;
+  Basis basis = 0;
+};
 
+/// Nothing unless guards or masks bound every index in the address.
 std::optional<Extreme> extremeOf(const Execution &execution, const Access &access) {
   if (!access.offset.has(moving) || access.offset.hasDirectly(trait::unknown))
     return std::nullopt;
@@ -79,6 +91,58 @@ std::optional<Extreme> extremeOf(const Execution &execution, const Access &acces
     extreme.isLoaded = extreme.isLoaded || index.hasDirectly(trait::data);
   }
   return extreme;
+}
+
+std::optional<Violated<LooseGuard>> findInclusiveGuard(const Execution &execution,
+                                                       const Access &access) {
+  const auto isOnIndex = [](Term atom) {
+    return atom.is(Op::Less) && atom[1].hasDirectly(trait::anyBlock) &&
+           atom[1].hasDirectly(trait::anyThread) && atom[0].is(Op::Symbol) &&
+           atom[0].has(trait::parameter);
+  };
+  const Scenario &scenario = execution.scenario;
+  for (const auto &[atom, holds] : impliedLiterals(access.condition, isOnIndex)) {
+    const Term index = atom[1];
+    const bool startsAtZero =
+        Polynomial(index).constantPart() == 0 && Polynomial(access.offset).constantPart() >= 0;
+    if (holds || !startsAtZero ||
+        partsOf(access.offset, trait::anyBlock, [&](Term part) { return part == index; }).empty())
+      continue;
+    const unsigned axis = std::countr_zero((index->traits & trait::anyBlock) / trait::blockX);
+    const std::optional<Rounding> rounding =
+        scenario.launch != nullptr ? roundingOf(scenario.launch->grid[axis]) : std::nullopt;
+    const Number limit = scenario.parameters.lookup(atom[0]);
+    if (rounding && scenario.inputs.evaluate(rounding->items) != limit.value)
+      continue;
+    return Violated<LooseGuard>{
+        {.limit = atom[0], .isGridMadeForLimit = rounding.has_value()},
+        provenanceOf(execution, rounding ? limit.basis : basis::opaque, false)};
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<Violated<LooseGuard>> findLooseGuard(const Execution &execution,
+                                                   const Access &access) {
+  const Buffer buffer = execution.bufferOf(access);
+  if (!buffer.size)
+    return findInclusiveGuard(execution, access);
+  const std::optional<Extreme> extreme = extremeOf(execution, access);
+  if (!extreme)
+    return std::nullopt;
+  const int64_t last = buffer.size->value - buffer.start->value - access.width();
+  const bool isOffByOne =
+      llvm::any_of(extreme->lowered, [&](int64_t offset) { return offset <= last; });
+  if (extreme->offset[0] <= last || !(isOffByOne || extreme->isLoaded) ||
+      !isEvidence(extreme->basis | buffer.start->basis, buffer))
+    return std::nullopt;
+  const Basis rests = (extreme->basis | buffer.size->basis) & ~basis::assumed;
+  const bool isLatent = (rests & basis::chosen) == 0 && !extreme->isLoaded;
+  const int64_t element = (buffer.start->value + extreme->offset[0]) / access.width();
+  return Violated<LooseGuard>{
+      {element, isLatent, {}, false},
+      provenanceOf(execution, isLatent ? basis::speculative : rests, false)};
 }
 
 } // namespace warplint

@@ -4,80 +4,19 @@
 #include "engine/decide/Launches.h"
 #include "engine/symbolic/Polynomial.h"
 
-#include <llvm/ADT/DenseSet.h>
-
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/SetVector.h>
-#include <set>
 
 namespace warplint {
 namespace {
 
-constexpr size_t mostLaunches = 16;
-constexpr size_t mostScenarios = 6;
 constexpr Traits anyTrait = ~Traits{0};
-constexpr Traits indexing = trait::anyThread | trait::anyBlock;
+/// A host loop whose counter may pass this has no constant bound.
+constexpr Wide longestCountedLoop = Wide{1} << 24;
 /// Keeps a size fit for the widest vector access.
 constexpr Wide raggedTail = 8;
 
-/// What a kernel shows of the launches that it expects.
-struct Habits {
-  Traits used = 0;
-  bool numbersWarps = false;
-  bool usesWarps = false;
-  /// Parameters that it compares a thread's index with.
-  llvm::DenseSet<Term> limits;
-  /// Conditions on its parameters that it asserts.
-  std::vector<Term> asserted;
-
-  explicit Habits(const Walk &kernel) {
-    llvm::SetVector<Term> parts;
-    for (const AnyEvent &event : kernel.events) {
-      const Term condition = baseOf(event).condition;
-      const auto *exit = std::get_if<ThreadExit>(&event);
-      if (exit != nullptr && exit->isFailure && !condition.has(anyTrait & ~trait::parameter))
-        asserted.push_back(!condition);
-      usesWarps = usesWarps || std::holds_alternative<WarpOp>(event);
-      parts.insert(condition);
-      if (const auto *access = std::get_if<Access>(&event)) {
-        parts.insert(access->offset);
-        used |=
-            access->value.exists() ? access->value->traits & (trait::threadX | trait::blockX) : 0;
-      }
-    }
-    // A rank takes in every axis, whatever the kernel is launched with.
-    const ThreadSpace &threads = kernel.threads;
-    Substitution withoutRanks;
-    withoutRanks.replace(rankOf(threads.threadIdx, threads.blockDim), threads.threadIdx[0]);
-    withoutRanks.replace(rankOf(threads.blockIdx, threads.gridDim), threads.blockIdx[0]);
-    for (const Term part : parts)
-      if (part.has(indexing & ~used))
-        used |= withoutRanks(part)->traits;
-    for (const Term part : partsOf(parts.getArrayRef(), indexing, [](Term) { return true; })) {
-      numbersWarps = numbersWarps || (part.is(Op::Div) && part[1].equals(warpSize)) ||
-                     (part.is(Op::Shr) && part[1].equals(5));
-      if (part.is(Op::Less))
-        limits.insert(part[part[0].has(indexing) ? 1 : 0]);
-    }
-  }
-};
-
-/// A launch that passes each parameter as itself, and uses only the axes that the kernel reads.
-Launch imaginedLaunch(const Walk &kernel, const Habits &habits) {
-  const ThreadSpace &threads = kernel.threads;
-  Launch launch;
-  launch.condition = threads.blockDim[0].pool().boolean(true);
-  launch.maxThreads = kernel.maxThreads;
-  launch.bindings = kernel.parameters;
-  const auto extent = [&](Term size, Traits axis) {
-    return size.is(Op::Constant) || (habits.used & axis) != 0 ? size : size.like(1);
-  };
-  for (unsigned axis = 0; axis < 3; ++axis) {
-    launch.block[axis] = extent(threads.blockDim[axis], trait::thread(axis));
-    launch.grid[axis] = extent(threads.gridDim[axis], trait::block(axis));
-  }
-  return launch;
-}
+/// Inputs that fit every block; inputs that do not; and the end of the host's counted loops.
+enum class Variant : uint8_t { Plain, Ragged, LastIteration };
 
 class Builder {
 public:
@@ -95,7 +34,10 @@ public:
     llvm::erase_if(sizes, [](Term size) { return !size.exists() || size.isReal(); });
   }
 
-  std::optional<Scenario> build(bool isRagged) {
+  std::optional<Scenario> build(Variant variant) {
+    const bool isRagged = variant == Variant::Ragged;
+    if (variant == Variant::LastIteration && !endCountedLoops())
+      return std::nullopt;
     chooseValues();
     if (!meetConditions())
       return std::nullopt;
@@ -126,6 +68,17 @@ private:
     scenario.inputs = inputs.values;
     scenario.chosenInputs = describeInputs(inputs.values, sizes);
     return scenario;
+  }
+
+  bool endCountedLoops() {
+    bool hasAny = false;
+    for (const Term counter : variablesOf(sizes, trait::iteration)) {
+      if (counter.has(ValueSearch::open) || counter->range.high > longestCountedLoop)
+        continue;
+      inputs.values.set(counter, counter->range.high);
+      hasAny = true;
+    }
+    return hasAny;
   }
 
   /// The smallest block that a kernel can be meant for shows the fewest faults that a larger
@@ -214,6 +167,54 @@ private:
     return Number{static_cast<int64_t>(*value), rests};
   }
 
+  /// The variables that count the launch's data: they reach the kernel, size one of its buffers, or
+  /// are what the grid divides up. What it divides them by only tunes the launch.
+  llvm::DenseSet<Term> dataSizes() const {
+    std::vector<Term> counts(sizes.begin() + launch.block.size() + launch.grid.size(), sizes.end());
+    if (!counts.empty() && counts.back() == launch.sharedBytes)
+      counts.pop_back();
+    std::vector<Term> units;
+    for (const Term extent : launch.grid) {
+      if (const std::optional<Rounding> rounding = roundingOf(extent)) {
+        counts.push_back(rounding->items);
+        units.push_back(rounding->unit);
+      }
+    }
+    llvm::DenseSet<Term> variables;
+    variables.insert_range(variablesOf(counts, ValueSearch::open));
+    for (const Term unit : variablesOf(units, ValueSearch::open))
+      variables.erase(unit);
+    return variables;
+  }
+
+  /// A grid that the code computes is the code's own. One that is handed in whole is not, nor is a
+  /// block that needs anything but the sizes of the data.
+  void markAssumed(Scenario &scenario) {
+    if (((scenario.blockBasis | scenario.gridBasis) & basis::chosen) == 0)
+      return;
+    const llvm::DenseSet<Term> counts = launch.site != 0 ? dataSizes() : llvm::DenseSet<Term>();
+    const auto isMadeUp = [&](Term extent, Term value) {
+      return !counts.contains(value) && value.isVariable() &&
+             (inputs.basisOf(value) & inputs.basisOf(extent) & basis::chosen) != 0;
+    };
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      const Term block = launch.block[axis];
+      const Term grid = launch.grid[axis];
+      const bool isBlock = llvm::any_of(variablesOf(block, ValueSearch::open),
+                                        [&](Term one) { return isMadeUp(block, one); });
+      const bool isGrid = llvm::any_of(choicesOf(withoutCasts(grid)),
+                                       [&](Term one) { return isMadeUp(grid, withoutCasts(one)); });
+      scenario.isShapeAssumed = scenario.isShapeAssumed || isBlock || isGrid;
+      scenario.isGridAssumed[axis] = isGrid;
+      if (isGrid)
+        scenario.parameters[kernel.threads.gridDim[axis]].basis |= basis::assumed;
+      if (isBlock && (habits.used & trait::thread(axis)) != 0) {
+        scenario.parameters[kernel.threads.blockDim[axis]].basis |= basis::assumed;
+        scenario.blockBasis |= basis::assumed;
+      }
+    }
+  }
+
   bool setShape(Scenario &scenario) {
     for (size_t axis = 0; axis < 3; ++axis) {
       const std::optional<Number> threads = numberOf(launch.block[axis]);
@@ -229,6 +230,7 @@ private:
       scenario.parameters[kernel.threads.blockDim[axis]] = *threads;
       scenario.parameters[kernel.threads.gridDim[axis]] = *blocks;
     }
+    markAssumed(scenario);
     scenario.blockBasis |= isDispatchedOn(launch, scenario.threads()) ? basis::defaulted : 0;
     return scenario.threads() >= 1 && scenario.threads() <= maxThreadsPerBlock;
   }
@@ -269,19 +271,26 @@ private:
   Inputs inputs;
 };
 
+/// A number that was chosen and the same one fixed are different cases.
 std::vector<int64_t> fingerprintOf(const Scenario &scenario, const Launch &launch) {
   std::vector<int64_t> numbers(scenario.grid.begin(), scenario.grid.end());
   llvm::append_range(numbers, scenario.block);
-  numbers.push_back(scenario.sharedBytes.value_or(Number()).value);
+  Basis rests = scenario.gridBasis | scenario.blockBasis;
+  const auto add = [&](std::optional<Number> number) {
+    numbers.push_back(number ? number->value : INT64_MIN);
+    rests |= number ? number->basis : 0;
+  };
+  add(scenario.sharedBytes);
   for (const Binding &binding : launch.bindings)
-    numbers.push_back(scenario.parameters.lookup(binding.parameter).value);
+    add(scenario.parameters.lookup(binding.parameter));
   std::vector<ObjectId> objects;
   for (const auto &[parameter, buffer] : scenario.arguments) {
-    numbers.insert(numbers.end(),
-                   {buffer.start.value_or(Number()).value, buffer.size.value_or(Number()).value,
-                    std::ranges::count(objects, buffer.object)});
+    add(buffer.start);
+    add(buffer.size);
+    numbers.push_back(std::ranges::find(objects, buffer.object) - objects.begin());
     objects.push_back(buffer.object);
   }
+  numbers.push_back((rests & basis::chosen) != 0 ? 1 : 0);
   return numbers;
 }
 
@@ -304,25 +313,69 @@ std::optional<Scenario> scenarioOf(const Trace &trace, const Launch &launch,
   return Builder(trace, kernel, Habits(kernel), launch).complete(witness);
 }
 
-std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
-                                  llvm::ArrayRef<const Launch *> launches) {
-  const Habits habits(kernel);
-  std::vector<Scenario> scenarios;
-  std::set<std::vector<int64_t>> seen;
-  const auto add = [&](const Launch &launch) {
-    for (const bool isRagged : {false, true}) {
-      std::optional<Scenario> scenario = Builder(trace, kernel, habits, launch).build(isRagged);
-      if (!scenario || !seen.insert(fingerprintOf(*scenario, launch)).second)
-        continue;
-      scenarios.push_back(std::move(*scenario));
-    }
-  };
-  for (const Launch *launch : launches.take_front(mostLaunches))
-    if (scenarios.size() < mostScenarios)
-      add(*launch);
-  if (scenarios.empty() && (launches.empty() || volumeOf(kernel.threads.blockDim).is(Op::Constant)))
-    add(imaginedLaunch(kernel, habits));
+std::optional<std::vector<Scenario>> Scenarios::of(const Launch &launch) {
+  std::optional<std::vector<Scenario>> scenarios;
+  for (const Variant variant : {Variant::Plain, Variant::Ragged, Variant::LastIteration}) {
+    std::optional<Scenario> scenario = Builder(trace, kernel, habits, launch).build(variant);
+    if (scenario && !scenarios)
+      scenarios.emplace();
+    if (scenario && seen.insert(fingerprintOf(*scenario, launch)).second)
+      scenarios->push_back(std::move(*scenario));
+  }
   return scenarios;
+}
+
+std::vector<Scenario> Scenarios::imagined() {
+  if (kernel.isLaunched && !volumeOf(kernel.threads.blockDim).is(Op::Constant))
+    return {};
+  return of(imaginedLaunch(kernel, habits)).value_or(std::vector<Scenario>());
+}
+
+std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
+                                  llvm::ArrayRef<const Launch *> launches, size_t wanted) {
+  Scenarios maker(trace, kernel);
+  std::vector<Scenario> scenarios;
+  for (const Launch *launch : launches)
+    if (scenarios.size() < wanted)
+      llvm::append_range(scenarios, maker.of(*launch).value_or(std::vector<Scenario>()));
+  return scenarios.empty() ? maker.imagined() : scenarios;
+}
+
+std::vector<const Launch *> distinctLaunches(const Trace &trace,
+                                             llvm::ArrayRef<const Launch *> launches) {
+  std::vector<const Launch *> distinct;
+  std::set<std::vector<int64_t>> seen;
+  for (const Launch *launch : launches) {
+    std::vector<int64_t> key;
+    bool isConstant = true;
+    const auto add = [&](Term term) {
+      key.push_back(term.exists() ? int64_t{term->id} : -1);
+      isConstant = isConstant && !(term.exists() && term.has(anyTrait));
+    };
+    std::ranges::for_each(launch->grid, add);
+    std::ranges::for_each(launch->block, add);
+    add(launch->sharedBytes);
+    std::vector<ObjectId> objects;
+    for (const Binding &binding : launch->bindings) {
+      if (!binding.argument.isAddress() && !binding.argument.isReal())
+        add(binding.argument);
+      for (const Target &target : targetsOf(binding.argument)) {
+        const Object &buffer = trace.objects[target.object];
+        std::ranges::for_each(std::array{withoutStatuses(target.guard), target.offset, buffer.size},
+                              add);
+        key.insert(key.end(), {std::ranges::find(objects, target.object) - objects.begin(),
+                               buffer.isOpaque ? -1 : static_cast<int64_t>(buffer.space)});
+        objects.push_back(target.object);
+      }
+      key.push_back(-2);
+    }
+    // The way to a launch limits only the values that are open.
+    if (!isConstant)
+      add(happens(*launch));
+    if (seen.insert(std::move(key)).second)
+      distinct.push_back(launch);
+  }
+  return distinct;
 }
 
 } // namespace warplint

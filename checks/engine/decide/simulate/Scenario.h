@@ -1,8 +1,10 @@
 // One way to run a kernel, with a number for its shape, each argument and each buffer.
 #pragma once
 
+#include "engine/decide/simulate/Habits.h"
 #include "engine/decide/simulate/Inputs.h"
-#include "engine/trace/Trace.h"
+
+#include <set>
 
 namespace warplint {
 
@@ -37,6 +39,9 @@ struct Scenario {
   std::optional<Number> sharedBytes;
   /// Sizes were chosen so that the last block is only partly used.
   bool isRagged = false;
+  /// Some extent was made up; and which of the grid's were.
+  bool isShapeAssumed = false;
+  std::array<bool, 3> isGridAssumed{};
 
   int64_t threads() const { return block[0] * block[1] * block[2]; }
   bool isBlockGuessed() const { return (blockBasis & basis::chosen) != 0; }
@@ -47,8 +52,30 @@ struct Scenario {
 std::optional<Scenario> scenarioOf(const Trace &trace, const Launch &launch,
                                    const Assignment &witness);
 
-/// A few scenarios that differ, from the given launches of the kernel or else from none.
+/// Makes the scenarios of one walk of a kernel, each only once.
+class Scenarios {
+public:
+  Scenarios(const Trace &trace, const Walk &kernel)
+      : trace(trace), kernel(kernel), habits(kernel) {}
+
+  /// Those that no earlier launch had. Nothing if the launch cannot be given values.
+  std::optional<std::vector<Scenario>> of(const Launch &launch);
+  /// For a kernel with no launch, or with none that has values but with a known block.
+  std::vector<Scenario> imagined();
+
+private:
+  const Trace &trace;
+  const Walk &kernel;
+  Habits habits;
+  std::set<std::vector<int64_t>> seen;
+};
+
+/// The first scenarios of the launches, until there are `wanted`; or else imagined ones.
 std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
-                                  llvm::ArrayRef<const Launch *> launches);
+                                  llvm::ArrayRef<const Launch *> launches, size_t wanted);
+
+/// The first of each set of launches that give the kernel the same shape, numbers and buffer sizes.
+std::vector<const Launch *> distinctLaunches(const Trace &trace,
+                                             llvm::ArrayRef<const Launch *> launches);
 
 } // namespace warplint

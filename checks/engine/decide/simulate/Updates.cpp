@@ -1,9 +1,9 @@
 #include "engine/decide/simulate/Updates.h"
 
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/simulate/Conflict.h"
-#include "engine/decide/simulate/Races.h"
+#include "engine/decide/simulate/Witness.h"
 #include "engine/symbolic/Rewrite.h"
-#include <llvm/ADT/DenseSet.h>
 
 namespace warplint {
 namespace {
@@ -73,66 +73,58 @@ std::optional<Touch> partnerOf(const Execution &execution, const Touch &touch) {
   return std::nullopt;
 }
 
-/// Why the index cannot be taken for a permutation; null if it may be one.
-const char *signOfSharing(const Execution &execution, const Touch &touch, const Touch &partner) {
+LoadedUpdate::Sign signOfSharing(const Execution &execution, const Touch &touch,
+                                 const Touch &partner) {
   const Access &write = *touch.step->as<Access>();
   const Values &source = touch.step->stored();
   if ((source.basis & basis::data) != 0)
-    return "the index comes from a list that data selects, and lists may overlap";
+    return LoadedUpdate::SelectedList;
   if (partner.block == touch.block && isKnown(source[touch.thread]) &&
       source[touch.thread] == partner.step->stored()[partner.thread])
-    return "both load their index from the same place";
+    return LoadedUpdate::SameSource;
   const Range range = write.offset->range;
   const bool isComputed = !variablesOf(write.offset, trait::data).back().is(Op::Load);
   if ((range.high - range.low) / write.width() < fewValues || isComputed ||
       !execution.isGlobal(write))
-    return "the index picks one of a few bins";
+    return LoadedUpdate::FewBins;
   const std::optional<Number> size = execution.bufferOf(write).size;
   const Extent &grid = execution.scenario.grid;
   const bool areTooFew =
       size && ((size->basis | execution.scenario.gridBasis) & basis::chosen) == 0 &&
       size->value / write.width() < Wide{grid[0] * grid[1] * grid[2] - 1} * execution.threads;
-  return areTooFew ? "there are more threads than elements" : nullptr;
+  return areTooFew ? LoadedUpdate::TooFewElements : LoadedUpdate::None;
 }
 
-void checkUpdate(const Execution &execution, Reporter &reporter, const Block &block,
-                 const Step &step) {
+std::optional<Verdict<LoadedUpdate>> judge(const Execution &execution, const Protocol &protocol,
+                                           const Block &block, const Step &step) {
   const Access &write = *step.as<Access>();
   const std::optional<size_t> thread =
       findThread(candidatesOf(step), execution.threads,
                  [&](size_t one) { return isKnown(step.offset()[one]); });
-  // A loop from a loaded start runs over the thread's own range.
-  const bool isOwnRange = write.offset.hasDirectly(trait::iteration);
-  const Access *read = thread && !isOwnRange ? readBehind(execution, write) : nullptr;
+  const Access *read = thread ? readBehind(execution, write) : nullptr;
   if (read == nullptr)
-    return;
+    return std::nullopt;
   const Touch touch{&block, &step, *thread};
   const std::optional<Touch> partner = partnerOf(execution, touch);
   if (!partner)
-    return;
-  const char *sign = signOfSharing(execution, touch, *partner);
-  const Severity severity = sign != nullptr
-                                ? severityOf(execution, execution.scenario.blockBasis, false)
-                                : Severity::Advice;
-  if (reporter.hasReportedLine(write.site, severity))
-    return;
-  Diagnostic finding =
-      reporter.report(severity, write.site,
-                      "{0} is updated without an atomic, at an index that two threads {1} share",
-                      reporter.quote(write), sign != nullptr ? "can" : "may");
-  finding.callChain(write).note(read->site,
-                                "{0} and {1} both read the old value here, and one update is lost",
-                                describe(execution, touch), describe(execution, *partner));
-  finding.note(write.site,
-               sign != nullptr ? sign : "that cannot happen if the indices are all different");
-  noteLaunch(finding, execution, touch,
-             execution.isGlobal(write) ? Symptom::None : Symptom::SharedRace);
-  finding.note(write.site, "use an atomic, such as 'atomicAdd', 'atomicMin' or 'atomicCAS'");
+    return std::nullopt;
+  if (write.offset.hasDirectly(trait::iteration))
+    return exempt(Exemption::OwnRange);
+  if (protocol.mayOrder(*read, write))
+    return exempt(Exemption::MemoryProtocol);
+  const LoadedUpdate::Sign sign = signOfSharing(execution, touch, *partner);
+  const Basis rests = basisOfThread(execution, std::max(*thread, partner->thread)) |
+                      (basisOfBlock(execution, *partner->block) & basis::assumed) |
+                      (sign == LoadedUpdate::None ? basis::opaque : 0);
+  return Violated<LoadedUpdate>{{touch, *partner, read, sign},
+                                provenanceOf(execution, rests, false)};
 }
 
 } // namespace
 
-void reportLoadedUpdates(const Execution &execution, Reporter &reporter, bool inShared) {
+Answers<LoadedUpdate> findLoadedUpdates(const Execution &execution, const Protocol &protocol,
+                                        bool inShared) {
+  Answers<LoadedUpdate> answers;
   llvm::DenseSet<SiteId> seen;
   const Block &block = execution.blocks.front();
   for (const Step &step : block.steps) {
@@ -143,10 +135,10 @@ void reportLoadedUpdates(const Execution &execution, Reporter &reporter, bool in
         (inShared ? execution.spaceOf(*write) != Space::Shared : !execution.isGlobal(*write)) ||
         !seen.insert(write->site).second)
       continue;
-    if (usesProtocol(execution))
-      return;
-    checkUpdate(execution, reporter, block, step);
+    if (std::optional<Verdict<LoadedUpdate>> verdict = judge(execution, protocol, block, step))
+      answers.push_back({write->site, std::move(*verdict)});
   }
+  return answers;
 }
 
 } // namespace warplint

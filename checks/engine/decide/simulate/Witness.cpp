@@ -1,72 +1,34 @@
 #include "engine/decide/simulate/Witness.h"
+
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/Launches.h"
-#include "engine/decide/simulate/Replays.h"
 
 namespace warplint {
-namespace {
 
-std::vector<int64_t> listOf(const Extent &extent) { return {extent.begin(), extent.end()}; }
-
-} // namespace
-
-std::string describeThread(const Execution &execution, size_t thread) {
-  return "thread " + describeIndex(execution.indexOf(thread), execution.scenario.block);
-}
-
-std::string describeBlock(const Execution &execution, const Block &block) {
-  return "block " + describeIndex(block.index, execution.scenario.grid);
-}
-
-std::string describe(const Execution &execution, const Touch &touch) {
-  std::string text = describeThread(execution, touch.thread);
-  if (execution.blocks.size() > 1)
-    text += " of " + describeBlock(execution, *touch.block);
-  if (const Iteration *iteration = touch.step->iteration)
-    text += llvm::formatv(", in iteration {0} of the loop on line {1},", iteration->number,
-                          execution.trace.sites[iteration->loop->site].location.line);
-  return text;
-}
-
-std::string describeShape(const Scenario &scenario) {
-  const std::string blocks = describeExtent(scenario.grid);
-  return llvm::formatv("{0} block{1} of {2}", blocks, blocks == "1" ? "" : "s",
-                       describeExtent(scenario.block));
-}
-
-const char *verbOf(const Access &access) {
-  constexpr std::array verbs{"reads", "writes", "atomically updates"};
-  return verbs[access.kind];
-}
-
-void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch,
-                Symptom symptom) {
+Provenance provenanceOf(const Execution &execution, Basis rests, bool isSure) {
   const Scenario &scenario = execution.scenario;
-  if (symptom != Symptom::None)
-    finding.replay(replayOf(execution.trace, scenario, symptom, touch.step->as<Access>()));
-  const std::string shape = describeShape(scenario);
-  if (scenario.launch != nullptr)
-    finding.note(scenario.launch->site, "{0}this launch has {1}", scenario.chosenInputs, shape)
-        .callChain(*scenario.launch);
-  else
-    finding.note(execution.kernel.site, "{0}; suppose that it has {1}",
-                 execution.kernel.isLaunched ? "the launch could not be given values"
-                                             : "no launch is in sight",
-                 shape);
-  finding.evidence("grid", listOf(scenario.grid))
-      .evidence("block", listOf(scenario.block))
-      .evidence("block_index", listOf(touch.block->index))
-      .evidence("thread_index", listOf(execution.indexOf(touch.thread)));
-}
-
-Severity severityOf(const Execution &execution, Basis rests, bool isSure) {
-  const Scenario &scenario = execution.scenario;
-  // Dispatches list such sizes for completeness, and their callers rarely choose them.
+  Provenance provenance{Harm::Fault, rests == 0 && isSure ? Ground::Fixed : Ground::Input};
+  if ((rests & basis::assumed) != 0 || execution.kernel.isGuessed ||
+      (scenario.launch == nullptr && scenario.isBlockGuessed()))
+    provenance = provenance.restingOn(Ground::Assumed);
+  if ((rests & (basis::opaque | basis::speculative)) != 0)
+    provenance = provenance.restingOn(Ground::OutOfSight);
   const bool isSpareArm = scenario.launch != nullptr && scenario.threads() < warpSize &&
                           isDispatchedOn(*scenario.launch, scenario.threads());
-  if (isSpareArm || (rests & (basis::opaque | basis::speculative)) != 0 ||
-      execution.kernel.isGuessed || (scenario.launch == nullptr && scenario.isBlockGuessed()))
-    return Severity::Advice;
-  return rests == 0 && isSure ? Severity::Error : Severity::Warning;
+  return isSpareArm ? excused(provenance, Exemption::SpareDispatchArm) : provenance;
+}
+
+Basis basisOfThread(const Execution &execution, size_t thread) {
+  const Scenario &scenario = execution.scenario;
+  const bool isInAnyRow = thread <= 1 && scenario.block[0] == scenario.threads();
+  return isInAnyRow ? scenario.blockBasis & ~basis::assumed : scenario.blockBasis;
+}
+
+Basis basisOfBlock(const Execution &execution, const Block &block) {
+  Basis rests = execution.scenario.gridBasis;
+  for (const auto &[index, isAssumed] : llvm::zip(block.index, execution.scenario.isGridAssumed))
+    rests |= index > 0 && isAssumed ? basis::assumed : 0;
+  return rests;
 }
 
 } // namespace warplint

@@ -1,23 +1,18 @@
-// Puts an execution's threads and values into the words of a finding.
+// What a fault that an execution shows rests on.
 #pragma once
 
+#include "engine/decide/Provenance.h"
 #include "engine/decide/simulate/Execution.h"
-#include "rules/Check.h"
 
 namespace warplint {
 
-/// "thread 3 of block (1, 0)", and its iteration if it is in a loop.
-std::string describe(const Execution &execution, const Touch &touch);
-std::string describeThread(const Execution &execution, size_t thread);
-std::string describeBlock(const Execution &execution, const Block &block);
-/// "4 blocks of 16 x 16".
-std::string describeShape(const Scenario &scenario);
-/// "reads", "writes" or "atomically updates".
-const char *verbOf(const Access &access);
-/// Notes the launch and its values, gives the same as evidence, and lets the probe replay it.
-void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &touch,
-                Symptom symptom = Symptom::None);
-/// How far a fault can be trusted that these threads surely reach, with values of this basis.
-Severity severityOf(const Execution &execution, Basis rests, bool isSure);
+/// For a fault with values of this basis, which its threads surely reach or only for some data.
+Provenance provenanceOf(const Execution &execution, Basis rests, bool isSure);
+
+/// What it rests on that a block has this thread. A made-up row of threads is taken to have two,
+/// since the kernel tells them apart.
+Basis basisOfThread(const Execution &execution, size_t thread);
+/// What it rests on that the grid has this block.
+Basis basisOfBlock(const Execution &execution, const Block &block);
 
 } // namespace warplint

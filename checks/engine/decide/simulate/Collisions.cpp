@@ -1,37 +1,22 @@
-#include "engine/decide/simulate/Races.h"
+#include "engine/decide/simulate/Collisions.h"
 
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/simulate/Conflict.h"
 #include "engine/symbolic/Rewrite.h"
 
-#include <llvm/ADT/DenseSet.h>
-
-#include <llvm/ADT/MapVector.h>
 #include <numeric>
-#include <set>
 
 namespace warplint {
 namespace {
 
 constexpr unsigned attemptsPerPair = 6;
-constexpr int64_t widestCompared = 64;
 
 using Steps = llvm::ArrayRef<Step>;
 
-/// A loop that goes on for as long as an atomic or a volatile read says so.
-bool polls(const Execution &execution, const Repeat &loop) {
-  if (loop.enters.has(trait::ticket) != loop.condition.has(trait::ticket) ||
-      loop.continues.has(trait::ticket) != loop.condition.has(trait::ticket))
-    return true;
-  return !loop.trips.exists() && llvm::any_of(execution.bodyOf(loop), [&](const AnyEvent &event) {
-    const auto *read = std::get_if<Access>(&event);
-    return read != nullptr && read->isVolatile && read->kind == Access::Read &&
-           loop.continues.has(trait::opaque) && !read->offset.has(trait::iteration);
-  });
-}
-
 class Search {
 public:
-  Search(const Execution &execution, Among among) : execution(execution), among(among) {
+  Search(const Execution &execution, const Protocol &protocol, Among among)
+      : execution(execution), protocol(protocol), among(among) {
     for (const Access &access : execution.kernel.all<Access>()) {
       if (!isWatched(access))
         continue;
@@ -43,13 +28,9 @@ public:
       int64_t &grain = grains.try_emplace(place.object, access.width()).first->second;
       grain = std::gcd(grain, access.width());
     }
-    for (const Repeat &loop : execution.kernel.all<Repeat>())
-      if (polls(execution, loop))
-        pollingLoops.insert(&loop);
-    onlyScopes = among == Among::GlobalAcrossBlocks && usesProtocol(execution);
   }
 
-  std::vector<Race> races;
+  Collisions found;
 
   void searchWithinBlocks() {
     for (const Block &block : execution.blocks) {
@@ -108,7 +89,7 @@ private:
     const auto *barrier = std::get_if<Barrier>(&event);
     const auto *loop = std::get_if<Repeat>(&event);
     return std::holds_alternative<Unseen>(event) ||
-           (barrier != nullptr && barrier->scope >= least) || pollingLoops.contains(loop);
+           (barrier != nullptr && barrier->scope >= least) || protocol.polls(loop);
   }
 
   std::vector<Steps> intervalsOf(const Block &block) const {
@@ -116,9 +97,8 @@ private:
     std::vector<Steps> intervals;
     const Step *first = block.steps.data();
     for (const Step &step : block.steps) {
-      bool ends =
-          separates(*step.event, isAcross ? Barrier::Grid : Barrier::Block) ||
-          (!isAcross && step.iteration != nullptr && pollingLoops.contains(step.iteration->loop));
+      bool ends = separates(*step.event, isAcross ? Barrier::Grid : Barrier::Block) ||
+                  (!isAcross && step.iteration != nullptr && protocol.polls(step.iteration->loop));
       if (const auto *skipped = step.as<Repeat>())
         ends = (ends && !isAcross) ||
                llvm::any_of(execution.bodyOf(*skipped), [&](const AnyEvent &event) {
@@ -183,8 +163,12 @@ private:
     const int64_t grain = grains[place.object];
     for (size_t thread = 0; thread < execution.threads; ++thread) {
       const int64_t first = isKnown(offset[thread]) ? place.start + offset[thread] : -1;
-      if (!step.reach->likely[thread] || first < 0 || first % grain != 0)
+      if (!step.reach->likely[thread])
         continue;
+      if (first < 0 || first % grain != 0) {
+        found.hasUnplacedTouch = true;
+        continue;
+      }
       for (int64_t byte = first; byte < first + access->width(); byte += grain)
         visit(cells[{place.object, byte}], {&block, &step, thread});
     }
@@ -239,28 +223,50 @@ private:
     const Access &one = *first.step->as<Access>();
     const Access &other = *second.step->as<Access>();
     const bool areAtomics = one.kind == Access::Atomic && other.kind == Access::Atomic;
-    if ((areAtomics ? !one.isBlockWide && !other.isBlockWide : onlyScopes) ||
-        areOrdered(first, second) || mayHaveOneLeader(first, second))
+    const bool isAcross = first.block != second.block;
+    if ((areAtomics && !(isAcross && (one.isBlockWide || other.isBlockWide))) ||
+        areOrdered(first, second))
       return;
-    if (first.block != second.block && one.order > other.order)
+    if (mayHaveOneLeader(first, second))
+      return dismiss(one, other, exempt(Exemption::OneLeader));
+    if (isAcross && one.order > other.order)
       std::swap(first, second);
     const auto keyOf = [](const Access &access) {
       return (uint64_t{access.site} * 4) + access.kind;
     };
     unsigned &count = attempts[{keyOf(one), keyOf(other)}];
-    if (++count <= attemptsPerPair && isHarmful(execution, first, second)) {
-      races.push_back({first, second, interval});
-      count = attemptsPerPair;
+    if (++count > attemptsPerPair) {
+      if (count == attemptsPerPair + 1)
+        dismiss(one, other,
+                {Reason::Sample, "only the first 6 meetings of two accesses are judged"});
+      return;
+    }
+    const std::optional<Reason> doubt = isAcross && !areAtomics && protocol.mayOrder(one, other)
+                                            ? exempt(Exemption::MemoryProtocol)
+                                            : doubtAbout(execution, first, second);
+    if (doubt)
+      return dismiss(one, other, *doubt);
+    found.harmful.push_back({first, second, interval});
+    found.contested.insert(places[one.object].object);
+    count = attemptsPerPair + 1;
+  }
+
+  void dismiss(const Access &one, const Access &other, Reason reason) {
+    if (!execution.explains)
+      return;
+    found.contested.insert(places[one.object].object);
+    for (const SiteId site : {one.site, other.site}) {
+      reason.site = site;
+      if (!llvm::is_contained(found.dismissed, reason))
+        found.dismissed.push_back(reason);
     }
   }
 
   const Execution &execution;
+  const Protocol &protocol;
   Among among;
-  /// Blocks order their accesses in ways that are not followed.
-  bool onlyScopes = false;
   llvm::DenseMap<ObjectId, Place> places;
   llvm::DenseMap<ObjectId, int64_t> grains;
-  llvm::DenseSet<const Repeat *> pollingLoops;
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, unsigned> attempts;
   /// Asynchronous writes that have not been waited for; the last batch is still open.
   std::deque<std::vector<const Step *>> batches;
@@ -271,91 +277,15 @@ private:
   std::vector<const Step *> groupBarriers;
 };
 
-Severity severityOfRace(const Execution &execution, const Race &race) {
-  const Scenario &scenario = execution.scenario;
-  Basis rests = scenario.blockBasis |
-                (race.first.block != race.second.block ? scenario.gridBasis & ~basis::opaque : 0);
-  bool isSure = true;
-  for (const Touch &touch : {race.first, race.second}) {
-    // The collision does not hang on the chosen sizes, so neither does it matter what they are.
-    rests |= (touch.step->offset().basis | touch.step->reach->basis) &
-             ~(basis::opaque | basis::speculative);
-    isSure = isSure && touch.step->reach->sure[touch.thread];
-  }
-  const Access &first = *race.first.step->as<Access>();
-  const Access &second = *race.second.step->as<Access>();
-  if (first.object != second.object)
-    for (const Access *access : {&first, &second})
-      rests |= execution.bufferOf(*access).start.value_or(Number()).basis;
-  return severityOf(execution, rests, isSure);
-}
-
 } // namespace
 
-bool Race::isWarpSynchronous() const {
-  return first.block == second.block && first.thread / warpSize == second.thread / warpSize &&
-         (first.step->as<Access>()->isVolatile || second.step->as<Access>()->isVolatile);
-}
-
-bool usesProtocol(const Execution &execution) {
-  return llvm::any_of(execution.kernel.events, [&](const AnyEvent &event) {
-    const auto *barrier = std::get_if<Barrier>(&event);
-    const auto *loop = std::get_if<Repeat>(&event);
-    return (barrier != nullptr && barrier->scope == Barrier::Fence) ||
-           (loop != nullptr && polls(execution, *loop));
-  });
-}
-
-std::vector<Race> findRaces(const Execution &execution, Among among) {
-  Search search(execution, among);
+Collisions findCollisions(const Execution &execution, const Protocol &protocol, Among among) {
+  Search search(execution, protocol, among);
   if (among == Among::GlobalAcrossBlocks)
     search.searchAcrossBlocks();
   else
     search.searchWithinBlocks();
-  return std::move(search.races);
-}
-
-void reportRaces(const Execution &execution, Reporter &reporter, llvm::ArrayRef<Race> races,
-                 const char *cure) {
-  llvm::MapVector<std::pair<ObjectId, size_t>, std::vector<const Race *>> groups;
-  for (const Race &race : races)
-    groups[{race.second.step->as<Access>()->object, race.interval}].push_back(&race);
-  for (const auto &[key, group] : groups) {
-    const Race &race = *group.front();
-    const Access &first = *race.first.step->as<Access>();
-    const Access &second = *race.second.step->as<Access>();
-    const Severity severity = severityOfRace(execution, race);
-    if (reporter.hasReportedLine(second.site, severity) ||
-        reporter.hasReportedLine(first.site, severity))
-      continue;
-    const bool isScope = first.kind == Access::Atomic && second.kind == Access::Atomic;
-    Diagnostic finding =
-        reporter.report(severity, second.site, "one thread {0} {1} while {2} {3} it{4}",
-                        verbOf(second), reporter.quote(second),
-                        race.first.block == race.second.block ? "another" : "one of another block",
-                        verbOf(first), isScope ? ", and the atomic holds only within a block" : "");
-    const int64_t element = race.second.step->offset()[race.second.thread] / second.width();
-    const bool isLoaded =
-        ((race.first.step->offset().basis | race.second.step->offset().basis) & basis::data) != 0;
-    finding.callChain(second)
-        .note(second.site, "{0} {1} element {2}{3}", describe(execution, race.second),
-              verbOf(second), element, isLoaded ? ", for some data" : "")
-        .note(first.site, "{0} {1} it here, with nothing to order the two",
-              describe(execution, race.first), verbOf(first))
-        .evidence("element", element);
-    if (first.frame != second.frame)
-      finding.callChain(first);
-    std::set<unsigned> lines{execution.trace.sites[first.site].location.line,
-                             execution.trace.sites[second.site].location.line};
-    for (const Race *other : group)
-      for (const Touch &touch : {other->first, other->second})
-        if (const SiteId site = touch.step->base().site;
-            lines.insert(execution.trace.sites[site].location.line).second)
-          finding.note(site, "{0} is part of a race too", reporter.quote(site, "this access"));
-    noteLaunch(finding, execution, race.second,
-               execution.isGlobal(second) ? Symptom::None : Symptom::SharedRace);
-    finding.note(second.site, isScope ? "use the atomic without '_block'" : cure);
-  }
+  return std::move(search.found);
 }
 
 } // namespace warplint

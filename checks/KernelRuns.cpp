@@ -1,0 +1,177 @@
+#include "KernelRuns.h"
+
+#include "engine/decide/kernel/Bounds.h"
+#include "finding/Stopwatch.h"
+
+namespace warplint {
+namespace {
+
+using llvm::formatv;
+
+/// For each walk of a kernel, so many launches that differ, and scenarios of them, are simulated.
+/// Bounds are asked of the other launches too.
+constexpr size_t mostLaunches = 16;
+constexpr size_t mostScenarios = 6;
+/// In threads times steps. Past it, each walk of a kernel is run in one scenario only.
+constexpr uint64_t workAtEase = 200'000'000;
+
+class KernelRuns {
+public:
+  KernelRuns(const Trace &trace, std::deque<RunningCheck> &running, VerdictList &verdicts,
+             FileSummary &summary)
+      : trace(trace), running(running), verdicts(verdicts), summary(summary),
+        session(trace, verdicts.keepsAll),
+        asksBounds(llvm::any_of(
+            running, [](const RunningCheck &one) { return one.check.judgeBounds != nullptr; })) {}
+
+  /// True if some execution went to its end.
+  bool run(const Walk &kernel, llvm::ArrayRef<const Launch *> all) {
+    const std::vector<const Launch *> launches = distinctLaunches(trace, all);
+    Scenarios scenarios(trace, kernel);
+    bounds.emplace(session, kernel, launches, scenarios);
+    played = 0;
+    hasEnded = false;
+    std::optional<Reason> cap;
+    std::optional<Reason> valueless;
+    for (const auto &[index, launch] : llvm::enumerate(launches)) {
+      if (!cap)
+        cap = capBefore(kernel, *launch, index);
+      if (cap || !kernel.isComplete) {
+        askBounds(launch, nullptr);
+        continue;
+      }
+      const std::optional<std::vector<Scenario>> made = scenarios.of(*launch);
+      if (!made)
+        valueless = {Reason::Sample,
+                     formatv("a launch of '{0}' could not be given values", kernel.name),
+                     launch->site};
+      if (!made || made->empty())
+        askBounds(launch, nullptr);
+      else if (!play(*made))
+        cap = capBefore(kernel, *launch, index);
+    }
+    if (played == 0 && kernel.isComplete)
+      play(scenarios.imagined());
+    if (played == 0 && launches.empty())
+      askBounds(nullptr, nullptr);
+    if (cap)
+      verdicts.addSkipped(*cap);
+    for (const std::optional<Reason> &reason : {cap, valueless})
+      if (reason)
+        leaveOpen(kernel, *reason);
+    return hasEnded;
+  }
+
+  /// What was not simulated keeps the answers of the executions from being proofs.
+  void leaveOpen(const Walk &kernel, const Reason &reason) {
+    for (const RunningCheck &one : running)
+      if (one.check.inspect != nullptr)
+        verdicts.addDoubt(one.check.name, kernel, reason);
+  }
+
+  bool isSolverExhausted() const { return session.solver.isExhausted(); }
+
+private:
+  std::optional<Reason> capBefore(const Walk &kernel, const Launch &launch, size_t index) const {
+    std::string what;
+    if (played > 0 && work > workAtEase)
+      what = "one scenario, as the file's steps were used up";
+    else if (played >= mostScenarios)
+      what = formatv("{0} scenarios", played);
+    else if (index >= mostLaunches)
+      what = formatv("{0} launches", mostLaunches);
+    if (what.empty())
+      return std::nullopt;
+    return Reason{
+        Reason::Cap,
+        formatv("the simulation of '{0}' that all checks share ends after {1}", kernel.name, what),
+        launch.site};
+  }
+
+  /// False if some were left out.
+  bool play(llvm::ArrayRef<Scenario> scenarios) {
+    for (const Scenario &scenario : scenarios) {
+      if (played > 0 && work > workAtEase)
+        return false;
+      const Execution execution(trace, scenario, {.explains = verdicts.keepsAll});
+      const Walk &kernel = execution.kernel;
+      if (!execution.isComplete)
+        summary.markPartial(formatv("the simulation of '{0}' ran out of steps", kernel.name));
+      if (execution.blocks.empty())
+        leaveOpen(kernel, {Reason::Sample, "the values that were tried fail an assertion"});
+      for (RunningCheck &one : running) {
+        if (one.check.inspect == nullptr || execution.blocks.empty())
+          continue;
+        const Stopwatch own(summary, one.check.name);
+        one.check.inspect(execution, one.reporter);
+      }
+      askBounds(scenario.launch, &execution);
+      hasEnded = hasEnded || (execution.isComplete && !execution.blocks.empty());
+      work += execution.work;
+      ++played;
+    }
+    return true;
+  }
+
+  void askBounds(const Launch *launch, const Execution *execution) {
+    if (!asksBounds)
+      return;
+    const Stopwatch own(summary, "bounds");
+    const Answers<Overrun> answers = bounds->decide(launch, execution);
+    for (RunningCheck &one : running)
+      if (one.check.judgeBounds != nullptr)
+        one.check.judgeBounds(trace, answers, one.reporter);
+  }
+
+  const Trace &trace;
+  std::deque<RunningCheck> &running;
+  VerdictList &verdicts;
+  FileSummary &summary;
+  BoundsSession session;
+  bool asksBounds;
+  uint64_t work = 0;
+
+  // Of the walk that is being run.
+  std::optional<Bounds> bounds;
+  size_t played = 0;
+  bool hasEnded = false;
+};
+
+} // namespace
+
+unsigned runKernels(const Trace &trace, std::deque<RunningCheck> &running, VerdictList &verdicts,
+                    FileSummary &summary) {
+  if (llvm::all_of(running, [](const RunningCheck &one) {
+        return one.check.inspect == nullptr && one.check.judgeBounds == nullptr;
+      }))
+    return 0;
+  const Stopwatch stopwatch(summary, "simulation");
+  auto launches = launchesByKernel(trace);
+  KernelRuns runs(trace, running, verdicts, summary);
+  // For each kernel as written, a walk that was not simulated; null if another one was.
+  std::map<Location, const Walk *> unsimulated;
+  for (const Walk &kernel : trace.walks) {
+    if (kernel.kind != Walk::Kernel || kernel.isRepeat)
+      continue;
+    const Location &place = trace.sites[kernel.site].location;
+    if (runs.run(kernel, launches[&kernel]))
+      unsimulated[place] = nullptr;
+    else if (kernel.isComplete)
+      unsimulated.try_emplace(place, &kernel);
+  }
+  if (runs.isSolverExhausted())
+    summary.markPartial("the search for surplus threads ran out of solver steps");
+  unsigned count = 0;
+  for (const Walk *kernel : llvm::make_second_range(unsimulated)) {
+    if (kernel == nullptr)
+      continue;
+    verdicts.addSkipped(
+        {Reason::Sample,
+         formatv("no values were found with which '{0}' can be simulated to its end", kernel->name),
+         kernel->site});
+    count += kernel->gaps.empty() ? 1 : 0;
+  }
+  return count;
+}
+
+} // namespace warplint

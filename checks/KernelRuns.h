@@ -1,0 +1,22 @@
+// Takes each kernel through its launches: runs the simulation that the checks share, and asks
+// bounds.
+#pragma once
+
+#include "Verdicts.h"
+
+namespace warplint {
+
+/// A solver of its own keeps a check's findings the same whichever other checks run.
+struct RunningCheck {
+  RunningCheck(const Trace &trace, const Check &check)
+      : check(check), solver(trace.deadEnds), reporter(trace, solver, check.name) {}
+  const Check &check;
+  Solver solver;
+  Reporter reporter;
+};
+
+/// Returns how many kernels, as written, were walked in full but never simulated to their end.
+unsigned runKernels(const Trace &trace, std::deque<RunningCheck> &running, VerdictList &verdicts,
+                    FileSummary &summary);
+
+} // namespace warplint

@@ -1,0 +1,122 @@
+#include "engine/decide/kernel/BankConflicts.h"
+
+#include "engine/decide/Launches.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace warplint {
+namespace {
+
+constexpr int64_t mostPadding = 32;
+
+Rows rowsOf(const Object &array, const Access &access) {
+  if (array.extents.size() > 1)
+    return {array.extents.back() * array.elementSize, array.elementSize, true};
+  return {bankRowBytes, std::max<int64_t>(access.width(), 4), false};
+}
+
+LaneAddresses padded(LaneAddresses lanes, int64_t rowBytes, int64_t padBytes) {
+  for (int64_t &address : lanes)
+    if (address != inactiveLane)
+      address += address / rowBytes * padBytes;
+  return lanes;
+}
+
+/// Rows that lose their alignment also lose their merged accesses.
+int64_t widthWith(const SharedRequest &request, int64_t padBytes) {
+  return padBytes % request.width == 0 ? request.width : request.access->width();
+}
+
+bool isCuredBy(const SharedRequest &request, int64_t rowBytes, int64_t padBytes) {
+  if (padBytes % request.access->width() != 0)
+    return false;
+  return llvm::all_of(*request.patterns, [&](const WarpPattern &pattern) {
+    return bankCost(padded(pattern.lanes, rowBytes, padBytes), widthWith(request, padBytes),
+                    request.isLoad())
+               .excess() == 0;
+  });
+}
+
+std::optional<int64_t> findPadding(llvm::ArrayRef<SharedRequest> requests, ObjectId array,
+                                   Rows rows) {
+  for (int64_t padding = 1; padding <= mostPadding && rows.bytes > 0; ++padding)
+    if (llvm::all_of(requests, [&](const SharedRequest &request) {
+          return request.access->object != array ||
+                 isCuredBy(request, rows.bytes, padding * rows.elementSize);
+        }))
+      return padding;
+  return std::nullopt;
+}
+
+/// Lanes that leave the array come from values that the kernel is never given.
+bool staysInside(const Object &array, const LaneAddresses &lanes) {
+  return !array.size.exists() || std::ranges::max(lanes) < array.size->range.high;
+}
+
+/// Inline PTX, such as `ldmatrix`, reads it in patterns that a padding may spoil.
+bool isUsedOutOfSight(const Walk &kernel, ObjectId array) {
+  return llvm::any_of(kernel.all<Escape>(),
+                      [&](const Escape &escape) { return escape.object == array; });
+}
+
+} // namespace
+
+LaneAddresses BankConflict::paddedLanes() const {
+  return padded(pattern.lanes, rows.bytes, padding.value_or(0) * rows.elementSize);
+}
+
+int64_t BankConflict::paddedWidth() const {
+  return widthWith(request, padding.value_or(0) * rows.elementSize);
+}
+
+Answers<BankConflict> decideBankConflicts(const Trace &trace) {
+  Answers<BankConflict> answers;
+  std::map<SiteId, BankConflict> worst;
+  for (const Walk &kernel : trace.walks) {
+    if (!kernel.isDevice() || kernel.isRepeat)
+      continue;
+    auto [requests, doubts] = sharedRequestsOf(trace, kernel);
+    for (const SharedRequest &request : requests) {
+      const Access &access = *request.access;
+      const Object &array = trace.objects[access.object];
+      for (const WarpPattern &pattern : *request.patterns) {
+        const BankCost cost = bankCost(pattern.lanes, request.width, request.isLoad());
+        if (cost.excess() > 0 && !staysInside(array, pattern.lanes))
+          doubts.try_emplace(access.site, Reason::Opaque,
+                             "its lanes collide only outside the array");
+        else if (cost.excess() > 0 && cost.wavefronts > worst[access.site].cost.wavefronts)
+          worst[access.site] = {&kernel,     request, pattern, cost, rowsOf(array, access),
+                                std::nullopt};
+      }
+    }
+    for (auto &[site, conflict] : worst)
+      if (const ObjectId array = conflict.request.access->object;
+          conflict.kernel == &kernel && !isUsedOutOfSight(kernel, array))
+        conflict.padding = findPadding(requests, array, conflict.rows);
+    llvm::DenseSet<SiteId> seen;
+    for (const Access &access : kernel.all<Access>())
+      if (isSharedRequest(trace, access) && seen.insert(access.site).second)
+        addQuiet(answers, access.site,
+                 doubts.contains(access.site) ? std::optional(doubts[access.site]) : std::nullopt);
+  }
+  for (const auto &[site, conflict] : worst)
+    addViolation(answers, site, conflict, {Harm::Cost});
+  return answers;
+}
+
+bool hasRoomFor(const Trace &trace, SiteId array, int64_t bytes) {
+  auto launches = launchesByKernel(trace);
+  return llvm::all_of(trace.walks, [&](const Walk &kernel) {
+    const auto isOfArray = [&](const Access &access) {
+      return trace.objects[access.object].site == array;
+    };
+    if (!kernel.isDevice() || llvm::none_of(kernel.all<Access>(), isOfArray))
+      return true;
+    const int64_t room = defaultSharedLimit - staticSharedBytes(trace, kernel) - bytes;
+    return room >= 0 && llvm::all_of(launches[&kernel], [&](const Launch *launch) {
+             return launch->sharedBytes->range.high <= room;
+           });
+  });
+}
+
+} // namespace warplint

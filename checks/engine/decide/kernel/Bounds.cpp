@@ -1,0 +1,257 @@
+#include "engine/decide/kernel/Bounds.h"
+
+#include "engine/decide/Certainty.h"
+#include "engine/decide/Exemptions.h"
+#include "engine/decide/simulate/Shortfalls.h"
+#include "engine/symbolic/Polynomial.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+namespace {
+
+/// Of the launches whose shape the code does not fix, so many go to the solver.
+constexpr unsigned mostOpenLaunches = 12;
+/// In threads times steps, for the launches that only bounds are asked of.
+constexpr uint64_t mostWork = 1'000'000'000;
+constexpr Provenance firm{Harm::Fault, Ground::Input};
+constexpr Provenance likely{Harm::Fault, Ground::OutOfSight};
+
+bool hasFixedShape(const Launch &launch) {
+  return llvm::none_of(llvm::concat<const Term>(launch.grid, launch.block),
+                       [](Term extent) { return extent.has(ValueSearch::open); });
+}
+
+/// `blockIdx * blockDim + threadIdx`, as it stands in an address.
+bool usesGlobalIndex(const Walk &kernel, const Access &access, unsigned axis) {
+  const ThreadSpace &threads = kernel.threads;
+  const Polynomial address(access.offset);
+  const std::optional<Polynomial> perBlock = address.slope(threads.blockIdx[axis]);
+  const std::optional<Polynomial> perThread = address.slope(threads.threadIdx[axis]);
+  return perBlock && perThread && !perThread->isZero() &&
+         (*perBlock - Polynomial(perThread->toTerm() * toOffset(threads.blockDim[axis]))).isZero();
+}
+
+bool isBufferInSight(const Trace &trace, const Launch &launch, const Access &access) {
+  for (const Binding &binding : launch.bindings)
+    if (binding.parameter.is(Op::Pointer) && binding.parameter.object() == access.object)
+      return llvm::any_of(targetsOf(binding.argument), [&](const Target &target) {
+        return trace.objects[target.object].size.exists();
+      });
+  return trace.objects[access.object].size.exists();
+}
+
+} // namespace
+
+Bounds::Bounds(BoundsSession &session, const Walk &kernel, llvm::ArrayRef<const Launch *> launches,
+               Scenarios &scenarios)
+    : session(session), trace(session.trace), kernel(kernel), launches(launches),
+      scenarios(scenarios), suspects(unguardedAccesses(trace, kernel)) {}
+
+Answers<Overrun> Bounds::decide(const Launch *launch, const Execution *execution) {
+  const bool isNew = !ranges || launch != current;
+  if (isNew) {
+    current = launch;
+    ranges.emplace(trace, kernel, launch);
+    bound.reset();
+    hasSurplus.clear();
+    isSolverAsked = false;
+  }
+  ownExecutions.clear();
+  std::optional<Reason> unsimulated;
+  if (execution != nullptr)
+    askSimulation(*execution);
+  else if (launch != nullptr)
+    unsimulated = simulate(*launch);
+  else
+    unsimulated = Reason{Reason::Opaque, "no launch with values is in sight"};
+  if (launch != nullptr)
+    askSolver(*launch);
+  if (isNew && launch != nullptr && launch == launches.back())
+    addUnguardedAxes(*launches.front());
+  if (isNew && !kernel.isLaunched && !trace.assumed.grid)
+    addUnlaunched();
+  if (session.explains && ownExecutions.empty())
+    explain(execution, unsimulated);
+  for (const Execution &own : ownExecutions)
+    if (session.explains)
+      explain(&own, std::nullopt);
+  return std::exchange(answers, {});
+}
+
+void Bounds::add(Overrun overrun, Provenance provenance) {
+  const SiteId site = overrun.access->site;
+  (overrun.lacksGuard() ? session.unguarded : session.guarded).add(site, provenance);
+  addViolation(answers, site, std::move(overrun), provenance);
+}
+
+/// Gives the reason if it does not, unless an earlier launch had the same values.
+std::optional<Reason> Bounds::simulate(const Launch &launch) {
+  if (!kernel.isComplete)
+    return Reason{Reason::Sample, "a walk that was cut short is not simulated"};
+  if (!hasFixedShape(launch))
+    return Reason{Reason::Sample, "only some shapes of a launch that has inputs are simulated"};
+  if (llvm::none_of(kernel.all<Access>(), [&](const Access &access) { return isOpen(access); }))
+    return Reason{Reason::Opaque, "the size of its buffer is out of sight"};
+  if (session.work > mostWork) {
+    const Reason cap{Reason::Cap, "the file's steps for simulating bounds were used up"};
+    answers.push_back({launch.site, cap});
+    return cap;
+  }
+  std::optional<std::vector<Scenario>> made = scenarios.of(launch);
+  if (!made)
+    return Reason{Reason::Sample, "a launch could not be given values"};
+  ownScenarios = std::move(*made);
+  for (const Scenario &scenario : ownScenarios) {
+    const Execution &own = ownExecutions.emplace_back(
+        trace, scenario, ExecutionOptions{.runsNeighbours = false, .explains = session.explains});
+    session.work += own.work;
+    if (!own.isComplete)
+      answers.push_back({launch.site, Reason{Reason::Cap, "the simulation ran out of steps"}});
+    askSimulation(own);
+  }
+  return std::nullopt;
+}
+
+void Bounds::askSimulation(const Execution &execution) {
+  if (kernel.isGuessed)
+    return;
+  using Key = std::pair<SiteId, ObjectId>;
+  llvm::DenseSet<Key> overrun;
+  llvm::MapVector<Key, const Access *> met;
+  for (const Block &block : execution.blocks) {
+    for (const Step &step : block.steps) {
+      const auto *access = step.as<Access>();
+      if (access == nullptr || access->width() == 0 ||
+          overrun.contains({access->site, access->object}))
+        continue;
+      met[{access->site, access->object}] = access;
+      const std::optional<Verdict<Stray>> verdict = findStray(execution, block, step);
+      if (verdict && verdict->unknown() != nullptr && session.explains)
+        answers.push_back({access->site, *verdict->unknown()});
+      if (!verdict || verdict->violation() == nullptr)
+        continue;
+      const auto &[stray, provenance] = *verdict->violation();
+      overrun.insert({access->site, access->object});
+      // The cure for a thread that the launch has to spare is a guard, so that is how it is told.
+      const bool mayBeSurplus = !stray.isBefore && current != nullptr &&
+                                execution.isGlobal(*access) &&
+                                !session.guarded.hasLine(access->site, provenance);
+      if (mayBeSurplus)
+        askSolver(*current);
+      if (!mayBeSurplus || !addSurplus(*access))
+        add({&kernel, access, &execution, stray}, provenance);
+    }
+  }
+  for (const auto &[key, access] : met)
+    if (!overrun.contains(key) && !session.guarded.hasLine(access->site))
+      if (const std::optional<Violated<LooseGuard>> guard = findLooseGuard(execution, *access))
+        add({&kernel, access, &execution, guard->witness}, guard->provenance);
+}
+
+bool Bounds::addSurplus(const Access &access) {
+  const auto [entry, isNew] = hasSurplus.try_emplace(&access, false);
+  if (!isNew || unguardedAxes(access).empty())
+    return entry->second;
+  if (!bound)
+    bound.emplace(trace, *current, kernel);
+  const Verdict<Surplus> verdict = findSurplus(trace, session.solver, *bound, access);
+  if (const auto *surplus = verdict.violation()) {
+    add({&kernel, &access, nullptr, surplus->witness}, surplus->provenance);
+    isTilingFound =
+        isTilingFound || surplus->provenance.exemption == exempt(Exemption::WholeTiles).text;
+  } else if (verdict.unknown()->kind == Reason::Cap) {
+    answers.push_back({access.site, *verdict.unknown()});
+  }
+  return entry->second = verdict.violation() != nullptr;
+}
+
+void Bounds::askSolver(const Launch &launch) {
+  if (std::exchange(isSolverAsked, true) || suspects.empty())
+    return;
+  if (!hasFixedShape(launch) && ++openLaunches > mostOpenLaunches) {
+    if (openLaunches == mostOpenLaunches + 1)
+      answers.push_back(
+          {launch.site,
+           Reason{
+               Reason::Cap,
+               llvm::formatv("only {0} launches of '{1}' whose shape is an input go to the solver",
+                             mostOpenLaunches, kernel.name)}});
+    return;
+  }
+  for (const Access *access : suspects) {
+    // After advice, only a buffer in sight can make a stronger case.
+    const bool mayBeStronger = isBufferInSight(trace, launch, *access);
+    if (session.unguarded.hasLine(access->site, firm) ||
+        (!mayBeStronger && session.unguarded.has(access->site)) || ranges->provesInBounds(*access))
+      continue;
+    if (isTilingFound && !mayBeStronger)
+      answers.push_back({access->site, exempt(Exemption::WholeTiles)});
+    else
+      addSurplus(*access);
+  }
+}
+
+void Bounds::addUnlaunched() {
+  std::vector<const Access *> found;
+  Settled lines(trace);
+  for (const Access *access : suspects) {
+    const bool isGlobal = llvm::any_of(unguardedAxes(*access), [&](unsigned axis) {
+      return usesGlobalIndex(kernel, *access, axis);
+    });
+    if (!isGlobal || surelyReachable(access->condition).isFalse() || lines.hasLine(access->site))
+      continue;
+    lines.add(access->site, likely);
+    found.push_back(access);
+  }
+  if (!found.empty())
+    add({&kernel, found.front(), nullptr, Unguarded{.others = {found.begin() + 1, found.end()}}},
+        likely);
+}
+
+void Bounds::addUnguardedAxes(const Launch &launch) {
+  for (const Access *access : suspects) {
+    if (isBufferInSight(trace, launch, *access))
+      continue;
+    const std::array axes{0U, 1U, 2U};
+    const auto *sibling = llvm::find_if(axes, [&](unsigned axis) {
+      return usesGlobalIndex(kernel, *access, axis) &&
+             !guardsOn(access->condition, trait::block(axis)).empty();
+    });
+    for (const unsigned axis :
+         sibling == axes.end() ? std::vector<unsigned>() : unguardedAxes(*access)) {
+      const Term extent = launch.grid[axis];
+      const bool isExact = isFixed(extent).isTrue() || (quotientOf(extent) && !roundingOf(extent));
+      if (!isExact && usesGlobalIndex(kernel, *access, axis) &&
+          !session.unguarded.hasLine(access->site))
+        add({&kernel, access, nullptr, Unguarded{&launch, axis, *sibling}}, likely);
+    }
+  }
+}
+
+void Bounds::explain(const Execution *execution, const std::optional<Reason> &unsimulated) {
+  std::optional<Shortfalls> shortfalls;
+  if (execution != nullptr)
+    shortfalls.emplace(*execution);
+  const auto doubtAbout = [&](const Access &access) -> std::optional<Reason> {
+    if (kernel.isGuessed)
+      return Reason{Reason::Sample, "the kernel's template arguments were guessed"};
+    if (ranges->provesInBounds(access))
+      return std::nullopt;
+    if (access.width() == 0)
+      return Reason{Reason::Opaque, "how many bytes it touches is not known"};
+    if (!ranges->knowsSizeOf(access))
+      return Reason{Reason::Opaque, "the size of its buffer is out of sight"};
+    if (execution == nullptr)
+      return unsimulated;
+    const Buffer buffer = execution->bufferOf(access);
+    if (!buffer.size || buffer.size->value < 0 || (buffer.size->basis | buffer.start->basis) != 0)
+      return Reason{Reason::Sample, "only some sizes of its buffer were simulated"};
+    return shortfalls->at(access);
+  };
+  for (const Access &access : kernel.all<Access>())
+    addQuiet(answers, access.site, doubtAbout(access));
+}
+
+} // namespace warplint

@@ -1,0 +1,22 @@
+// Does an index or a size fit the 32 bits that it is computed in?
+#pragma once
+
+#include "engine/decide/Verdict.h"
+#include "engine/decide/simulate/Execution.h"
+
+namespace warplint {
+
+/// A thread for which an address, or arithmetic that is then widened, wraps with fixed values.
+Answers<Touch> decideWraps(const Execution &execution);
+
+struct NarrowSize {
+  /// Its kind tells a constant that overflows from a product that is widened too late.
+  const NarrowArithmetic *event = nullptr;
+  /// One that nothing keeps small enough, if it is a kernel's.
+  const Launch *launch = nullptr;
+};
+
+/// What the terms show, for any input.
+Answers<NarrowSize> decideWidths(const Trace &trace);
+
+} // namespace warplint

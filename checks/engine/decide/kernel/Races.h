@@ -1,0 +1,29 @@
+// Can two threads of a launch use one place in no order, with one of them writing?
+#pragma once
+
+#include "engine/decide/simulate/Collisions.h"
+#include "engine/decide/simulate/Updates.h"
+
+namespace warplint {
+
+/// The races on one object between two barriers, which have one cure.
+struct Clash {
+  std::vector<Collision> collisions;
+  /// The first is at a loaded index, so it needs some data.
+  bool isLoaded = false;
+  /// The code counts on a warp's lanes moving in step through shared memory.
+  bool isWarpSynchronous = false;
+};
+
+/// A primitive of CUB works in storage that an earlier one may still be reading.
+struct StorageReuse {
+  Touch use;
+  const Collective *earlier = nullptr;
+};
+
+using Race = std::variant<Clash, LoadedUpdate, StorageReuse>;
+
+/// In shared memory, or else in global memory.
+Answers<Race> decideRaces(const Execution &execution, bool inShared);
+
+} // namespace warplint

@@ -1,0 +1,51 @@
+#include "engine/decide/simulate/Strays.h"
+
+#include "engine/decide/simulate/Witness.h"
+
+namespace warplint {
+
+bool isEvidence(Basis rests, const Buffer &buffer) {
+  const Basis size = buffer.size ? buffer.size->basis : 0;
+  return (rests & basis::chosen & ~size) == 0 && (rests & basis::data) == 0;
+}
+
+std::optional<Verdict<Stray>> findStray(const Execution &execution, const Block &block,
+                                        const Step &step) {
+  const Access &access = *step.as<Access>();
+  const Buffer buffer = execution.bufferOf(access);
+  if (!buffer.size || buffer.size->value < 0)
+    return std::nullopt;
+  const Values &offset = step.offset();
+  const int64_t first = -buffer.start->value;
+  const int64_t last = buffer.size->value - buffer.start->value - access.width();
+  if (offset.low >= first && offset.high <= last)
+    return std::nullopt;
+  const auto isOutside = [&](size_t thread) {
+    return isKnown(offset[thread]) && (offset[thread] < first || offset[thread] > last);
+  };
+  std::optional<size_t> thread = findThread(step.reach->sure, execution.threads, isOutside);
+  if (!thread)
+    thread = findThread(step.reach->likely, execution.threads, isOutside);
+  if (!thread)
+    return std::nullopt;
+  const bool isBefore = offset[*thread] < first;
+  const bool isSure = step.reach->sure[*thread];
+  Basis rests = offset.basis | step.reach->basis | buffer.start->basis;
+  rests |= *thread != 0 && access.offset.has(trait::anyThread) ? execution.scenario.blockBasis : 0;
+  rests |= &block != execution.blocks.data() && access.offset.has(trait::anyBlock)
+               ? execution.scenario.gridBasis
+               : 0;
+  // A size with an opaque part of its own may be larger in just the way that is needed.
+  const bool mayBeLarger = !isBefore && (buffer.size->basis & basis::opaque) != 0 &&
+                           (buffer.size->basis & basis::chosen & ~rests) != 0;
+  if (!isEvidence(rests, buffer) || mayBeLarger)
+    return Reason{Reason::Opaque, "it leaves its buffer only for values that may never occur"};
+  // A made-up extent that gets this far also sizes the buffer, so the code contradicts itself.
+  rests = (rests | (isBefore ? 0 : buffer.size->basis)) & ~basis::assumed;
+  const Stray stray{
+      {&block, &step, *thread}, (offset[*thread] - first) / access.width(), isBefore, isSure};
+  return Violated<Stray>{stray,
+                         provenanceOf(execution, rests | (isSure ? 0 : basis::opaque), true)};
+}
+
+} // namespace warplint

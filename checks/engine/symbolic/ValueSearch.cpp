@@ -1,0 +1,96 @@
+#include "engine/symbolic/ValueSearch.h"
+
+#include "engine/symbolic/Rewrite.h"
+
+#include <algorithm>
+
+namespace warplint {
+namespace {
+
+constexpr Traits anyTrait = ~Traits{0};
+constexpr unsigned stepsPerCondition = 300;
+
+} // namespace
+
+void ValueSearch::choose(llvm::ArrayRef<Term> terms, Wide size) {
+  for (const Term variable : variablesOf(terms, anyTrait)) {
+    if (values.isSet(variable))
+      continue;
+    Wide value = size;
+    if (variable.is(Op::Pointer))
+      value = (variable->value + 1) << 32;
+    else if (!variable.hasDirectly(open))
+      value = 0;
+    values.set(variable, std::clamp(value, variable->range.low, variable->range.high));
+  }
+}
+
+bool ValueSearch::trySet(Term variable, Wide value) {
+  if (!variable->range.contains({value, value}))
+    return false;
+  const Wide old = values.evaluate(variable).value_or(0);
+  values.set(variable, value);
+  // The newest literal is the one being repaired, and the likeliest to fail.
+  if (llvm::all_of(llvm::reverse(kept), [&](const Literal &one) {
+        return values.evaluate(one.atom) == (one.holds ? 1 : 0);
+      }))
+    return true;
+  values.set(variable, old);
+  return false;
+}
+
+llvm::SmallVector<Wide, 24> ValueSearch::candidatesFor(Term atom) const {
+  if (taste == Nearest) {
+    const Wide bound = atom.isVariable() ? 0 : values.evaluate(atom[1]).value_or(0);
+    return {bound, bound + 1, bound - 1};
+  }
+  llvm::SmallVector<Wide, 24> candidates{256, 64, 32, 4096, 65536, 16, 8};
+  if (!atom.isVariable())
+    for (const Term side : {atom[1], atom[0]})
+      if (const std::optional<Wide> value = values.evaluate(side))
+        candidates.append({*value * 2, *value, *value - 1, *value + 1});
+  candidates.append({4, 2, 1, 0});
+  llvm::erase_if(candidates, [](Wide value) { return value < 0; });
+  return candidates;
+}
+
+bool ValueSearch::repair(const Literal &literal) {
+  const std::vector<Term> changeable = variablesOf(literal.atom, anyTrait);
+  for (const Wide value : candidatesFor(literal.atom))
+    for (const Term variable : changeable)
+      if (!variable.is(Op::Pointer) && trySet(variable, value))
+        return true;
+  return false;
+}
+
+bool ValueSearch::require(const Literal &literal) {
+  kept.push_back(literal);
+  if (values.evaluate(literal.atom) == (literal.holds ? 1 : 0) || repair(literal))
+    return true;
+  kept.pop_back();
+  return false;
+}
+
+bool ValueSearch::follow(Term condition, unsigned &steps) {
+  if (condition.is(Op::Constant))
+    return condition.isTrue();
+  const bool isAtom = !condition.is(Op::Select);
+  const Term atom = isAtom ? condition : condition[0];
+  const bool current = values.holds(atom);
+  for (const bool holds : {current, !current}) {
+    const Term rest = isAtom ? condition.like(holds ? 1 : 0) : condition[holds ? 1 : 2];
+    if (rest.isFalse() || ++steps > stepsPerCondition || !require(Literal{atom, holds}))
+      continue;
+    if (follow(rest, steps))
+      return true;
+    kept.pop_back();
+  }
+  return false;
+}
+
+bool ValueSearch::require(Term condition) {
+  unsigned steps = 0;
+  return follow(condition, steps);
+}
+
+} // namespace warplint
