@@ -1,5 +1,6 @@
 #include "Verdicts.h"
 
+#include "engine/decide/Doubts.h"
 #include "engine/decide/Exemptions.h"
 
 namespace warplint {
@@ -13,12 +14,6 @@ constexpr std::array<std::string_view, 6> kindNames{"cap",        "sample",   "o
 std::string describeExemption(std::string_view name) {
   const std::string_view reason = reasonForExemption(name);
   return std::string(name) + (reason.empty() ? "" : ": ") + std::string(reason);
-}
-
-std::optional<Reason> gapIn(const Walk &walk) {
-  if (!walk.isComplete)
-    return Reason{Reason::Cap, formatv("the walk of '{0}' ran out of steps", walk.name), walk.site};
-  return walk.gaps.empty() ? std::nullopt : std::optional(walk.gaps.front());
 }
 
 /// One remark for all of a sort, so that a file has few.
@@ -53,7 +48,7 @@ void VerdictList::findDoubts() {
     unseenLaunch = trace.skipped.front();
   llvm::DenseMap<const Walk *, Reason> ofLaunchers;
   for (const Walk &walk : trace.walks) {
-    const std::optional<Reason> gap = gapIn(walk);
+    const std::optional<Reason> gap = gapOf(walk);
     if (!walk.isDevice() && !walk.isComplete)
       unseenLaunch = gap;
     for (const Launch &launch : walk.all<Launch>())
@@ -61,7 +56,7 @@ void VerdictList::findDoubts() {
         ofLaunchers.try_emplace(trace.kernelOf(launch), *gap);
   }
   for (const Walk &walk : trace.walks) {
-    std::optional<Reason> doubt = gapIn(walk);
+    std::optional<Reason> doubt = gapOf(walk);
     if (!doubt && walk.isDevice())
       doubt = ofLaunchers.contains(&walk) ? ofLaunchers[&walk] : unseenLaunch;
     if (doubt)
