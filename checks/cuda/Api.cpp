@@ -81,6 +81,7 @@ struct HandleKind {
   std::string_view noun;
   std::string_view destroy;
   std::vector<std::string_view> makers;
+  std::vector<Role> roles{Out};
 };
 
 void addHandles(std::vector<ApiCall> &table) {
@@ -89,10 +90,12 @@ void addHandles(std::vector<ApiCall> &table) {
       {"graph", "cuGraphDestroy", {"cuGraphCreate"}},
       {"executable graph",
        "cudaGraphExecDestroy",
-       {"cudaGraphInstantiate", "cudaGraphInstantiateWithFlags", "cudaGraphInstantiateWithParams"}},
+       {"cudaGraphInstantiate", "cudaGraphInstantiateWithFlags", "cudaGraphInstantiateWithParams"},
+       {Out, Graph}},
       {"executable graph",
        "cuGraphExecDestroy",
-       {"cuGraphInstantiate", "cuGraphInstantiateWithFlags"}},
+       {"cuGraphInstantiate", "cuGraphInstantiateWithFlags"},
+       {Out, Graph}},
       {"array", "cudaFreeArray", {"cudaMallocArray", "cudaMalloc3DArray"}},
       {"array", "cuArrayDestroy", {"cuArrayCreate", "cuArray3DCreate"}},
       {"mipmapped array", "cudaFreeMipmappedArray", {"cudaMallocMipmappedArray"}},
@@ -119,11 +122,9 @@ void addHandles(std::vector<ApiCall> &table) {
       {"NCCL communicator", "ncclCommDestroy", {"ncclCommInitRank", "ncclCommInitRankConfig"}},
       {"NVRTC program", "nvrtcDestroyProgram", {"nvrtcCreateProgram"}},
   };
-  for (const auto &[noun, destroy, makers] : kinds) {
+  for (const auto &[noun, destroy, makers, roles] : kinds) {
     for (const std::string_view maker : makers) {
-      const bool isOfGraph = maker.find("Instantiate") != std::string_view::npos;
-      table.push_back(allocates(maker, Space::Handle, destroy,
-                                isOfGraph ? std::vector{Out, Graph} : std::vector{Out}));
+      table.push_back(allocates(maker, Space::Handle, destroy, roles));
       table.back().noun = noun;
     }
     table.push_back(releases(destroy, Space::Handle,
@@ -306,10 +307,33 @@ bool hasCudaPrefix(std::string_view function) {
   });
 }
 
-bool isCleanup(std::string_view function) {
-  return function.find("Destroy") != std::string_view::npos ||
-         function.find("Free") != std::string_view::npos ||
-         function.find("Unregister") != std::string_view::npos;
+bool hasHint(std::string_view function, NameHint hint) {
+  using enum NameHint;
+  constexpr auto words =
+      std::to_array<std::pair<std::string_view, NameHint>>({{"Destroy", Releases},
+                                                            {"Free", Releases},
+                                                            {"Unregister", Releases},
+                                                            {"Callback", KeepsArguments},
+                                                            {"HostFunc", KeepsArguments},
+                                                            {"UserObject", KeepsArguments},
+                                                            {"Node", KeepsArguments},
+                                                            {"Nodes", KeepsArguments},
+                                                            {"Memcpy", Waits},
+                                                            {"Synchronize", Waits},
+                                                            {"Async", Returns},
+                                                            {"Advise", Returns},
+                                                            {"Attribute", Returns},
+                                                            {"Attributes", Returns},
+                                                            {"Attribute", Inspects},
+                                                            {"Attributes", Inspects},
+                                                            {"GetError", SpellsOut}});
+  return std::ranges::any_of(words, [&](const auto &entry) {
+    const size_t start = entry.second == hint ? function.find(entry.first) : std::string_view::npos;
+    if (start == std::string_view::npos)
+      return false;
+    const std::string_view rest = function.substr(start + entry.first.size());
+    return rest.empty() || std::islower(static_cast<unsigned char>(rest.front())) == 0;
+  });
 }
 
 } // namespace warplint

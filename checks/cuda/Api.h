@@ -132,8 +132,18 @@ enum class StatusKind : uint8_t { None, Runtime, Other };
 StatusKind statusKindOf(std::string_view enumeration);
 /// True for the C names of CUDA and its libraries, such as `cublasSgemm`.
 bool hasCudaPrefix(std::string_view function);
-/// True for a library call that destroys a handle or frees memory.
-bool isCleanup(std::string_view function);
+
+/// What the words in its name say of a call that the table lacks. The APIs have thousands, and name
+/// them by these conventions.
+enum class NameHint : uint8_t {
+  Releases,
+  KeepsArguments, ///< For a callback, or in a graph.
+  Waits,
+  Returns,   ///< Without waiting, though it is given a buffer.
+  Inspects,  ///< Its buffer or handle may be dead.
+  SpellsOut, ///< An error.
+};
+bool hasHint(std::string_view function, NameHint hint);
 
 inline constexpr int64_t nonBlockingStreamFlag = 1;
 inline constexpr int64_t legacyStreamHandle = 1;

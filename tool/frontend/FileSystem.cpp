@@ -1,6 +1,7 @@
 #include "frontend/FileSystem.h"
 
 #include "Resources.h"
+#include "engine/evaluate/walk/Evaluate.h"
 #include "frontend/Dialect.h"
 #include "project/Files.h"
 #include "project/Source.h"
@@ -8,6 +9,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 namespace warplint {
+
+static_assert(embeddedRoot.starts_with(builtInFolder));
 namespace {
 
 using namespace llvm;

@@ -81,7 +81,7 @@ bool Supervisor::shouldSkipFunctionBody(Decl *declaration) {
   const bool isStructor = isa_and_nonnull<CXXConstructorDecl, CXXDestructorDecl>(function) &&
                           function->getNumParams() == 0 && function->hasAttr<CUDADeviceAttr>();
   return function != nullptr && !isStructor && isInSystemHeader(*declaration) &&
-         !entersLibraryFunction(*function);
+         !needsLibraryBody(*function);
 }
 
 std::vector<Decl *> ownDeclarations(const ASTContext &context) {

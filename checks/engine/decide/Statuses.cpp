@@ -25,7 +25,7 @@ llvm::ArrayRef<const Kind *> after(const Event &event, const std::vector<const K
 
 bool givesBack(const Status &status) {
   const ApiCall *api = findApiCall(status.function);
-  return isCleanup(status.function) ||
+  return hasHint(status.function, NameHint::Releases) ||
          (api != nullptr && (api->effect == Effect::Release || api->effect == Effect::Reset));
 }
 

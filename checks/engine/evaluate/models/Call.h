@@ -1,6 +1,7 @@
 // A call into a library, with its arguments evaluated, as the models see it.
 #pragma once
 
+#include "cuda/Library.h"
 #include "engine/evaluate/machine/Machine.h"
 
 namespace warplint {
@@ -23,9 +24,35 @@ struct Argument {
   bool isPlainNumber = false;
 };
 
-enum class Library : uint8_t { C, Standard, Cuda, Thrust, Cub, Groups };
+/// Which threads a cooperative group has. Sizes are for tiles.
+struct GroupShape {
+  GroupKind kind = GroupKind::None;
+  /// What a tile was cut from.
+  GroupKind parentKind = GroupKind::None;
+  uint16_t size = 0;
+  uint16_t parentSize = 0;
+};
+
+/// What is known of a function from its declaration.
+struct Callee {
+  /// With its namespaces and class.
+  std::string name;
+  Library library = Library::C;
+  const Model *model = nullptr;
+  /// It may wait for the device, or synchronise threads.
+  bool mayOrder = false;
+  /// It is of `Library::Other`, and its body is out of sight.
+  bool isUnseen = false;
+  /// For cooperative groups, what the types say of the group that it works on, which is its object
+  /// or else its first argument, and of the one that it makes.
+  GroupShape group;
+  GroupShape made;
+  bool isMethodOfGroup = false;
+};
 
 struct Call {
+  /// Null for a call through a pointer, and for a function that the configuration describes.
+  const Callee *callee = nullptr;
   Library library = Library::C;
   std::string name;
   /// The class of a member function.
@@ -46,6 +73,14 @@ struct Call {
   /// Where a result of class type goes.
   Term resultSlot;
   SiteId site = 0;
+
+  /// The function's model, if it is of this kind.
+  template <typename Kind> const Kind *as() const {
+    return callee != nullptr ? std::get_if<Kind>(callee->model) : nullptr;
+  }
+  template <typename Kind> bool is(Kind kind) const {
+    return as<Kind>() != nullptr && *as<Kind>() == kind;
+  }
 };
 
 /// An argument's value, read from memory if it was passed by reference.
@@ -54,18 +89,23 @@ Term scalarOf(Machine &machine, const Argument &argument);
 Term unknownResult(Machine &machine, const Call &call, Traits origin = trait::unknown);
 /// Returns `value` in the way that the call does: converted, or through a reference.
 Term resultOf(Machine &machine, const Call &call, Term value);
+/// What the pointers in an object lead to is handed to a library, which may write it.
+void exposePointersIn(Machine &machine, const Argument &object, SiteId site);
+/// Notes, once a walk, that a call or an instruction with no model may touch memory or order
+/// threads.
+void noteUnmodelled(Machine &machine, llvm::StringRef name, SiteId site);
 
 /// Each model carries out the call and gives its result, or no term if the call is not its own.
 Term callContainer(Machine &machine, const Call &call);
 Term callCommon(Machine &machine, const Call &call);
+Term callArithmetic(Machine &machine, const Call &call);
+Term callAlgorithm(Machine &machine, const Call &call);
+Term callAtomic(Machine &machine, const Call &call);
 Term callSynchronization(Machine &machine, const Call &call);
 /// These take any call.
 Term callHostLibrary(Machine &machine, const Call &call);
 Term callDeviceLibrary(Machine &machine, const Call &call);
 /// A function of the program whose body is out of sight.
 Term callUnseen(Machine &machine, const Call &call);
-
-/// Whether a library function is simple enough to be walked, so that the parser must keep its body.
-bool isWalkedLibraryFunction(llvm::StringRef owner, llvm::StringRef name);
 
 } // namespace warplint

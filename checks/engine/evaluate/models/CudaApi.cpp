@@ -429,11 +429,10 @@ private:
 /// asynchronous by name and is given something to work on.
 void callUnlisted(Machine &machine, const Call &call) {
   const llvm::StringRef name = call.name;
-  const bool handsToCallback = name.contains("Callback") || name.contains("HostFunc") ||
-                               name.contains("UserObject") || name.contains("Node");
-  bool touchesMemory = name.contains("Memcpy") || name.contains("Synchronize");
+  const bool handsToCallback = hasHint(name, NameHint::KeepsArguments);
+  bool touchesMemory = hasHint(name, NameHint::Waits);
   for (const Argument &argument : call.arguments) {
-    if (handsToCallback || isCleanup(call.name))
+    if (handsToCallback || hasHint(name, NameHint::Releases))
       machine.escape(argument.value, call.site);
     for (const Target &target :
          targetsOf(argument.value.has(trait::address) ? machine.memory.asPointer(argument.value)
@@ -441,7 +440,7 @@ void callUnlisted(Machine &machine, const Call &call) {
       const Space space = machine.trace.objects[target.object].space;
       touchesMemory = touchesMemory || isCudaMemory(space) ||
                       (space == Space::Handle && !name.starts_with("cuda"));
-      if ((isCudaMemory(space) || isHandle(space)) && !name.contains("Attribute")) {
+      if ((isCudaMemory(space) || isHandle(space)) && !hasHint(name, NameHint::Inspects)) {
         Pass pass;
         pass.object = target.object;
         pass.function = withoutVersionSuffix(call.name);
@@ -455,10 +454,10 @@ void callUnlisted(Machine &machine, const Call &call) {
                        isOneValue ? machine.terms.constant(argument.pointee->size) : Term());
     }
   }
-  const bool onlyAdvises =
-      name.contains("Async") || name.contains("Advise") || name.contains("Attribute");
-  if (handsToCallback || (touchesMemory && !onlyAdvises))
+  if (handsToCallback || (touchesMemory && !hasHint(name, NameHint::Returns)))
     machine.record(Unseen(), call.site);
+  if (handsToCallback || touchesMemory)
+    noteUnmodelled(machine, withoutVersionSuffix(name), call.site);
 }
 
 } // namespace
@@ -489,7 +488,7 @@ void carryOut(Machine &machine, Launcher &launcher, const Call &call, const ApiC
 
 Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call) {
   // Spelling out an error is what a check does, and needs no check of its own.
-  if (call.status == StatusKind::None || llvm::StringRef(call.name).contains("GetError")) {
+  if (call.status == StatusKind::None || hasHint(call.name, NameHint::SpellsOut)) {
     callUnlisted(machine, call);
     return unknownResult(machine, call);
   }

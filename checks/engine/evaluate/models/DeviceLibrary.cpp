@@ -1,67 +1,51 @@
-// Intrinsics, atomics and other library functions, as device code calls them.
+// Library functions as device code calls them. One with no model does what its arguments allow.
 #include "engine/evaluate/models/Call.h"
 
 #include "engine/evaluate/models/Ptx.h"
 #include "engine/symbolic/Pointers.h"
 
-#include <llvm/ADT/StringSet.h>
-
 namespace warplint {
 namespace {
 
-/// Loads and stores with a cache hint, and atomics.
-Term memoryFunction(Machine &machine, const Call &call) {
-  static const llvm::StringSet<> loads{"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv"};
-  static const llvm::StringSet<> stores{"__stwb", "__stcg", "__stcs", "__stwt"};
-  const llvm::StringRef name = call.name;
-  if (call.self || call.arguments.empty() || call.arguments[0].pointee == nullptr)
-    return {};
+using model::Device;
+
+/// A load or a store with a cache hint.
+Term hintedAccess(Machine &machine, const Call &call) {
   Place place{call.arguments[0].value, call.site};
-  place.isSystemWide = name.ends_with("_system");
-  place.isBlockWide = name.ends_with("_block");
-  place.isExchange = name.contains_insensitive("exch") || name.contains("store");
-  place.isVolatile = name == "__ldcv";
-  if (loads.contains(name)) {
+  place.isVolatile = call.is(Device::VolatileLoad);
+  if (!call.is(Device::Store)) {
     if (call.resultType->scalar)
       return machine.load(place, *call.resultType->scalar);
     machine.copy({call.resultSlot}, place, *call.resultType);
     return call.resultSlot;
   }
-  const bool isAtomic = name.starts_with("atomic") || name.starts_with("__nv_atomic_");
-  if (!isAtomic && !stores.contains(name))
-    return {};
-  const int64_t size = call.arguments[0].pointee->size;
-  const Argument &operand = call.arguments.back();
-  machine.recordInstruction(place, isAtomic ? Access::Atomic : Access::Write, size,
-                            operand.isAddress ? Term() : operand.value);
+  const Argument &operand = call.arguments[1];
+  const int64_t size = operand.type->size;
+  machine.recordInstruction(place, Access::Write, size, operand.isAddress ? Term() : operand.value);
   if (!machine.allocations.empty())
     machine.escape(operand.value, call.site);
   machine.forget(place.address, machine.terms.constant(size), trait::data);
-  return unknownResult(machine, call, trait::data | trait::ticket);
+  return unknownResult(machine, call);
 }
 
 Term heapFunction(Machine &machine, const Call &call) {
-  if (call.self || call.arguments.size() != 1)
+  if (call.is(model::Heap::Allocate))
+    return machine.allocateOnHeap(toOffset(call.arguments.back().value), call.site, "malloc",
+                                  "free");
+  if (!call.is(model::Heap::Free))
     return {};
-  const Term argument = call.arguments[0].value;
-  if (call.name == "malloc")
-    return machine.allocateOnHeap(toOffset(argument), call.site, "malloc", "free");
-  if (call.name != "free")
-    return {};
-  for (const Target &target : targetsOf(argument))
-    machine.release(target, call.name, call.site);
-  return argument;
+  for (const Target &target : targetsOf(call.arguments[0].value))
+    machine.release(target, "free", call.site);
+  return call.arguments[0].value;
 }
 
 /// cuRAND's generators read their state and write it back. The threads of a block share MTGP's.
 void advanceGenerator(Machine &machine, const Call &call) {
   for (const Argument &argument : call.arguments) {
-    const llvm::StringRef type =
-        argument.pointee != nullptr ? llvm::StringRef(argument.pointee->className) : "";
-    if (!type.starts_with("curandState") || type.contains("Mtgp"))
+    if (argument.pointee == nullptr || !isGeneratorState(argument.pointee->className))
       continue;
     const Term size = machine.terms.constant(argument.pointee->size);
-    if (call.name != "curand_init")
+    if (call.is(Device::AdvanceGenerator))
       machine.recordAccess({argument.value, call.site}, Access::Read, size, true);
     machine.recordAccess({argument.value, call.site}, Access::Write, size, true);
   }
@@ -69,7 +53,7 @@ void advanceGenerator(Machine &machine, const Call &call) {
 
 /// A warp loads or stores a tile of a matrix as one. Here each lane is given one of its lines.
 void moveFragment(Machine &machine, const Call &call) {
-  const bool isLoad = call.name == "load_matrix_sync";
+  const bool isLoad = call.is(Device::LoadFragment);
   const TypeInfo &fragment = *call.arguments[isLoad ? 0 : 1].type;
   const Argument &memory = call.arguments[isLoad ? 1 : 0];
   if (fragment.numbers.size() != 3 || memory.pointee == nullptr)
@@ -114,12 +98,47 @@ void writeSurface(Machine &machine, const Call &call) {
 }
 
 /// Small values such as `half` are classes, whose operators read and write like built-in ones.
+bool isSmallValue(const Call &call, const Argument &operand) {
+  constexpr int64_t largestValue = 16;
+  return call.library == Library::C && operand.isAddress && operand.type->size > 0 &&
+         operand.type->size <= largestValue;
+}
+
+bool isAssignment(const Call &call) {
+  return llvm::is_contained(
+      {"operator=", "operator+=", "operator-=", "operator*=", "operator/=", "operator%=",
+       "operator&=", "operator|=", "operator^=", "operator<<=", "operator>>="},
+      call.name);
+}
+
+/// Whether it is given memory that other threads can reach, in a way that leaves no access.
+bool isGivenMemory(Machine &machine, const Call &call) {
+  const auto leadsOut = [&](Term pointer) {
+    return llvm::any_of(objectsIn(pointer), [&](ObjectId object) {
+      return machine.trace.objects[object].space != Space::Local &&
+             !machine.memory.region(object).isReadOnly;
+    });
+  };
+  const auto isMemory = [&](const Argument &argument) {
+    if (isSmallValue(call, argument))
+      return false;
+    if (leadsOut(argument.value))
+      return true;
+    return argument.isAddress && llvm::any_of(objectsIn(argument.value), [&](ObjectId object) {
+             const Contents *contents = machine.state.find(object);
+             return contents != nullptr && llvm::any_of(contents->cells, [&](const Cell &cell) {
+                      return leadsOut(cell.value);
+                    });
+           });
+  };
+  return llvm::any_of(call.arguments, isMemory) || (call.self && isMemory(*call.self));
+}
+
 void touchOperand(Machine &machine, const Call &call, const Argument &operand, bool isTarget,
                   llvm::SmallVectorImpl<Term> &values) {
-  constexpr int64_t largestValue = 16;
   const TypeInfo &type = *operand.type;
   const Term size = machine.terms.constant(type.size);
-  const bool isValue = call.library == Library::C && type.size > 0 && type.size <= largestValue;
+  const bool isValue = isSmallValue(call, operand);
   const bool isAssigned = isTarget && (call.isConstructor || call.name == "operator=");
   if (isValue && !isAssigned) {
     machine.recordAccess({operand.value, operand.site}, Access::Read, size);
@@ -132,6 +151,8 @@ void touchOperand(Machine &machine, const Call &call, const Argument &operand, b
     machine.recordAccess({operand.value, operand.site}, Access::Write, size);
   else if (operand.isWritable)
     machine.escape(operand.value, call.site);
+  if (!isValue && !isAssigned && (!isTarget || call.library == Library::Other))
+    exposePointersIn(machine, operand, call.site);
 }
 
 Term otherFunction(Machine &machine, const Call &call) {
@@ -147,7 +168,7 @@ Term otherFunction(Machine &machine, const Call &call) {
     touchOperand(machine, call, *call.self, true, values);
   if (values.empty())
     values.push_back(machine.unknown(intType));
-  const bool isAtomic = llvm::StringRef(call.owner).contains("atomic");
+  const bool isAtomic = call.is(Device::AtomicObject);
   if (isAtomic)
     machine.synchronize(Barrier::Fence, call.site);
   if (isAtomic || call.library == Library::Cub)
@@ -157,7 +178,7 @@ Term otherFunction(Machine &machine, const Call &call) {
                  machine.terms.derived(offsetType, values));
   };
   for (const Argument &argument : call.arguments)
-    if (argument.isWritable && call.name != "printf") {
+    if (argument.isWritable && !call.is(model::Host::Prints)) {
       if (!argument.isAddress)
         machine.escape(argument.value, call.site);
       overwrite(argument.value, argument.isAddress ? argument.type : nullptr);
@@ -166,9 +187,7 @@ Term otherFunction(Machine &machine, const Call &call) {
     overwrite(call.self->value, call.self->type);
 
   if (call.returnsReference) {
-    const bool isAssignment =
-        llvm::StringRef(call.name).starts_with("operator") && call.name.back() == '=';
-    if (isAssignment && (call.self || !call.arguments.empty()))
+    if (isAssignment(call) && (call.self || !call.arguments.empty()))
       return call.self ? call.self->value : call.arguments[0].value;
     return unknownResult(machine, call);
   }
@@ -180,37 +199,73 @@ Term otherFunction(Machine &machine, const Call &call) {
   return call.resultSlot;
 }
 
+Term intrinsic(Machine &machine, const Call &call, Device kind) {
+  const llvm::ArrayRef<Argument> arguments = call.arguments;
+  switch (kind) {
+  case Device::Trap:
+    machine.exitThreads(machine.terms.boolean(true), true, call.site);
+    return unknownResult(machine, call);
+  case Device::ConvertAddress:
+    return resultOf(machine, call, arguments[0].value);
+  case Device::CopyAsync:
+    copyAsync(machine, {arguments[0].value, arguments[0].site},
+              {arguments[1].value, arguments[1].site},
+              arguments.size() == 3 || arguments[3].value.equals(0), toOffset(arguments[2].value));
+    return unknownResult(machine, call);
+  case Device::Load:
+  case Device::VolatileLoad:
+  case Device::Store:
+    return hintedAccess(machine, call);
+  case Device::SeedGenerator:
+  case Device::AdvanceGenerator:
+    advanceGenerator(machine, call);
+    return otherFunction(machine, call);
+  case Device::WriteSurface:
+    writeSurface(machine, call);
+    return otherFunction(machine, call);
+  case Device::LoadFragment:
+  case Device::StoreFragment:
+    moveFragment(machine, call);
+    machine.forget(arguments[0].value,
+                   arguments[0].isAddress ? machine.terms.constant(arguments[0].type->size)
+                                          : Term(),
+                   trait::data | trait::lane | trait::varying);
+    return unknownResult(machine, call);
+  case Device::AtomicObject:
+    return {};
+  }
+  return {};
+}
+
+/// Code out of sight that is given shared memory, or is called only for what it does, is there to
+/// work with other threads.
+bool mayCooperate(Machine &machine, const Call &call) {
+  if (!call.callee->isUnseen || call.callee->model != nullptr || call.isConstructor)
+    return false;
+  return call.resultType->size == 0 || llvm::any_of(call.arguments, [&](const Argument &argument) {
+           return !argument.isAddress &&
+                  llvm::any_of(objectsIn(argument.value), [&](ObjectId object) {
+                    return machine.trace.objects[object].space == Space::Shared;
+                  });
+         });
+}
+
 } // namespace
 
 Term callDeviceLibrary(Machine &machine, const Call &call) {
-  const llvm::StringRef name = call.name;
-  if (name == "__trap" || name == "__assert_fail") {
-    machine.exitThreads(machine.terms.boolean(true), true, call.site);
-    return unknownResult(machine, call);
-  }
-  if (name.starts_with("__cvta_") && call.arguments.size() == 1)
-    return resultOf(machine, call, call.arguments[0].value);
-  if (name == "__pipeline_memcpy_async" && call.arguments.size() >= 3) {
-    copyAsync(machine, {call.arguments[0].value, call.arguments[0].site},
-              {call.arguments[1].value, call.arguments[1].site},
-              call.arguments.size() == 3 || call.arguments[3].value.equals(0),
-              toOffset(call.arguments[2].value));
-    return unknownResult(machine, call);
-  }
-  for (const auto model : {callSynchronization, memoryFunction, heapFunction})
+  if (const auto *kind = call.as<Device>())
+    if (const Term result = intrinsic(machine, call, *kind); result.exists())
+      return result;
+  for (const auto model : {callSynchronization, callAtomic, heapFunction})
     if (const Term result = model(machine, call); result.exists())
       return result;
-  if (name.starts_with("curand"))
-    advanceGenerator(machine, call);
-  if (name.starts_with("surf") && name.ends_with("write"))
-    writeSurface(machine, call);
-  if (name.ends_with("_matrix_sync") && call.arguments.size() >= 3) {
-    moveFragment(machine, call);
-    const Argument &first = call.arguments[0];
-    machine.forget(first.value, first.isAddress ? machine.terms.constant(first.type->size) : Term(),
-                   trait::data | trait::lane | trait::varying);
-    return unknownResult(machine, call);
-  }
+  const bool isUnlisted = call.callee->model == nullptr;
+  const bool mayOrder = call.is(model::Sync::MayOrder) || (isUnlisted && call.callee->mayOrder) ||
+                        mayCooperate(machine, call);
+  if (mayOrder)
+    machine.synchronize(Barrier::Unknown, call.site);
+  if (mayOrder || (!call.is(model::Host::Prints) && isGivenMemory(machine, call)))
+    noteUnmodelled(machine, call.callee->name, call.site);
   return otherFunction(machine, call);
 }
 

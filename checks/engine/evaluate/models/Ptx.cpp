@@ -1,5 +1,7 @@
 #include "engine/evaluate/models/Ptx.h"
 
+#include "cuda/Instructions.h"
+#include "engine/evaluate/models/Call.h"
 #include "engine/symbolic/Polynomial.h"
 #include "engine/symbolic/Rewrite.h"
 
@@ -11,9 +13,50 @@ namespace {
 
 using llvm::StringRef;
 
+struct Statement {
+  StringRef opcode;
+  StringRef operands;
+  Instruction instruction = Instruction::Unlisted;
+  /// It has a predicate, or the code has a branch.
+  bool isConditional = false;
+
+  /// `m8n8`, of `ldmatrix.sync.aligned.m8n8.x4`.
+  bool has(StringRef part) const { return llvm::is_contained(llvm::split(opcode, '.'), part); }
+};
+
+/// Leaves out braces, labels, comments and declarations.
+llvm::SmallVector<Statement, 2> statementsOf(StringRef code) {
+  llvm::SmallVector<Statement, 2> statements;
+  bool hasPredicate = false;
+  while (!(code = code.ltrim(" \t\r\n;{}")).empty()) {
+    const StringRef word = code.take_until(
+        [](char letter) { return llvm::isSpace(letter) || StringRef(";[{").contains(letter); });
+    const size_t colon = word.find(':');
+    if (word.starts_with("//")) {
+      code = code.split('\n').second;
+    } else if (colon != StringRef::npos && colon != word.find("::")) {
+      code = code.drop_front(colon + 1);
+    } else if (word.starts_with("@")) {
+      hasPredicate = true;
+      code = code.drop_front(word.size());
+    } else {
+      const auto [text, rest] = code.split(';');
+      if (!word.starts_with("."))
+        statements.push_back({word, text.drop_front(word.size()), findInstruction(word),
+                              std::exchange(hasPredicate, false)});
+      code = rest;
+    }
+  }
+  if (llvm::any_of(statements,
+                   [](const auto &one) { return one.instruction == Instruction::Branch; }))
+    for (Statement &statement : statements)
+      statement.isConditional = true;
+  return statements;
+}
+
 /// An operand of an instruction: `%1`, `[%1]` or a number. No term for anything else.
 Term operandOf(Machine &machine, const InlinePtx &ptx, StringRef text) {
-  text = text.trim(" \t\n[];");
+  text = text.trim(" \t\n[]}");
   const bool isInput = text.consume_front("%");
   unsigned number = 0;
   if (text.getAsInteger(10, number))
@@ -35,51 +78,37 @@ Term asAddress(Term value) {
   return distance.has(trait::address) ? Term() : advance(pointers.front(), distance);
 }
 
-/// True if the code is one `cp.async` instruction, and has been carried out.
-bool runAsyncInstruction(Machine &machine, const InlinePtx &ptx) {
-  const StringRef code = ptx.code.trim(" \t\n;{}");
-  const StringRef instruction = code.take_until(llvm::isSpace);
-  if (code.contains(';') || !instruction.starts_with("cp.async."))
-    return false;
-  llvm::SmallVector<StringRef> words;
-  code.drop_front(instruction.size()).split(words, ',');
+bool runAsyncCopy(Machine &machine, const InlinePtx &ptx, const Statement &statement) {
   llvm::SmallVector<Term, 4> operands;
-  for (const StringRef word : words)
+  for (const StringRef word : llvm::split(statement.operands, ','))
     operands.push_back(operandOf(machine, ptx, word));
-  const bool waitsForAll = instruction == "cp.async.wait_all";
-  if (waitsForAll || instruction == "cp.async.commit_group")
-    machine.record(AsyncStep(), ptx.site);
-  if (waitsForAll || instruction == "cp.async.wait_group") {
-    AsyncStep wait;
-    wait.batchesLeft = operands[0].exists() ? operands[0] : machine.terms.constant(0);
-    machine.record(wait, ptx.site);
-    machine.forgetSharedData();
-  }
-  if (instruction.ends_with("_group") || waitsForAll)
-    return !instruction.contains("bulk");
-  if (instruction.contains("bulk") || operands.size() < 3 || !operands[2].exists() ||
-      !asAddress(operands[0]).exists() || !asAddress(operands[1]).exists())
+  if (operands.size() < 3 || !operands[2].exists() || !asAddress(operands[0]).exists() ||
+      !asAddress(operands[1]).exists())
     return false;
   copyAsync(machine, {asAddress(operands[0]), ptx.site}, {asAddress(operands[1]), ptx.site},
             operands.size() == 3, toOffset(operands[2]));
   return true;
 }
 
-/// True if the code is one `ldmatrix` or `stmatrix`, and has been carried out. For each 8 x 8
-/// matrix, eight lanes name a row; the addresses of the other lanes are not used.
-bool runMatrixInstruction(Machine &machine, const InlinePtx &ptx) {
+void waitForCopies(Machine &machine, SiteId site, Term batchesLeft) {
+  AsyncStep wait;
+  wait.batchesLeft = batchesLeft.exists() ? batchesLeft : machine.terms.constant(0);
+  machine.record(wait, site);
+  machine.forgetSharedData();
+}
+
+/// For each 8 x 8 matrix, eight lanes name a row; the addresses of the other lanes are not used.
+bool moveMatrices(Machine &machine, const InlinePtx &ptx, const Statement &statement) {
   constexpr int64_t rowsPerMatrix = 8;
   constexpr int64_t rowBytes = 16;
-  const StringRef code = ptx.code.trim(" \t\n;");
-  const StringRef instruction = code.take_until(llvm::isSpace);
-  const bool stores = instruction.starts_with("stmatrix.");
+  const bool stores = statement.instruction == Instruction::StoreMatrix;
   int64_t matrices = 0;
-  if ((!stores && !instruction.starts_with("ldmatrix.")) || code.contains(';') ||
-      !instruction.contains(".m8n8") ||
-      instruction.split(".x").second.take_front().getAsInteger(10, matrices))
-    return false;
-  const Term row = asAddress(operandOf(machine, ptx, code.split('[').second.split(']').first));
-  if (!row.exists())
+  for (const int64_t count : {1, 2, 4})
+    if (statement.has("x" + std::to_string(count)))
+      matrices = count;
+  const Term row =
+      asAddress(operandOf(machine, ptx, statement.operands.split('[').second.split(']').first));
+  if (matrices == 0 || !statement.has("m8n8") || !row.exists())
     return false;
   machine.synchronize(Barrier::Group, ptx.site, warpSize);
   {
@@ -94,12 +123,60 @@ bool runMatrixInstruction(Machine &machine, const InlinePtx &ptx) {
   return true;
 }
 
-/// A load, store or atomic with which blocks hand data to each other.
-bool isOrderingAccess(StringRef code) {
-  const StringRef instruction = code.take_until(llvm::isSpace);
-  return !instruction.contains("bar") &&
-         (instruction.contains(".acq") || instruction.contains(".release") ||
-          instruction.contains(".volatile"));
+/// False if the statement has no exact model, and nothing was done.
+bool runExactly(Machine &machine, const InlinePtx &ptx, const Statement &statement) {
+  if (statement.isConditional)
+    return false;
+  switch (statement.instruction) {
+  case Instruction::Exit:
+  case Instruction::Trap:
+    machine.exitThreads(machine.terms.boolean(true), statement.instruction == Instruction::Trap,
+                        ptx.site);
+    return true;
+  case Instruction::CopyAsync:
+    return runAsyncCopy(machine, ptx, statement);
+  case Instruction::CommitCopies:
+    machine.record(AsyncStep(), ptx.site);
+    return true;
+  case Instruction::WaitForAllCopies:
+    machine.record(AsyncStep(), ptx.site);
+    waitForCopies(machine, ptx.site, {});
+    return true;
+  case Instruction::WaitForCopies:
+    waitForCopies(machine, ptx.site, operandOf(machine, ptx, statement.operands));
+    return true;
+  case Instruction::LoadMatrix:
+  case Instruction::StoreMatrix:
+    return moveMatrices(machine, ptx, statement);
+  case Instruction::Fence:
+    machine.synchronize(Barrier::Fence, ptx.site);
+    return true;
+  case Instruction::NamedBarrier: {
+    // With no count of threads, barrier 0 is `__syncthreads`.
+    const Term name = operandOf(machine, ptx, statement.operands);
+    if (name.exists() && name.equals(0))
+      machine.synchronize(Barrier::Block, ptx.site);
+    return name.exists() && name.equals(0);
+  }
+  default:
+    return false;
+  }
+}
+
+/// How a statement with no exact model may order accesses, if it does.
+std::optional<Barrier::Scope> orderOf(const Statement &statement, bool clobbersMemory) {
+  if (llvm::is_contained({Instruction::NamedBarrier, Instruction::OtherBarrier,
+                          Instruction::WaitForCopies, Instruction::WaitForAllCopies},
+                         statement.instruction))
+    return Barrier::Unknown;
+  // Blocks hand data to each other with such loads, stores and atomics.
+  if (statement.instruction == Instruction::Fence ||
+      llvm::any_of(std::array{"acquire", "acq_rel", "release", "volatile"},
+                   [&](StringRef part) { return statement.has(part); }))
+    return Barrier::Fence;
+  if (clobbersMemory)
+    return Barrier::Unknown;
+  return statement.has("sync") ? std::optional(Barrier::Group) : std::nullopt;
 }
 
 } // namespace
@@ -113,25 +190,29 @@ void copyAsync(Machine &machine, Place destination, const Place &source, bool re
 }
 
 void runPtx(Machine &machine, const InlinePtx &ptx) {
-  const StringRef code = ptx.code.trim(" \t\n;");
-  if (code.starts_with("exit") || code.starts_with("trap"))
-    return machine.exitThreads(machine.terms.boolean(true), code.starts_with("trap"), ptx.site);
-  if (runAsyncInstruction(machine, ptx) || runMatrixInstruction(machine, ptx))
-    return;
-  for (const Term input : ptx.inputs) {
-    if (input.has(trait::address) && !code.starts_with("ld"))
-      machine.escape(input, ptx.site);
-    if (input.isAddress())
-      machine.forget(input, {}, trait::data);
-  }
-  if (code == "bar.sync 0" || code == "barrier.sync 0")
-    machine.synchronize(Barrier::Block, ptx.site);
-  else if (code.starts_with("membar") || code.starts_with("fence") || isOrderingAccess(code))
-    machine.synchronize(Barrier::Fence, ptx.site);
-  else if (code.contains("bar.") || code.contains("barrier") || ptx.clobbersMemory)
+  const auto statements = statementsOf(ptx.code);
+  if (statements.empty() && ptx.clobbersMemory)
     machine.synchronize(Barrier::Unknown, ptx.site);
-  else if (code.contains(".sync"))
-    machine.synchronize(Barrier::Group, ptx.site, warpSize);
+  for (const Statement &statement : statements) {
+    if (runExactly(machine, ptx, statement))
+      continue;
+    const bool onlyLoads =
+        llvm::is_contained({Instruction::Load, Instruction::LoadMatrix}, statement.instruction);
+    for (const Term input : ptx.inputs) {
+      if (input.has(trait::address) && !onlyLoads)
+        machine.escape(input, ptx.site);
+      if (input.isAddress())
+        machine.forget(input, {}, trait::data);
+    }
+    const bool isInRegisters =
+        llvm::is_contained({Instruction::Compute, Instruction::Branch}, statement.instruction);
+    // The clobber is there for the statements that are not.
+    const bool clobbers = ptx.clobbersMemory && (!isInRegisters || statements.size() == 1);
+    if (const std::optional<Barrier::Scope> scope = orderOf(statement, clobbers))
+      machine.synchronize(*scope, ptx.site, scope == Barrier::Group ? warpSize : 0);
+    if (!isInRegisters && statement.instruction != Instruction::WarpWide)
+      noteUnmodelled(machine, statement.opcode, ptx.site);
+  }
 }
 
 } // namespace warplint

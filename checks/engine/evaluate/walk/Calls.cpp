@@ -4,7 +4,6 @@
 
 #include "engine/evaluate/models/CudaApi.h"
 #include "engine/evaluate/models/ProjectFunctions.h"
-#include "engine/evaluate/walk/Evaluate.h"
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
 
@@ -278,8 +277,8 @@ bool Walker::shouldEnter(const FunctionDecl &definition) {
   for (const Activation *outer = active; outer != nullptr; outer = outer->caller, ++depth)
     if (outer->function == &definition)
       return false;
-  if (program.isLibrary(definition))
-    return depth < deepestCall && (entersLibraryFunction(definition) ||
+  if (program.isLibrary(definition) && !program.isSmallInLibrary(definition))
+    return depth < deepestCall && (isWalked(program.calleeOf(definition).model) ||
                                    (active->librarySite != 0 && definition.isConstexpr()));
   if (!machine.isDevice() && differsOnHost(definition))
     return false;
@@ -338,7 +337,8 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
     call.self = self;
     call.name = callee.getNameAsString();
     call.owner = ownerOf(callee);
-    call.library = program.libraryOf(callee);
+    call.callee = &program.calleeOf(callee);
+    call.library = call.callee->library;
     call.status = statusKindOf(callee.getReturnType());
     call.isConstructor = isa<CXXConstructorDecl>(callee);
     if (const auto *method = dyn_cast<CXXMethodDecl>(&callee)) {
@@ -359,7 +359,7 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
 
 Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> arguments, Term slot,
                    SiteId site) {
-  const bool isLibrary = program.isLibrary(function);
+  const bool isLibrary = program.isLibrary(function) && !program.isSmallInLibrary(function);
   const uint64_t stepsBefore = steps;
   (machine.muted == 0 ? entered : studied).insert(&function);
   const TypeInfo &resultType = layout.of(function.getReturnType());

@@ -16,6 +16,9 @@ namespace warplint {
 /// The annotation that the front end's `__managed__` leaves on a variable.
 inline constexpr std::string_view managedAnnotation = "warplint.managed";
 
+/// The folder, on no disk, of the headers that come with warplint.
+inline constexpr std::string_view builtInFolder = "/<warplint>/";
+
 struct ParsedFile {
   clang::ASTContext &context;
   /// The outermost declarations outside system headers, in order. Asking the translation unit for
@@ -34,7 +37,7 @@ void evaluate(const ParsedFile &file, Trace &trace);
 /// Adds a place in the source to the trace.
 SiteId addSite(const clang::ASTContext &context, clang::SourceRange range, Trace &trace);
 
-/// Whether the walk enters this library function. The bodies of the others need not be parsed.
-bool entersLibraryFunction(const clang::FunctionDecl &function);
+/// Whether a walk may enter this library function. The bodies of the others need not be parsed.
+bool needsLibraryBody(const clang::FunctionDecl &function);
 
 } // namespace warplint

@@ -237,6 +237,9 @@ void Walker::destroy(Term address, QualType type, SiteId site) {
     return;
   if (record == nullptr || record->getDestructor() == nullptr || size > mostElements * stride ||
       program.isLibrary(*record)) {
+    if (const CXXDestructorDecl *own = record != nullptr ? record->getDestructor() : nullptr;
+        own != nullptr && program.calleeOf(*own).mayOrder && !machine.isDevice())
+      machine.record(Unseen(), site);
     if (record == nullptr || !holdsPlainValues(*record))
       machine.escape(address, site);
     return;

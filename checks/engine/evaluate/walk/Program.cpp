@@ -1,7 +1,8 @@
 #include "engine/evaluate/walk/Program.h"
 
+#include "engine/evaluate/walk/Libraries.h"
+
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
-#include <llvm/ADT/StringSwitch.h>
 
 namespace warplint {
 
@@ -218,8 +219,8 @@ bool Program::isEverModified(const VarDecl &variable) const {
 bool Program::touchesCuda(const FunctionDecl &function) {
   if (describedAs(function) != nullptr)
     return true;
-  if (isLibrary(function))
-    return libraryOf(function) == Library::Cuda || libraryOf(function) == Library::Cub;
+  if (isLibrary(function) && calleeOf(function).library != Library::Other)
+    return llvm::is_contained({Library::Cuda, Library::Cub}, calleeOf(function).library);
   const FunctionDecl *definition = nullptr;
   if (isKernel(function) || !function.hasBody(definition))
     return isKernel(function);
@@ -266,8 +267,8 @@ unsigned Program::weightOf(const FunctionDecl &definition) {
     weight +=
         isa<ForStmt, WhileStmt, CXXForRangeStmt, CUDAKernelCallExpr>(part) ? heavyFunction : 1;
     const FunctionDecl *callee = functionNamedBy(part);
-    if (weight < heavyFunction && callee != nullptr && !isLibrary(*callee) &&
-        callee->hasBody(callee))
+    if (weight < heavyFunction && callee != nullptr && callee->hasBody(callee) &&
+        (!isLibrary(*callee) || calleeOf(*callee).library == Library::Other))
       weight += weightOf(*callee);
   });
   return weights[&definition] = std::min(weight, heavyFunction);
@@ -298,21 +299,51 @@ bool Program::isLibrary(const Decl &declaration) const {
   return location.isInvalid() || sources.isInSystemHeader(location);
 }
 
-Library Program::libraryOf(const FunctionDecl &function) const {
-  const NamespaceDecl *outermost = nullptr;
-  for (const DeclContext *scope = function.getDeclContext(); scope != nullptr;
-       scope = scope->getParent())
-    if (const auto *space = dyn_cast<NamespaceDecl>(scope))
-      outermost = space;
-  if (outermost != nullptr)
-    return llvm::StringSwitch<Library>(outermost->getName())
-        .Case("thrust", Library::Thrust)
-        .Case("cub", Library::Cub)
-        .Case("cooperative_groups", Library::Groups)
-        .Default(Library::Standard);
-  const bool hasPrefix = function.getIdentifier() != nullptr && hasCudaPrefix(function.getName());
-  return hasPrefix || statusKindOf(function.getReturnType()) != StatusKind::None ? Library::Cuda
-                                                                                 : Library::C;
+const Callee &Program::calleeOf(const FunctionDecl &function) {
+  const auto [entry, isNew] = callees.try_emplace(function.getCanonicalDecl());
+  Callee &callee = entry->second;
+  if (!isNew)
+    return callee;
+  if (isLibrary(function))
+    callee = describeCallee(function);
+  else
+    callee.library = Library::Other;
+  callee.isUnseen = callee.library == Library::Other && function.getBody() == nullptr;
+  callee.mayOrder = mayOrder(function);
+  return callee;
+}
+
+bool Program::mayOrder(const FunctionDecl &function) {
+  const Callee &callee = calleeOf(function);
+  if (callee.model != nullptr)
+    return mayOrderAccesses(*callee.model);
+  if (callee.library == Library::Cuda || callee.library == Library::Cub)
+    return callee.library == Library::Cuda &&
+           statusKindOf(function.getReturnType()) != StatusKind::None;
+  const FunctionDecl *definition = nullptr;
+  if (callee.library != Library::Other || function.getBody(definition) == nullptr) {
+    // A function that takes nothing and gives nothing is there for some such effect.
+    const bool isBare = function.getNumParams() == 0 && function.getReturnType()->isVoidType() &&
+                        !function.isCXXInstanceMember() && !function.isNoReturn();
+    return !function.isTrivial() && ((callee.isUnseen && isBare) || isGivenMeansToWait(function));
+  }
+  bool orders = definition->isInvalidDecl() || hasErrorIn(definition->getSourceRange());
+  forEachPartOf(*definition, [&](const Stmt &part) {
+    const FunctionDecl *named = functionNamedBy(part);
+    const auto *call = dyn_cast<CallExpr>(&part);
+    orders = orders || isa<AsmStmt, RecoveryExpr>(part) ||
+             (call != nullptr && call->getDirectCallee() == nullptr) ||
+             (named != nullptr &&
+              (calleeOf(*named).mayOrder || calleeOf(*named).library == Library::Thrust));
+  });
+  return orders;
+}
+
+bool Program::isSmallInLibrary(const FunctionDecl &definition) {
+  if (!isLibrary(definition))
+    return false;
+  const Callee &callee = calleeOf(definition);
+  return callee.library == Library::Other && callee.model == nullptr && isSmall(definition);
 }
 
 ArrayRef<const VarDecl *> Program::assignedIn(const Stmt &statement) {
@@ -334,11 +365,6 @@ ArrayRef<const VarDecl *> Program::assignedIn(const Stmt &statement) {
       variables.push_back(variable);
   });
   return variables;
-}
-
-bool entersLibraryFunction(const FunctionDecl &function) {
-  return isWalkedLibraryFunction(ownerOf(function),
-                                 function.getIdentifier() != nullptr ? function.getName() : "");
 }
 
 } // namespace warplint

@@ -40,7 +40,10 @@ public:
   bool hasErrorIn(clang::SourceRange range) const;
 
   bool isLibrary(const clang::Decl &declaration) const;
-  Library libraryOf(const clang::FunctionDecl &function) const;
+  const Callee &calleeOf(const clang::FunctionDecl &function);
+  /// Whether it is of a library with no models, and small. It is entered as the program's own
+  /// functions are, so that what it does has its sites in the library, where findings are hidden.
+  bool isSmallInLibrary(const clang::FunctionDecl &definition);
 
   /// The variables that a statement assigns to by name.
   llvm::ArrayRef<const clang::VarDecl *> assignedIn(const clang::Stmt &statement);
@@ -49,6 +52,7 @@ private:
   class Indexer;
 
   unsigned weightOf(const clang::FunctionDecl &definition);
+  bool mayOrder(const clang::FunctionDecl &function);
 
   const clang::SourceManager &sources;
   llvm::ArrayRef<ProjectFunction> projectFunctions;
@@ -57,6 +61,7 @@ private:
   llvm::DenseSet<const clang::Decl *> modified;
   llvm::DenseMap<const clang::Decl *, bool> cudaUsers;
   llvm::DenseMap<const clang::Decl *, unsigned> weights;
+  std::map<const clang::Decl *, Callee> callees;
   std::map<const clang::Stmt *, std::vector<const clang::VarDecl *>> assignments;
 };
 

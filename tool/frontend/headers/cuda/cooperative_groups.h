@@ -107,10 +107,19 @@ __device__ T inclusive_scan(const Group &, T, Operation...);
 template <class Group, class T, class... Operation>
 __device__ T exclusive_scan(const Group &, T, Operation...);
 template <class Group, class Function, class... Arguments>
-__device__ void invoke_one(const Group &, Function &&, Arguments &&...);
+__device__ void invoke_one(const Group &group, Function &&function, Arguments &&...arguments) {
+  if (group.thread_rank() == 0)
+    function(static_cast<Arguments &&>(arguments)...);
+}
 template <class Group, class Function, class... Arguments>
-__device__ auto invoke_one_broadcast(const Group &, Function &&function, Arguments &&...arguments)
-    -> decltype(function(arguments...));
+__device__ auto invoke_one_broadcast(const Group &group, Function &&function,
+                                     Arguments &&...arguments)
+    -> __decay(decltype(function(arguments...))) {
+  __decay(decltype(function(arguments...))) result;
+  if (group.thread_rank() == 0)
+    result = function(static_cast<Arguments &&>(arguments)...);
+  return group.shfl(result, 0);
+}
 
 template <class Group, class T, class Size>
 __device__ void memcpy_async(const Group &, T *, const T *, const Size &);

@@ -21,9 +21,9 @@ using $ = dim3;
 #include "warplint_retired.h"
 
 // The toolkit's min and max are for the host too. A template yields to a project's own overloads.
-#define WARPLINT_HOST_EXTREMUM(name)                                                               \
+#define WARPLINT_HOST_EXTREMUM(name, Result)                                                       \
   template <class A, class B, class... None>                                                       \
-  __host__ __warplint::IfNumbers<A, B, decltype(A() + B())> name(A, B, None...);
+  __host__ __warplint::IfNumbers<A, B, Result> name(A, B, None...);
 namespace __warplint {
 template <bool, class Result> struct Enable {};
 template <class Result> struct Enable<true, Result> {
@@ -35,14 +35,14 @@ template <class T> struct Same {
   typedef T type;
 };
 } // namespace __warplint
-WARPLINT_HOST_EXTREMUM(min)
-WARPLINT_HOST_EXTREMUM(max)
-WARPLINT_HOST_EXTREMUM(umin)
-WARPLINT_HOST_EXTREMUM(umax)
-WARPLINT_HOST_EXTREMUM(llmin)
-WARPLINT_HOST_EXTREMUM(llmax)
-WARPLINT_HOST_EXTREMUM(ullmin)
-WARPLINT_HOST_EXTREMUM(ullmax)
+WARPLINT_HOST_EXTREMUM(min, decltype(A() + B()))
+WARPLINT_HOST_EXTREMUM(max, decltype(A() + B()))
+WARPLINT_HOST_EXTREMUM(umin, unsigned)
+WARPLINT_HOST_EXTREMUM(umax, unsigned)
+WARPLINT_HOST_EXTREMUM(llmin, long long)
+WARPLINT_HOST_EXTREMUM(llmax, long long)
+WARPLINT_HOST_EXTREMUM(ullmin, unsigned long long)
+WARPLINT_HOST_EXTREMUM(ullmax, unsigned long long)
 #undef WARPLINT_HOST_EXTREMUM
 
 #define WARPLINT_HINTED_LOAD(name) template <class T> __device__ T name(const T *);
@@ -82,24 +82,25 @@ enum __nv_thread_scope {
   __NV_THREAD_SCOPE_DEVICE,
   __NV_THREAD_SCOPE_SYSTEM
 };
-#define WARPLINT_ATOMIC(name)                                                                      \
-  template <class T, class... More> __device__ T __nv_atomic_##name(T *, More...);
-#define WARPLINT_ATOMIC_UPDATE(name) WARPLINT_ATOMIC(name) WARPLINT_ATOMIC(fetch_##name)
+#define WARPLINT_ATOMIC(Result, name)                                                              \
+  template <class T, class... More> __device__ Result __nv_atomic_##name(T *, More...);
+#define WARPLINT_ATOMIC_UPDATE(name)                                                               \
+  WARPLINT_ATOMIC(void, name) WARPLINT_ATOMIC(__remove_cv(T), fetch_##name)
 WARPLINT_ATOMIC_UPDATE(add)
 WARPLINT_ATOMIC_UPDATE(sub)
 WARPLINT_ATOMIC_UPDATE(min)
 WARPLINT_ATOMIC_UPDATE(max)
-WARPLINT_ATOMIC(fetch_and)
-WARPLINT_ATOMIC(fetch_or)
-WARPLINT_ATOMIC(fetch_xor)
-WARPLINT_ATOMIC(load)
-WARPLINT_ATOMIC(load_n)
-WARPLINT_ATOMIC(store)
-WARPLINT_ATOMIC(store_n)
-WARPLINT_ATOMIC(exchange)
-WARPLINT_ATOMIC(exchange_n)
-WARPLINT_ATOMIC(compare_exchange)
-WARPLINT_ATOMIC(compare_exchange_n)
+WARPLINT_ATOMIC_UPDATE(and)
+WARPLINT_ATOMIC_UPDATE(or)
+WARPLINT_ATOMIC_UPDATE(xor)
+WARPLINT_ATOMIC(void, load)
+WARPLINT_ATOMIC(__remove_cv(T), load_n)
+WARPLINT_ATOMIC(void, store)
+WARPLINT_ATOMIC(void, store_n)
+WARPLINT_ATOMIC(void, exchange)
+WARPLINT_ATOMIC(__remove_cv(T), exchange_n)
+WARPLINT_ATOMIC(bool, compare_exchange)
+WARPLINT_ATOMIC(bool, compare_exchange_n)
 #undef WARPLINT_ATOMIC_UPDATE
 #undef WARPLINT_ATOMIC
 __device__ void __nv_atomic_thread_fence(int order, int scope = __NV_THREAD_SCOPE_SYSTEM);
