@@ -49,42 +49,42 @@ void inMacro(float *p) {
   RELEASE(p); // warning: is ignored
 }
 
-void inCheckMacro(float *p) { CHECK(cudaFree(p)); }                     // quiet
-void inCheckFunction(float *p) { must(cudaFree(p)); }                   // quiet
-void castToVoid(float *p) { (void)cudaFree(p); }                        // quiet
-cudaError_t returned(float *p) { return cudaFree(p); }                  // quiet
-bool compared(float *p) { return cudaFree(p) == cudaSuccess; }          // quiet
-void storedForCaller(float *p, cudaError_t *out) { *out = cudaFree(p); } // quiet
+void inCheckMacro(float *p) { CHECK(cudaFree(p)); }                     // quiet: holds
+void inCheckFunction(float *p) { must(cudaFree(p)); }                   // quiet: holds
+void castToVoid(float *p) { (void)cudaFree(p); }                        // quiet: holds
+cudaError_t returned(float *p) { return cudaFree(p); }                  // quiet: holds
+bool compared(float *p) { return cudaFree(p) == cudaSuccess; }          // quiet: holds
+void storedForCaller(float *p, cudaError_t *out) { *out = cudaFree(p); } // quiet: holds
 void report(cudaError_t);
-void handedOn(float *p) { report(cudaFree(p)); } // quiet
+void handedOn(float *p) { report(cudaFree(p)); } // quiet: holds
 struct Owner {
   float *p;
-  void release() { cudaFree(p); } // quiet
+  void release() { cudaFree(p); } // quiet: teardown
   ~Owner() { release(); }
 };
 struct Deleter {
-  void operator()(float *p) const { cudaFree(p); } // quiet
+  void operator()(float *p) const { cudaFree(p); } // quiet: teardown
 };
 void clearsHandledError(float **p) {
   if (cudaMallocHost(p, 4) != cudaSuccess)
-    cudaGetLastError(); // quiet
+    cudaGetLastError(); // quiet: cleared-error
 }
 static cudaError_t checkedInDebugBuilds(cudaError_t status) { return status; }
-void passedToEmptyCheck(float *p) { checkedInDebugBuilds(cudaFree(p)); } // quiet
+void passedToEmptyCheck(float *p) { checkedInDebugBuilds(cudaFree(p)); } // quiet: holds
 void readInNextIteration(float **all, int count) {
   cudaError_t status = cudaSuccess;
   for (int i = 0; i < count && status == cudaSuccess; ++i)
-    status = cudaFree(all[i]); // quiet
+    status = cudaFree(all[i]); // quiet: holds
 }
 void assertedOn(float *p) {
-  cudaError_t status = cudaFree(p); // quiet
+  cudaError_t status = cudaFree(p); // quiet: holds
   assert(status == cudaSuccess);
 }
 int accumulated(float *a, float *b) {
   int failed = 0;
-  failed |= cudaFree(a); // quiet
+  failed |= cudaFree(a); // quiet: holds
   failed |= cudaFree(b);
   return failed;
 }
 void spellsError(CUresult error, const char **text) { cuGetErrorString(error, text); } // quiet
-void printed(float *p) { std::puts(cudaGetErrorString(cudaFree(p))); } // quiet
+void printed(float *p) { std::puts(cudaGetErrorString(cudaFree(p))); } // quiet: holds

@@ -20,27 +20,27 @@ void checkedOnOtherPath(bool blocking) {
     work<<<1, 32>>>(0); // advice: launch of 'work'
     return;
   }
-  work<<<1, 32>>>(1); // quiet
+  work<<<1, 32>>>(1); // quiet: holds
   CHECK(cudaGetLastError());
 }
 void checkedByPeek() {
-  work<<<1, 32>>>(0); // quiet
+  work<<<1, 32>>>(0); // quiet: holds
   CHECK(cudaPeekAtLastError());
 }
-static void launcher() { work<<<1, 32>>>(0); } // quiet
+static void launcher() { work<<<1, 32>>>(0); } // quiet: holds
 cudaError_t checkedByCaller() {
   launcher();
   return cudaGetLastError();
 }
 static void finish() { must(cudaGetLastError()); }
 void checkedByHelper() {
-  work<<<1, 32>>>(0); // quiet
-  work<<<1, 32>>>(1); // quiet
+  work<<<1, 32>>>(0); // quiet: holds
+  work<<<1, 32>>>(1); // quiet: holds
   finish();
 }
 void checkedAfterLoop(int count) {
   for (int i = 0; i < count; ++i)
-    work<<<1, 32>>>(i); // quiet
+    work<<<1, 32>>>(i); // quiet: holds
   CHECK(cudaGetLastError());
 }
 cudaError_t launchFunction(int value) {
@@ -52,7 +52,12 @@ struct CheckOnExit {
 };
 void checkedByGuard() {
   CheckOnExit guard;
-  work<<<1, 32>>>(0); // quiet
+  work<<<1, 32>>>(0); // quiet: holds
+}
+void checkedWhenDebugging(bool debugs) {
+  work<<<1, 32>>>(0); // quiet: conditional-check
+  if (debugs)
+    CHECK(cudaGetLastError());
 }
 
 template <class Kernel> static void run(Kernel kernel) {

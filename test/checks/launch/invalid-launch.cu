@@ -49,16 +49,16 @@ int main(int argc, char **argv) {
       blocks = std::atoi(argv[++i]);
   }
   work<<<1, threads>>>(); // warning: is 4096
-  work<<<blocks, 32>>>(); // quiet
+  work<<<blocks, 32>>>(); // quiet: zero-default
 }
 
-void atTheLimits() { work<<<dim3(1 << 30, 65535, 65535), dim3(4, 4, 64)>>>(); } // quiet
-void atTheBound() { bounded<<<1, 128>>>(); }                                    // quiet
-void fromCaller(int rows, int columns) { work<<<rows, columns>>>(); }           // quiet
-void unknown() { work<<<unknownNumber(), unknownNumber()>>>(); }                // quiet
-void mayBeEmpty(int count) { work<<<divUp(count, 256), 256>>>(); }              // quiet
-void capped(int count) { work<<<1, std::min(count, 1024)>>>(); }                // quiet
-void cappedByUnknown() { work<<<1, std::min(2048, unknownNumber())>>>(); }      // quiet
+void atTheLimits() { work<<<dim3(1 << 30, 65535, 65535), dim3(4, 4, 64)>>>(); } // quiet: holds
+void atTheBound() { bounded<<<1, 128>>>(); }                                    // quiet: holds
+void fromCaller(int rows, int columns) { work<<<rows, columns>>>(); }           // quiet: unknown an input
+void unknown() { work<<<unknownNumber(), unknownNumber()>>>(); }                // quiet: unknown a value that is out of sight
+void mayBeEmpty(int count) { work<<<divUp(count, 256), 256>>>(); }              // quiet: unknown an input
+void capped(int count) { work<<<1, std::min(count, 1024)>>>(); }                // quiet: unknown an input
+void cappedByUnknown() { work<<<1, std::min(2048, unknownNumber())>>>(); }      // quiet: unknown a value that is out of sight
 static void guarded(int count) {
   if (count > 0)
     work<<<divUp(count, 256), 256>>>(); // quiet
@@ -68,32 +68,32 @@ void skipsInvalid() {
   for (int threads = 0; threads < 4000; threads += 32) {
     if (threads == 0 || threads > 1024)
       continue;
-    work<<<1, threads>>>(); // quiet
+    work<<<1, threads>>>(); // quiet: holds
   }
 }
 void halvedUntilItFits() {
   int threads = 4096;
   while (threads > 1024)
     threads /= 2;
-  work<<<1, threads>>>(); // quiet
+  work<<<1, threads>>>(); // quiet: holds
 }
 void boundFollowsKernel(bool narrow) {
   auto kernel = narrow ? bounded : work;
-  kernel<<<1, narrow ? 128 : 512>>>(); // quiet
+  kernel<<<1, narrow ? 128 : 512>>>(); // quiet: holds
 }
 void setOutOfSight() {
   int threads = 0;
   unknownUse(&threads);
-  work<<<1, threads>>>(); // quiet
+  work<<<1, threads>>>(); // quiet: unknown a value that is out of sight
 }
 void stopsAtExactValue() {
   for (int threads = 1;; ++threads) {
     if (threads == 1025)
       break;
-    work<<<1, threads>>>(); // quiet
+    work<<<1, threads>>>(); // quiet: unknown found no values
   }
 }
 void countsDownUnsigned() {
   for (unsigned threads = 1024; threads > 0; --threads)
-    work<<<1, threads>>>(); // quiet
+    work<<<1, threads>>>(); // quiet: holds
 }

@@ -12,15 +12,15 @@ void cap(int n) { work<<<8, std::min(n, 500)>>>(); } // advice: 500 threads
 static void launch(int threads) { work<<<8, threads>>>(); } // advice: 48 threads
 void passedDown() { launch(48); }            // note: in 'launch', called here
 
-void whole() { work<<<8, 96>>>(); }                    // quiet
-void wholeInTwoAxes() { work<<<8, dim3(8, 4)>>>(); }   // quiet
-void serial() { work<<<100, 1>>>(); }                  // quiet
-void tinyJob() { work<<<1, 10>>>(); }                  // quiet
-void fromCaller(int threads) { work<<<8, threads>>>(); } // quiet
-void rejectedAnyway() { work<<<8, 2000>>>(); }         // quiet
+void whole() { work<<<8, 96>>>(); }                    // quiet: holds
+void wholeInTwoAxes() { work<<<8, dim3(8, 4)>>>(); }   // quiet: holds
+void serial() { work<<<100, 1>>>(); }                  // quiet: serial-block
+void tinyJob() { work<<<1, 10>>>(); }                  // quiet: small-job
+void fromCaller(int threads) { work<<<8, threads>>>(); } // quiet: unknown an input
+void rejectedAnyway() { work<<<8, 2000>>>(); }         // quiet: holds
 void dispatched(int blocks, int threads) {
   switch (threads) {
   case 64: work<<<blocks, threads>>>(); break;
-  case 16: work<<<blocks, threads>>>(); break; // quiet
+  case 16: work<<<blocks, threads>>>(); break; // quiet: dispatch-arm
   }
 }

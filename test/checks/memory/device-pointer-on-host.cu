@@ -22,10 +22,10 @@ void accesses(float *host, bool isManaged) {
   std::memcpy(host, device, 32);    // error: the host reads
   std::fill(device, device + 8, 0); // error: the host writes
   *host = pair->first;              // error: the host reads 'pair->first'
-  managed[0] = 1;                   // quiet
+  managed[0] = 1;                   // quiet: holds
   cudaMemset(&pair->second, 0, 4);  // quiet
   std::printf("%p", device + 1);    // quiet
   float *either = isManaged ? managed : device;
-  *host = *either; // quiet
+  *host = *either; // quiet: unknown is not fixed
   *host = peek(device);
 }

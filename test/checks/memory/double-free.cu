@@ -29,16 +29,16 @@ void eitherOr(bool early, bool late) {
   if (early)
     cudaFree(data);
   if (late)
-    cudaFree(data); // quiet
+    cudaFree(data); // quiet: unknown meant for other paths
 }
 
 void regrown(int rounds) {
   float *data = onDevice<float>(1);
   for (int k = 0; k < rounds; ++k) {
-    CHECK(cudaFree(data)); // quiet
+    CHECK(cudaFree(data)); // quiet: holds
     data = onDevice<float>(k);
   }
-  CHECK(cudaFree(data)); // quiet
+  CHECK(cudaFree(data)); // quiet: holds
 }
 
 struct Copied {
@@ -55,7 +55,7 @@ struct Moved {
   float *data = onDevice<float>(1);
   Moved() = default;
   Moved(Moved &&other) : data(std::exchange(other.data, nullptr)) {}
-  ~Moved() { cudaFree(data); } // quiet
+  ~Moved() { cudaFree(data); } // quiet: unknown comes from out of sight
 };
 void moves() {
   Moved first;
@@ -75,5 +75,5 @@ struct Deleter {
 void smart() {
   std::unique_ptr<float, Deleter> owner(onDevice<float>(1)), given(onDevice<float>(1));
   cudaFree(owner.get());
-  cudaFree(given.release()); // quiet
+  cudaFree(given.release()); // quiet: holds
 }

@@ -6,7 +6,7 @@
 void events(bool early) {
   cudaEvent_t start, stop, both;
   CHECK(cudaEventCreate(&start)); // warning: the event 'start' is never destroyed
-  CHECK(cudaEventCreate(&both));  // quiet
+  CHECK(cudaEventCreate(&both));  // quiet: holds
   CHECK(cudaEventCreate(&stop));  // warning: is not destroyed on every path
   CHECK(cudaEventDestroy(both));
   if (early)
@@ -19,7 +19,7 @@ void libraries() {
   cufftHandle kept, destroyed;
   (void)cublasCreate(&blas);                      // warning: the cuBLAS handle 'blas'
   (void)cufftPlan1d(&kept, 8, CUFFT_C2C, 1);      // warning: the cuFFT plan 'kept'
-  (void)cufftPlan1d(&destroyed, 8, CUFFT_C2C, 1); // quiet
+  (void)cufftPlan1d(&destroyed, 8, CUFFT_C2C, 1); // quiet: holds
   (void)cufftDestroy(destroyed);
 }
 
@@ -28,16 +28,16 @@ void graphs(cudaStream_t stream) {
   cudaGraphExec_t runnable;
   CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   CHECK(cudaStreamEndCapture(stream, &graph));      // warning: the graph 'graph'
-  CHECK(cudaGraphInstantiate(&runnable, graph, 0)); // quiet
+  CHECK(cudaGraphInstantiate(&runnable, graph, 0)); // quiet: holds
   CHECK(cudaGraphExecDestroy(runnable));
 }
 
 void inLoops(int count) {
   cudaStream_t few[4], *many = new cudaStream_t[count];
   for (cudaStream_t &stream : few)
-    CHECK(cudaStreamCreate(&stream)); // quiet
+    CHECK(cudaStreamCreate(&stream)); // quiet: holds
   for (int k = 0; k < count; ++k)
-    CHECK(cudaStreamCreate(&many[k])); // quiet
+    CHECK(cudaStreamCreate(&many[k])); // quiet: unknown lies in a table
   for (cudaStream_t stream : few)
     CHECK(cudaStreamDestroy(stream));
   for (int k = 0; k < count; ++k)
@@ -46,7 +46,7 @@ void inLoops(int count) {
 
 cudaStream_t handedOn() {
   cudaStream_t stream;
-  CHECK(cudaStreamCreate(&stream)); // quiet
+  CHECK(cudaStreamCreate(&stream)); // quiet: unknown returned
   return stream;
 }
 
@@ -55,7 +55,7 @@ class Timer {
 
 public:
   Timer() {
-    CHECK(cudaEventCreate(&start)); // quiet
+    CHECK(cudaEventCreate(&start)); // quiet: unknown is kept or the program fails
     CHECK(cudaEventCreate(&stop));  // warning: is never destroyed
   }
   ~Timer() { cudaEventDestroy(start); } // note: the destructor does not free it

@@ -24,10 +24,10 @@ void arguments() {
   CHECK(cudaHostRegister(registered.data(), 32, 0));
   direct<<<1, 1>>>(host.data(), device); // error: follows 'data'
   member<<<1, 1>>>({1, host.data()});    // error: follows 'matrix.cells'
-  direct<<<1, 1>>>(device, host.data());       // quiet
-  direct<<<1, 1>>>(pinned, device);            // quiet
-  direct<<<1, 1>>>(registered.data(), device); // quiet
-  direct<<<1, 1>>>(own.data(), device);        // quiet
+  direct<<<1, 1>>>(device, host.data());       // quiet: holds
+  direct<<<1, 1>>>(pinned, device);            // quiet: holds
+  direct<<<1, 1>>>(registered.data(), device); // quiet: unknown registered
+  direct<<<1, 1>>>(own.data(), device);        // quiet: unknown comes from out of sight
 }
 
 void shallowCopy() {
@@ -36,12 +36,12 @@ void shallowCopy() {
   nested<<<1, 1>>>(copy); // error: a pointer stored in 'matrix'
   float *cells = onDevice<float>(8);
   CHECK(cudaMemcpy(&copy->cells, &cells, sizeof cells, cudaMemcpyHostToDevice));
-  nested<<<1, 1>>>(copy); // quiet
+  nested<<<1, 1>>>(copy); // quiet: unknown a pointer that it loads
 }
 
 void asked() {
   cudaDeviceProp device;
   CHECK(cudaGetDeviceProperties(&device, 0));
   if (device.pageableMemoryAccess)
-    direct<<<1, 1>>>(new float, nullptr); // quiet
+    direct<<<1, 1>>>(new float, nullptr); // quiet: pageable-access
 }

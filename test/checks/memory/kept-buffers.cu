@@ -5,8 +5,8 @@ static float *keys, *values, *lent;
 static float *ranks; // note: kept in this variable
 void giveBack(void *);
 void openSort() {
-  CHECK(cudaMalloc(&keys, 4));   // quiet
-  CHECK(cudaMalloc(&values, 4)); // quiet
+  CHECK(cudaMalloc(&keys, 4));   // quiet: unknown a release elsewhere
+  CHECK(cudaMalloc(&values, 4)); // quiet: unknown a release elsewhere
   CHECK(cudaMalloc(&ranks, 4));  // advice: 'ranks' is never freed
 }
 void closeSort() {
@@ -14,7 +14,7 @@ void closeSort() {
   CHECK(cudaFree(values));
 }
 void openLent() {
-  CHECK(cudaMalloc(&lent, 4)); // quiet
+  CHECK(cudaMalloc(&lent, 4)); // quiet: unknown handed to code
 }
 void closeLent() { giveBack(lent); }
 
@@ -22,8 +22,8 @@ struct Plan {
   float *in, *out, *staging;
 };
 void open(Plan *plan) {
-  CHECK(cudaMalloc(&plan->in, 4));          // quiet
-  CHECK(cudaMalloc(&plan->out, 4));         // quiet
+  CHECK(cudaMalloc(&plan->in, 4));          // quiet: unknown a release elsewhere
+  CHECK(cudaMalloc(&plan->out, 4));         // quiet: unknown a release elsewhere
   CHECK(cudaMallocHost(&plan->staging, 4)); // advice: is never freed
 }
 void close(Plan &plan) {
@@ -35,9 +35,9 @@ template <int> struct Three {
   float *a, *b, *c;
 };
 template <int kind> void fill(Three<kind> &three) {
-  CHECK(cudaMalloc(&three.a, 4)); // quiet
-  CHECK(cudaMalloc(&three.b, 4)); // quiet
-  CHECK(cudaMalloc(&three.c, 4)); // quiet
+  CHECK(cudaMalloc(&three.a, 4)); // quiet: unknown a release elsewhere
+  CHECK(cudaMalloc(&three.b, 4)); // quiet: unknown a release elsewhere
+  CHECK(cudaMalloc(&three.c, 4)); // quiet: unknown handed to code
 }
 template <int kind> void freeTwo(Three<kind> &three) {
   CHECK(cudaFree(three.a));
@@ -76,8 +76,8 @@ void readFrame();
 void openFrames(bool isFirst) {
   if (!isFirst)
     return;
-  CHECK(cudaMalloc(&frames.current, 4));  // quiet
-  CHECK(cudaMalloc(&frames.previous, 4)); // quiet
+  CHECK(cudaMalloc(&frames.current, 4));  // quiet: unknown a release elsewhere
+  CHECK(cudaMalloc(&frames.previous, 4)); // quiet: unknown a release elsewhere
   CHECK(cudaMalloc(&frames.spare, 4));    // advice: is never freed
   readFrame();
 }
@@ -90,5 +90,5 @@ void closeFrames() {
 }
 void openWhatAnotherFileMayClose() {
   for (float *&buffer : elsewhere)
-    CHECK(cudaMalloc(&buffer, 4)); // quiet
+    CHECK(cudaMalloc(&buffer, 4)); // quiet: unknown another file
 }

@@ -15,19 +15,19 @@ void copies(float *unseen) {
   cudaMemcpy(device, unseen, 16, cudaMemcpyHostToHost);        // warning: destination is on the host
   cudaMemcpyAsync(pinned, device, 16, cudaMemcpyDeviceToDevice); // warning: the pinned memory
   cudaMemset(host.data(), 0, 16);                              // error: destination is on the device
-  cudaMemcpy(device, host.data(), 16, cudaMemcpyHostToDevice); // quiet
-  cudaMemcpy(host.data(), device, 16, cudaMemcpyDefault);      // quiet
-  cudaMemcpy(managed, device, 16, cudaMemcpyDeviceToHost);     // quiet
-  cudaMemcpy(alias, device, 16, cudaMemcpyDeviceToDevice);     // quiet
-  cudaMemcpyToSymbol(table, host.data(), 16);                  // quiet
-  cudaMemset(pinned, 0, 16);                                   // quiet
+  cudaMemcpy(device, host.data(), 16, cudaMemcpyHostToDevice); // quiet: holds
+  cudaMemcpy(host.data(), device, 16, cudaMemcpyDefault);      // quiet: holds
+  cudaMemcpy(managed, device, 16, cudaMemcpyDeviceToHost);     // quiet: holds
+  cudaMemcpy(alias, device, 16, cudaMemcpyDeviceToDevice);     // quiet: holds
+  cudaMemcpyToSymbol(table, host.data(), 16);                  // quiet: holds
+  cudaMemset(pinned, 0, 16);                                   // quiet: holds
 
   cudaMemcpy3DParms volume = {};
   volume.srcPtr = make_cudaPitchedPtr(host.data(), 16, 4, 1);
   volume.dstPtr = make_cudaPitchedPtr(device, 16, 4, 1);
   volume.extent = make_cudaExtent(16, 1, 1);
   volume.kind = cudaMemcpyHostToDevice;
-  cudaMemcpy3D(&volume); // quiet
+  cudaMemcpy3D(&volume); // quiet: holds
   volume.kind = cudaMemcpyDeviceToHost;
   cudaMemcpy3D(&volume); // error: source is on the device
 }
@@ -36,7 +36,7 @@ bool isOnDevice(const void *);
 void asksWhereItLives(float *device) {
   float values[4] = {};
   if (isOnDevice(values))
-    cudaMemcpy(device, values, sizeof values, cudaMemcpyDeviceToDevice); // quiet
+    cudaMemcpy(device, values, sizeof values, cudaMemcpyDeviceToDevice); // quiet: kind-chosen-elsewhere
   else
     cudaMemcpy(device, values, sizeof values, cudaMemcpyHostToDevice);
 }
@@ -44,7 +44,7 @@ void asksWhereItLives(float *device) {
 __constant__ float centres[4];
 void namesSymbol(const float *from) {
   cudaMemcpyToSymbol("centres", from, 4); // error: is on the device // note: the device variable itself
-  cudaMemcpyToSymbol(centres, from, 4); // quiet
+  cudaMemcpyToSymbol(centres, from, 4); // quiet: unknown comes from out of sight
 }
 
 bool wantsAll();
@@ -54,5 +54,5 @@ void readsAllOrOne() {
   if (wantsAll())
     cudaMemcpy(all, device, sizeof all, cudaMemcpyHostToDevice); // error: its destination
   else
-    cudaMemcpy(all, device, sizeof *all, cudaMemcpyDeviceToHost); // quiet
+    cudaMemcpy(all, device, sizeof *all, cudaMemcpyDeviceToHost); // quiet: holds
 }

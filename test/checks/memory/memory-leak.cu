@@ -91,88 +91,105 @@ public:
   ~GrowsWithoutFreeing() { cudaFree(p); }
 };
 
-float *returned() { return onDevice<float>(1); }             // quiet
-void outParameter(float **out) { CHECK(cudaMalloc(out, 4)); } // quiet
+float *returned() {
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: unknown returned
+  return p;
+}
+void outParameter(float **out) { CHECK(cudaMalloc(out, 4)); } // quiet: unknown is kept or the program fails
 float *global;
-void keptInGlobal() { CHECK(cudaMalloc(&global, 4)); } // quiet
+void keptInGlobal() { CHECK(cudaMalloc(&global, 4)); } // quiet: unknown it is kept
 void keptInStatic() {
   static float *cache = onDevice<float>(1); // quiet
   static float *lazy;
   if (!lazy)
-    CHECK(cudaMalloc(&lazy, 4)); // quiet
+    CHECK(cudaMalloc(&lazy, 4)); // quiet: unknown is kept or the program fails
 }
-void givenAway() { unknownUse(onDevice<float>(1)); } // quiet
+void givenAway() {
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: unknown handed to code out of sight
+  unknownUse(p);
+}
 cudaError_t failedAllocation() {
   float *p;
-  TRY(cudaMalloc(&p, 4)); // quiet
+  TRY(cudaMalloc(&p, 4)); // quiet: holds
   return cudaFree(p);
 }
 void sameFlag(bool staged) {
   float *p = nullptr;
   if (staged)
-    CHECK(cudaMalloc(&p, 4)); // quiet
+    CHECK(cudaMalloc(&p, 4)); // quiet: holds
   if (staged)
     CHECK(cudaFree(p));
 }
 void sameSize(int count) {
   float *p;
   if (count > 0)
-    CHECK(cudaMalloc(&p, count)); // quiet
+    CHECK(cudaMalloc(&p, count)); // quiet: holds
   if (count >= 1 || count < -5)
     CHECK(cudaFree(p));
 }
 void unknownFlag() {
   float *p = nullptr;
   if (unknownNumber())
-    CHECK(cudaMalloc(&p, 4)); // quiet
+    CHECK(cudaMalloc(&p, 4)); // quiet: unknown may cover each path
   if (unknownNumber())
     CHECK(cudaFree(p));
 }
 void tableFreedInOtherLoop(int count) {
   float **all = new float *[count];
   for (int i = 0; i < count; ++i)
-    CHECK(cudaMalloc(&all[i], 4)); // quiet
+    CHECK(cudaMalloc(&all[i], 4)); // quiet: unknown lies in a table
   for (int i = count - 1; i >= 0; --i)
     CHECK(cudaFree(all[i]));
   delete[] all;
 }
 void pushedAndFreed(int count) {
   std::vector<float *> all;
-  for (int i = 0; i < count; ++i)
-    all.push_back(onDevice<float>(1)); // quiet
+  for (int i = 0; i < count; ++i) {
+    float *p;
+    CHECK(cudaMalloc(&p, 4)); // quiet: unknown lies in a table
+    all.push_back(p);
+  }
   for (float *p : all)
     CHECK(cudaFree(p));
 }
 void driverTable(int count) {
   CUdeviceptr all[64];
   for (int i = 0; i < count; ++i)
-    cuMemAlloc(&all[i], 4); // quiet
+    cuMemAlloc(&all[i], 4); // quiet: unknown lies in a table
   for (int i = 0; i < count; ++i)
     cuMemFree(all[i]);
 }
 void swappedManyTimes(int steps) {
-  float *a = onDevice<float>(1), *b = onDevice<float>(1); // quiet
+  float *a, *b;
+  CHECK(cudaMalloc(&a, 4)); // quiet: holds
+  CHECK(cudaMalloc(&b, 4)); // quiet: holds
   for (int i = 0; i < steps; ++i)
     std::swap(a, b);
   CHECK(cudaFree(a));
   CHECK(cudaFree(b));
 }
 void adopted() {
-  std::unique_ptr<float, decltype(&cudaFree)> owner(onDevice<float>(1), cudaFree); // quiet
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: unknown handed to code
+  std::unique_ptr<float, decltype(&cudaFree)> owner(p, cudaFree);
 }
 void uncaughtThrow(bool bad) {
-  float *p = onDevice<float>(1); // quiet
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: unknown is kept or the program fails
   if (bad)
     throw std::runtime_error("bad");
   CHECK(cudaFree(p));
 }
 void reset() {
-  onDevice<float>(1); // quiet
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: holds
   CHECK(cudaDeviceReset());
 }
 struct Buffer {
   float *p;
-  Buffer() : p(onDevice<float>(1)) {} // quiet
+  Buffer() { CHECK(cudaMalloc(&p, 4)); } // quiet: holds
   ~Buffer() { cudaFree(p); }
 };
 static Buffer makeBuffer() {
@@ -189,7 +206,7 @@ class ClosedByHand {
   float *p = nullptr;
 
 public:
-  void open() { CHECK(cudaMalloc(&p, 4)); } // quiet
+  void open() { CHECK(cudaMalloc(&p, 4)); } // quiet: unknown is kept or the program fails
   void close() { CHECK(cudaFree(p)); }
   ~ClosedByHand() { std::puts("gone"); }
 };
@@ -197,7 +214,8 @@ struct Base {
   virtual ~Base() {}
 };
 struct Derived : Base {
-  float *p = onDevice<float>(1); // quiet
+  float *p;
+  Derived() { CHECK(cudaMalloc(&p, 4)); } // quiet: holds
   ~Derived() override { cudaFree(p); }
 };
 void virtualDestructor() {
@@ -210,13 +228,13 @@ struct Node {
 void nestedInManagedMemory() {
   Node *node;
   CHECK(cudaMallocManaged(&node, sizeof(Node)));
-  CHECK(cudaMallocManaged(&node->data, 4)); // quiet
+  CHECK(cudaMallocManaged(&node->data, 4)); // quiet: holds
   CHECK(cudaFree(node->data));
   CHECK(cudaFree(node));
 }
 void retriedUntilItFits(size_t bytes) {
   float *p;
-  while (cudaMalloc(&p, bytes) != cudaSuccess) // quiet
+  while (cudaMalloc(&p, bytes) != cudaSuccess) // quiet: holds
     bytes /= 2;
   CHECK(cudaFree(p));
 }
@@ -224,13 +242,14 @@ void backwardGoto(int tries) {
   float *p = nullptr;
 again:
   CHECK(cudaFree(p));
-  CHECK(cudaMalloc(&p, 4)); // quiet
+  CHECK(cudaMalloc(&p, 4)); // quiet: unknown is kept or the program fails
   if (--tries > 0)
     goto again;
   CHECK(cudaFree(p));
 }
 void checksInManyBranches(int mode, int steps) {
-  float *p = onDevice<float>(1); // quiet
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: holds
   for (int round = 0; round < 12; ++round)
     for (int i = 0; i < steps; ++i)
       switch (mode) {
@@ -242,7 +261,8 @@ void checksInManyBranches(int mode, int steps) {
   CHECK(cudaFree(p));
 }
 void crashesBeforeItReturns() {
-  float *p = onDevice<float>(1); // quiet
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: unknown is kept or the program fails
   FILE *log = std::fopen("log", "w");
   if (log == nullptr) {
     std::fputs("no log", log);
@@ -262,7 +282,8 @@ void complainsAndReturns() {
 }
 
 int main(int argc, char **) {
-  float *p = onDevice<float>(1); // quiet
+  float *p;
+  CHECK(cudaMalloc(&p, 4)); // quiet: early-exit
   if (argc > 2)
     return 1;
   if (argc > 1)

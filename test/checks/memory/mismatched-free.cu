@@ -19,14 +19,14 @@ void rightCalls(float *unseen, bool onGpu) {
   CHECK(cudaMallocManaged(&managed, 32));
   CHECK(cudaHostRegister(registered, 32, 0));
   CHECK(cudaHostUnregister(registered));
-  cudaFree(pooled);                   // quiet
-  cudaFreeAsync(onDevice<int>(8), 0); // quiet
-  cudaFree(managed);                  // quiet
-  free(registered);                   // quiet
-  cudaFreeHost(unseen);               // quiet
+  cudaFree(pooled);                   // quiet: holds
+  cudaFreeAsync(onDevice<int>(8), 0); // quiet: holds
+  cudaFree(managed);                  // quiet: holds
+  free(registered);                   // quiet: unknown registered
+  cudaFreeHost(unseen);               // quiet: unknown comes from out of sight
   float *either = onGpu ? onDevice<float>(8) : (float *)malloc(32);
   if (onGpu)
-    cudaFree(either); // quiet
+    cudaFree(either); // quiet: holds
   else
     free(either); // quiet
 }

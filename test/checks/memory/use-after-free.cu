@@ -15,9 +15,9 @@ __global__ void maybe(float *data, bool isUsed) {
 
 void kernels() {
   float *data = onDevice<float>(1);
-  apply<<<1, 1>>>({data}); // quiet
+  apply<<<1, 1>>>({data}); // quiet: holds
   CHECK(cudaFree(data));
-  maybe<<<1, 1>>>(data, false); // quiet
+  maybe<<<1, 1>>>(data, false); // quiet: holds
   apply<<<1, 1>>>({data});      // error: when kernel 'apply' uses it
 }
 
@@ -26,7 +26,7 @@ void copies(float *host) {
   CHECK(cudaFree(data));
   CHECK(cudaMemcpy(host, data, 4, cudaMemcpyDeviceToHost)); // error: when 'cudaMemcpy' uses it
   data = onDevice<float>(1);
-  CHECK(cudaMemcpy(host, data, 4, cudaMemcpyDeviceToHost)); // quiet
+  CHECK(cudaMemset(data, 0, 4)); // quiet: holds
 }
 
 float pinned(bool isDone) {
@@ -35,7 +35,7 @@ float pinned(bool isDone) {
   if (isDone)
     CHECK(cudaFreeHost(staging));
   if (!isDone)
-    *staging = 1;  // quiet
+    *staging = 1;  // quiet: holds
   return *staging; // warning: when it is accessed
 }
 
@@ -44,7 +44,7 @@ void handles(float *x) {
   cublasHandle_t blas;
   CHECK(cudaStreamCreate(&stream));
   (void)cublasCreate(&blas);
-  (void)cublasSetStream(blas, stream); // quiet
+  (void)cublasSetStream(blas, stream); // quiet: holds
   CHECK(cudaStreamDestroy(stream));
   (void)cublasDestroy(blas);
   CHECK(cudaStreamSynchronize(stream)); // error: the stream 'stream' has been released
@@ -59,13 +59,20 @@ void smart() {
   float *raw = first.get();
   std::unique_ptr<float, Deleter> second = std::move(first);
   first.reset();
-  apply<<<1, 1>>>({raw}); // quiet
+  apply<<<1, 1>>>({raw}); // quiet: holds
   second.reset();
   apply<<<1, 1>>>({raw}); // error: has been released
 }
 
-void flagged(float *data) {
+void lent() {
+  float *data = onDevice<float>(1);
+  unknownUse(data);
+  apply<<<1, 1>>>({data}); // quiet: unknown may release it
+}
+
+void flagged() {
+  float *data = onDevice<float>(1);
   cudaFree(data);
   if (unknownNumber())
-    apply<<<1, 1>>>({data}); // quiet
+    apply<<<1, 1>>>({data}); // quiet: unknown meant for other paths
 }

@@ -112,13 +112,13 @@ int deviceWait() {
   int *p = managed();
   fill<<<1, 256, 0, stream()>>>(p, 256);
   CHECK(cudaDeviceSynchronize());
-  return p[0]; // quiet
+  return p[0]; // quiet: holds
 }
 int blockingCopyWaits(int *device) {
   int *p = managed(), value;
   fill<<<1, 256, 0, stream(cudaStreamDefault)>>>(p, 256);
   CHECK(cudaMemcpy(&value, device, 4, cudaMemcpyDeviceToHost));
-  return p[0]; // quiet
+  return p[0]; // quiet: holds
 }
 int throughEventAndOtherStream() {
   int *p = managed();
@@ -128,7 +128,7 @@ int throughEventAndOtherStream() {
   CHECK(cudaEventRecord(done, first));
   CHECK(cudaStreamWaitEvent(second, done, 0));
   CHECK(cudaStreamSynchronize(second));
-  return p[0]; // quiet
+  return p[0]; // quiet: holds
 }
 int polled() {
   int *p = managed();
@@ -136,7 +136,7 @@ int polled() {
   fill<<<1, 256, 0, queue>>>(p, 256);
   while (cudaStreamQuery(queue) == cudaErrorNotReady) {
   }
-  return p[0]; // quiet
+  return p[0]; // quiet: unknown a wait covers
 }
 int waitedForInLoop(int count) {
   int *p = managed();
@@ -147,18 +147,18 @@ int waitedForInLoop(int count) {
     fill<<<1, 4, 0, queues[i]>>>(p + 4 * i, 4);
   for (int i = 0; i < count; ++i)
     CHECK(cudaStreamSynchronize(queues[i]));
-  return p[0]; // quiet
+  return p[0]; // quiet: unknown a wait covers
 }
 int bothOnlyRead(int *out) {
   int *p = managed();
   look<<<1, 1>>>(p, out);
-  return *p; // quiet
+  return *p; // quiet: holds
 }
 void otherHalf() {
   int *p = managed();
   fill<<<1, 256>>>(p, 128);
   for (int i = 128; i < 256; ++i)
-    p[i] = 0; // quiet
+    p[i] = 0; // quiet: unknown found no values
 }
 void pageableSourceIsStaged(int *device) {
   int value = 1;
@@ -169,7 +169,7 @@ int unseenCodeMayWait() {
   int *p = managed();
   fill<<<1, 256>>>(p, 256);
   unknownNumber();
-  return p[0]; // quiet
+  return p[0]; // quiet: unknown may wait
 }
 int captured(cudaGraph_t *graph) {
   int *p = managed();
@@ -177,12 +177,12 @@ int captured(cudaGraph_t *graph) {
   CHECK(cudaStreamBeginCapture(queue, cudaStreamCaptureModeGlobal));
   fill<<<1, 256, 0, queue>>>(p, 256);
   CHECK(cudaStreamEndCapture(queue, graph));
-  return p[0]; // quiet
+  return p[0]; // quiet: holds
 }
 int systemWideAtomics() {
   int *p = managed();
   countWithHost<<<1, 32>>>(p);
-  return *p; // quiet
+  return *p; // quiet: signalling
 }
 void doubleBuffered(char *device, size_t chunk, size_t bytes, FILE *file) {
   char *space;
@@ -190,7 +190,7 @@ void doubleBuffered(char *device, size_t chunk, size_t bytes, FILE *file) {
   char *arriving = space, *ready = space + chunk;
   for (size_t done = 0; done < bytes; done += chunk) {
     CHECK(cudaMemcpyAsync(arriving, device + done, chunk, cudaMemcpyDeviceToHost, 0));
-    std::fwrite(ready, 1, chunk, file); // quiet
+    std::fwrite(ready, 1, chunk, file); // quiet: unknown a value that is out of sight
     CHECK(cudaStreamSynchronize(0));
     std::swap(arriving, ready);
   }
@@ -201,6 +201,68 @@ float finishedEvent() {
   CHECK(cudaEventRecord(start));
   CHECK(cudaEventRecord(stop));
   CHECK(cudaEventSynchronize(stop));
-  CHECK(cudaEventElapsedTime(&time, start, stop)); // quiet
+  CHECK(cudaEventElapsedTime(&time, start, stop)); // quiet: holds
   return time;
+}
+int polledFlag() {
+  int *p = managed();
+  fill<<<1, 256>>>(p, 256);
+  return *(volatile int *)p; // quiet: signalling
+}
+int linkedOnlyIfAsked(bool asked) {
+  int *p = managed();
+  cudaStream_t first = stream(), second = stream();
+  cudaEvent_t done = event();
+  fill<<<1, 256, 0, first>>>(p, 256);
+  CHECK(cudaEventRecord(done, first));
+  if (asked)
+    CHECK(cudaStreamWaitEvent(second, done, 0));
+  CHECK(cudaStreamSynchronize(second));
+  return p[0]; // quiet: unknown may wait
+}
+__global__ void throughTable(int **table) { **table = 1; }
+int reachedThroughTable(int **table) {
+  int *p = managed();
+  throughTable<<<1, 1>>>(table);
+  return p[0]; // quiet: unknown accesses are out of sight
+}
+int waitedForOnManyPaths(const int *choices) {
+  int *p = managed();
+  fill<<<1, 256>>>(p, 256);
+  for (int i = 0; i < 5; ++i)
+    for (int j = 0; j < 5; ++j)
+      if (choices[i * 5 + j])
+        CHECK(cudaDeviceSynchronize());
+  return p[0]; // quiet: unknown 24 conditional waits
+}
+cudaError_t waitedForInManySteps(int *sum) {
+  int *p = managed();
+  cudaStream_t queue = stream();
+  for (int i = 0; i < 40; i += 10)
+    for (int j = 0; j < 10; ++j) {
+      fill<<<1, 256, 0, queue>>>(p, 256);
+      TRY(cudaStreamSynchronize(queue));
+      *sum += p[i + j]; // quiet: holds
+    }
+  return cudaSuccess;
+}
+static __device__ void set(int *out) { *out = 1; }
+__global__ void setBoth(int *first, int *second) {
+  set(first);
+  set(second);
+}
+int secondCallOfHelper() {
+  int *first = managed(), *second = managed();
+  setBoth<<<1, 1>>>(first, second);
+  return *second; // error: the host reads
+}
+__global__ void manyStores(int *out) {
+  out[0] = 1, out[1] = 1, out[2] = 1, out[3] = 1, out[4] = 1, out[5] = 1;
+  out[6] = 1, out[7] = 1, out[8] = 1, out[9] = 1, out[10] = 1, out[11] = 1;
+  out[12] = 1, out[13] = 1, out[14] = 1, out[15] = 1, out[16] = 1, out[17] = 1;
+}
+int afterManyStores() {
+  int *p = managed();
+  manyStores<<<1, 1>>>(p);
+  return p[100]; // quiet: unknown first 16 accesses
 }
