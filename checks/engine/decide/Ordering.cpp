@@ -252,6 +252,9 @@ void Ordering::take(QueuedWork &work, const Step &step) const {
     return noteWait(work, step.condition, step.condition.like(0));
   if (!step.stream.exists() && !step.event.exists())
     return noteWait(work, step.condition, step.condition.like(1));
+  // Work in an unknown stream is surely done only when the whole device is.
+  if (!work.stream.exists())
+    return;
   const bool isByEvent = step.event.exists() && step.kind != Step::Record;
   const Link link =
       isByEvent ? linkToEvent(trace, work, step.event) : linkToStream(trace, work, step.stream);

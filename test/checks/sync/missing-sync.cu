@@ -266,3 +266,11 @@ int afterManyStores() {
   manyStores<<<1, 1>>>(p);
   return p[100]; // quiet: unknown first 16 accesses
 }
+cudaEvent_t sharedEvent();
+int unseenWorkAndEvent() {
+  int *p = managed();
+  cudaStream_t queue = stream();
+  CHECK(cudaStreamWaitEvent(queue, sharedEvent(), 0));
+  CHECK(cudaStreamSynchronize(queue));
+  return p[0]; // quiet: unknown accesses are out of sight
+}
