@@ -12,9 +12,11 @@ using namespace clang;
 
 namespace {
 
-// For one kernel as written, over its instantiations and launches.
+// For one kernel as written, over its instantiations and launches. The steps are few, since
+// each walk is then simulated for thousands of threads.
 constexpr size_t assuredWalks = 8;
-constexpr uint64_t stepsPerKernel = 60'000;
+constexpr uint64_t stepsPerKernel = 6'000;
+constexpr uint64_t stepsOfSmallKernel = 250;
 /// Of the assured walks, those that go to one launch's constants and not to a block's launches.
 constexpr size_t assuredWithConstants = 3;
 
@@ -132,7 +134,9 @@ private:
   /// The distinct launches of one instantiation.
   using Instances = std::vector<size_t>;
 
-  Allowance newAllowance() const { return {walker.steps, assuredWalks, stepsPerKernel}; }
+  Allowance newAllowance() const {
+    return {walker.steps, assuredWalks, stepsPerKernel, stepsOfSmallKernel};
+  }
 
   std::pair<Reason::Kind, StringRef> whyNotAnalysed(const FunctionDecl &kernel) const {
     if (walked.contains(&kernel) && hasErrors(kernel))
