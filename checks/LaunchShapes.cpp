@@ -37,14 +37,14 @@ std::vector<Note> describeLaunches(const Trace &trace) {
   llvm::MapVector<SiteId, std::vector<std::string>> shapes;
   for (const Launch &launch : allLaunches(trace)) {
     std::vector<std::string> &known = shapes[launch.site];
-    if (known.size() == mostShapes)
+    if (known.size() > mostShapes)
       continue;
     std::string shape =
         llvm::formatv("{0}\n  grid    {1}\n  block   {2}\n  shared  {3}",
                       launch.kernel.empty() ? "a kernel" : launch.kernel, describe(launch.grid),
                       describe(launch.block), describeShared(trace, launch));
     if (!llvm::is_contained(known, shape))
-      known.push_back(std::move(shape));
+      known.push_back(known.size() < mostShapes ? std::move(shape) : "and more shapes");
   }
   std::vector<Note> notes;
   for (const auto &[site, known] : shapes)

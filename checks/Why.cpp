@@ -67,12 +67,12 @@ std::string describeRun(const Execution &execution, const Access &access) {
   if (bytes.low <= bytes.high)
     touched = formatv("it touches bytes {0} to {1}{2}", toString(start + bytes.low),
                       toString(start + bytes.high), isOpen ? ", and perhaps others" : "");
-  return formatv("  launch   {0}: {1}{2}\n           {3}; {4}\n",
-                 scenario.launch != nullptr ? placeOf(execution.trace, scenario.launch->site)
-                                            : "assumed",
-                 (scenario.launch != nullptr && scenario.isShapeAssumed ? "assuming " : "") +
-                     scenario.chosenInputs,
-                 describeShape(scenario), touched,
+  const llvm::StringRef inputs = scenario.chosenInputs;
+  const bool hasLaunch = scenario.launch != nullptr;
+  return formatv("  launch   {0}: {1}{2}{3}{4}\n           {5}; {6}\n",
+                 hasLaunch ? placeOf(execution.trace, scenario.launch->site) : "assumed",
+                 hasLaunch && scenario.isShapeAssumed ? "assuming " : "", describeShape(scenario),
+                 inputs.empty() ? "" : ", ", inputs.rtrim(), touched,
                  buffer.size ? formatv("the buffer has {0}", buffer.size->value).str()
                              : "the buffer's size is out of sight");
 }

@@ -173,6 +173,17 @@ TEST_F(Agreement, LanesGiveTheConcreteValueInEachThread) {
   EXPECT_GT(compared, 500'000U);
 }
 
+TEST_F(Agreement, LanesTellANegativeNumberFromAHugeOne) {
+  Scenario scenario;
+  scenario.kernel = &kernel;
+  scenario.block = block;
+  scenario.parameters[n] = {-1};
+  scenario.parameters[size] = {0};
+  Lanes lanes(scenario);
+  EXPECT_TRUE(lanes.reachOf(equal(n, size - 1)).possible.none());
+  EXPECT_TRUE(lanes.reachOf(less(n, size - 1)).sure.any());
+}
+
 TEST_F(Agreement, RangesProveNoAccessThatLeavesItsArray) {
   constexpr int64_t bytes = 64;
   trace.objects.emplace_back().size = trace.terms.constant(bytes);

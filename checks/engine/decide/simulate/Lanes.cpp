@@ -152,12 +152,12 @@ Reach Lanes::compare(Term atom) {
   }
   const bool isLess = atom.is(Op::Less);
   const auto exact = [&](unsigned side, int64_t value) {
-    return value < 0 && isLess && atom[side]->type.kind != ScalarType::Signed ? sizeType.wrap(value)
-                                                                              : Wide{value};
+    return value < 0 && atom[side]->type.kind != ScalarType::Signed ? sizeType.wrap(value)
+                                                                    : Wide{value};
   };
   const auto holdsAt = [&](size_t thread) {
     return isLess ? exact(0, left[thread]) < exact(1, right[thread])
-                  : left[thread] == right[thread];
+                  : exact(0, left[thread]) == exact(1, right[thread]);
   };
   const bool areApart =
       std::min(left.low, right.low) >= 0 && (left.high < right.low || right.high < left.low);
