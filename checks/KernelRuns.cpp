@@ -14,6 +14,9 @@ constexpr size_t mostLaunches = 16;
 constexpr size_t mostScenarios = 6;
 /// In threads times steps. Past it, each walk of a kernel is run in one scenario only.
 constexpr uint64_t workAtEase = 200'000'000;
+/// Once so many values have been tried in a file, only a kernel's first walks get scenarios.
+constexpr uint64_t trialsAtEase = 50'000;
+constexpr unsigned firstWalks = 8;
 
 class KernelRuns {
 public:
@@ -29,6 +32,7 @@ public:
     const std::vector<const Launch *> launches = distinctLaunches(trace, all);
     Scenarios scenarios(trace, kernel);
     bounds.emplace(session, kernel, launches, scenarios);
+    isLateWalk = ++walksOfKernel[trace.sites[kernel.site].location] > firstWalks;
     played = 0;
     hasEnded = false;
     std::optional<Reason> cap;
@@ -50,10 +54,11 @@ public:
       else if (!play(*made))
         cap = capBefore(kernel, *launch, index);
     }
-    if (played == 0 && kernel.isComplete)
+    if (played == 0 && kernel.isComplete && (launches.empty() || !isOutOfTrials()))
       play(scenarios.imagined());
     if (played == 0 && launches.empty())
       askBounds(nullptr, nullptr);
+    trials += scenarios.trials;
     if (cap)
       verdicts.addSkipped(*cap);
     for (const std::optional<Reason> &reason : {cap, valueless})
@@ -72,9 +77,14 @@ public:
   bool isSolverExhausted() const { return session.solver.isExhausted(); }
 
 private:
+  bool isOutOfTrials() const { return isLateWalk && trials > trialsAtEase; }
+
   std::optional<Reason> capBefore(const Walk &kernel, const Launch &launch, size_t index) const {
     std::string what;
-    if (played > 0 && work > workAtEase)
+    if (isOutOfTrials())
+      what = formatv("{0} instances, as the file's steps for choosing inputs were used up",
+                     firstWalks);
+    else if (played > 0 && work > workAtEase)
       what = "one scenario, as the file's steps were used up";
     else if (played >= mostScenarios)
       what = formatv("{0} scenarios", played);
@@ -130,9 +140,12 @@ private:
   BoundsSession session;
   bool asksBounds;
   uint64_t work = 0;
+  uint64_t trials = 0;
+  std::map<Location, unsigned> walksOfKernel;
 
   // Of the walk that is being run.
   std::optional<Bounds> bounds;
+  bool isLateWalk = false;
   size_t played = 0;
   bool hasEnded = false;
 };

@@ -28,6 +28,7 @@ void ValueSearch::choose(llvm::ArrayRef<Term> terms, Wide size) {
 bool ValueSearch::trySet(Term variable, Wide value) {
   if (!variable->range.contains({value, value}))
     return false;
+  ++trials;
   const Wide old = values.evaluate(variable).value_or(0);
   values.set(variable, value);
   // The newest literal is the one being repaired, and the likeliest to fail.

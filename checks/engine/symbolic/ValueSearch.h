@@ -19,6 +19,8 @@ public:
   explicit ValueSearch(Taste taste) : taste(taste) {}
 
   Assignment values;
+  /// How many values have been tried, which is what a search costs.
+  uint64_t trials = 0;
 
   /// Gives a value near `size` to each variable of the terms that has none yet.
   void choose(llvm::ArrayRef<Term> terms, Wide size);

@@ -15,9 +15,6 @@ constexpr Wide longestCountedLoop = Wide{1} << 24;
 /// Keeps a size fit for the widest vector access.
 constexpr Wide raggedTail = 8;
 
-/// Inputs that fit every block; inputs that do not; and the end of the host's counted loops.
-enum class Variant : uint8_t { Plain, Ragged, LastIteration };
-
 class Builder {
 public:
   Builder(const Trace &trace, const Walk &kernel, const Habits &habits, const Launch &launch)
@@ -34,13 +31,28 @@ public:
     llvm::erase_if(sizes, [](Term size) { return !size.exists() || size.isReal(); });
   }
 
-  std::optional<Scenario> build(Variant variant) {
-    const bool isRagged = variant == Variant::Ragged;
-    if (variant == Variant::LastIteration && !endCountedLoops())
-      return std::nullopt;
+  /// Gives each variable a value with which the launch happens. False if none was found.
+  bool start() {
     chooseValues();
-    if (!meetConditions())
-      return std::nullopt;
+    return meetConditions();
+  }
+
+  /// Before start(). False if no size depends on a host loop with a constant count.
+  bool endCountedLoops() {
+    bool hasAny = false;
+    for (const Term counter : variablesOf(sizes, trait::iteration)) {
+      if (counter.has(ValueSearch::open) || counter->range.high > longestCountedLoop)
+        continue;
+      inputs.values.set(counter, counter->range.high);
+      hasAny = true;
+    }
+    return hasAny;
+  }
+
+  uint64_t trials() const { return inputs.trials; }
+
+  /// After start(): with inputs that fit every block, or that do not.
+  std::optional<Scenario> build(bool isRagged) {
     for (const Term size : sizes)
       inputs.steer(size, isRagged);
     if (isRagged && !makeRagged())
@@ -68,17 +80,6 @@ private:
     scenario.inputs = inputs.values;
     scenario.chosenInputs = describeInputs(inputs.values, sizes);
     return scenario;
-  }
-
-  bool endCountedLoops() {
-    bool hasAny = false;
-    for (const Term counter : variablesOf(sizes, trait::iteration)) {
-      if (counter.has(ValueSearch::open) || counter->range.high > longestCountedLoop)
-        continue;
-      inputs.values.set(counter, counter->range.high);
-      hasAny = true;
-    }
-    return hasAny;
   }
 
   /// The smallest block that a kernel can be meant for shows the fewest faults that a larger
@@ -315,13 +316,24 @@ std::optional<Scenario> scenarioOf(const Trace &trace, const Launch &launch,
 
 std::optional<std::vector<Scenario>> Scenarios::of(const Launch &launch) {
   std::optional<std::vector<Scenario>> scenarios;
-  for (const Variant variant : {Variant::Plain, Variant::Ragged, Variant::LastIteration}) {
-    std::optional<Scenario> scenario = Builder(trace, kernel, habits, launch).build(variant);
+  const auto add = [&](Builder builder, bool isRagged) {
+    const uint64_t before = builder.trials();
+    std::optional<Scenario> scenario = builder.build(isRagged);
+    trials += builder.trials() - before;
     if (scenario && !scenarios)
       scenarios.emplace();
     if (scenario && seen.insert(fingerprintOf(*scenario, launch)).second)
       scenarios->push_back(std::move(*scenario));
+  };
+  Builder first(trace, kernel, habits, launch);
+  Builder last = first;
+  if (first.start()) {
+    add(first, false);
+    add(first, true);
   }
+  if (last.endCountedLoops() && last.start())
+    add(last, false);
+  trials += first.trials() + last.trials();
   return scenarios;
 }
 

@@ -63,6 +63,9 @@ public:
   /// For a kernel with no launch, or with none that has values but with a known block.
   std::vector<Scenario> imagined();
 
+  /// How many values were tried to make them.
+  uint64_t trials = 0;
+
 private:
   const Trace &trace;
   const Walk &kernel;
