@@ -20,7 +20,7 @@ bool hasDefault(Term value, unsigned depth) {
 
 } // namespace
 
-void Inputs::steer(Term value, bool wantsInput) {
+void ChosenInputs::steer(Term value, bool wantsInput) {
   const auto isChoice = [](Term part) { return part.is(Op::Select) && part->type != boolType; };
   for (const Term choice : partsOf(value, open, isChoice)) {
     const bool firstIsDefault = hasDefault(choice[1], deepestChoice);
@@ -32,7 +32,7 @@ void Inputs::steer(Term value, bool wantsInput) {
   known.clear();
 }
 
-bool Inputs::nudge(Term variable, Wide amount, Basis extra) {
+bool ChosenInputs::nudge(Term variable, Wide amount, Basis extra) {
   known.clear();
   if (!trySet(variable, values.evaluate(variable).value_or(0) + amount))
     return false;
@@ -41,7 +41,7 @@ bool Inputs::nudge(Term variable, Wide amount, Basis extra) {
   return true;
 }
 
-Basis Inputs::basisOf(Term value) {
+Basis ChosenInputs::basisOf(Term value) {
   if (!value.exists() || value.is(Op::Constant) || value.is(Op::Pointer))
     return 0;
   if (value.isVariable()) {

@@ -23,9 +23,9 @@ inline constexpr Basis data = Basis{1} << 60;
 inline constexpr Basis assumed = Basis{1} << 61;
 } // namespace basis
 
-class Inputs : public ValueSearch {
+class ChosenInputs : public ValueSearch {
 public:
-  Inputs() : ValueSearch(Ordinary) {}
+  ChosenInputs() : ValueSearch(Ordinary) {}
 
   /// Tries to take each choice within `value` towards its input, or towards its default.
   void steer(Term value, bool wantsInput);

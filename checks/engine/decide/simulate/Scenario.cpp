@@ -269,7 +269,7 @@ private:
   const Habits &habits;
   const Launch &launch;
   std::vector<Term> sizes;
-  Inputs inputs;
+  ChosenInputs inputs;
 };
 
 /// A number that was chosen and the same one fixed are different cases.
