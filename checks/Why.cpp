@@ -20,16 +20,16 @@ std::string placeOf(const Trace &trace, SiteId site) {
 }
 
 std::string originOf(const Trace &trace, Term value) {
-  if (value.is(Op::Load)) {
+  if (value.is(Op::Load) && !trace.origins.contains(value[0])) {
     const std::string &source = trace.terms.nameOf(value[0]);
     return source.empty() ? "is loaded from memory" : "is loaded from '" + source + "'";
   }
-  const auto found = trace.origins.find(value);
+  const auto found = trace.origins.find(value.is(Op::Load) ? value[0] : value);
   if (found == trace.origins.end())
     return value.has(trait::data) ? "is computed from floating-point or loaded data"
                                   : "is not followed";
   const auto [kind, site, phrase] = found->second;
-  if (kind == Origin::Limit)
+  if (!phrase.empty())
     return std::string(phrase) + (site != 0 ? " at " + placeOf(trace, site) : "");
   const std::string &text = trace.sites[site].text;
   const std::string what =

@@ -84,16 +84,57 @@ Rows hostRows() {
       {"std::basic_{string,string_view,ios,{i,o,io}stream,{,i,o}{f,string}stream}::*", Borrows},
       {"std::basic_{streambuf,filebuf,stringbuf,regex}::*", Borrows},
       {"{realloc,pthread_create,pthread_setspecific}", Keeps},
+      {"{atexit,at_quick_exit,signal,std::set_terminate}", KeepsForExit},
+      {"{exit,_Exit,_exit,quick_exit}/1", Exits},
 
       // Another thread may have waited for the device.
-      {"{pthread_{join,barrier_wait,cond_wait},std::{thread,jthread}::join}", Waits},
-      {"std::{future,shared_future,__basic_future,condition_variable}::{get,wait}", Waits},
+      {"{pthread_{join,barrier_wait,cond_wait},std::{thread,jthread}::join}", Joins},
+      {"std::{future,shared_future,__basic_future,condition_variable}::{get,wait}", Joins},
       {"{c10::cuda::device_synchronize,torch::cuda::synchronize,Kokkos::{fence,deep_copy}}", Waits},
       {"at::Tensor::{item,cpu,to,copy_,equal,nonzero,masked_select}", Waits},
       {"{c10::{Stream,Event}::{synchronize,query},cv::cuda::{Stream,Event}::waitForCompletion}",
        Waits},
       {"c10::cuda::{CUDAStream::{device,device_index,id},setCurrentCUDAStream}", Borrows},
       {"c10::cuda::{,Optional}CUDAStreamGuard::*", Borrows},
+  };
+}
+
+Rows containerRows() {
+  using enum Vector;
+  return {
+      {"std::vector::{vector,operator=,assign}", Assign},
+      {"std::vector::size", Size},
+      {"std::vector::empty", IsEmpty},
+      {"std::vector::{operator[],at}", Element},
+      {"std::vector::{data,front}", Data},
+      {"std::vector::back", Back},
+      {"std::vector::{,c}begin", Begin},
+      {"std::vector::{,c}end", End},
+      {"std::vector::{push,emplace}_back", Append},
+      {"std::vector::pop_back", RemoveLast},
+      {"std::vector::swap", Swap},
+      {"std::vector::resize", Resize},
+      {"std::vector::clear", Clear},
+      {"std::vector::reserve", Reserve},
+      {"std::vector::*", Other},
+      {"{__gnu_cxx::operator==/2,std::type_info::operator==}", Comparison::Equal},
+      {"{__gnu_cxx::operator!=/2,std::type_info::operator!=}", Comparison::Unequal},
+      {"__gnu_cxx::operator</2", Comparison::Less},
+
+      {"std::{unique_ptr::unique_ptr,shared_ptr::shared_ptr}", Owner::Adopt},
+      {"std::{unique_ptr,{,__}shared_ptr}::{reset,operator=}", Owner::Adopt},
+      {"std::{unique_ptr,{,__}shared_ptr{,_access}}::{get,operator->,operator*}", Owner::Get},
+      {"std::{unique_ptr,{,__}shared_ptr}::operator bool", Owner::IsSet},
+      {"std::{unique_ptr,shared_ptr,__shared_ptr_access}::operator[]", Owner::Element},
+      {"std::unique_ptr::release", Owner::Release},
+
+      {"thrust::device_vector::device_vector", Thrust::MakeVector},
+      {"thrust::{device_vector,detail::vector_base}::size", Thrust::Size},
+      {"thrust::{device_vector,detail::vector_base}::{data,begin}", Thrust::Begin},
+      {"thrust::{device_vector,detail::vector_base}::end", Thrust::End},
+      {"thrust::{device_vector,detail::vector_base}::operator[]", Thrust::Element},
+      {"thrust::{raw,device}_pointer_cast/1", Thrust::Convert},
+      {"thrust::{{pointer,device_ptr}::get,{,device_}reference::operator&}", Thrust::Unwrap},
   };
 }
 
@@ -256,7 +297,8 @@ bool isWithin(const Names &scopes, std::string_view scope) {
 const std::vector<LibraryRow> &libraryRows() {
   static const Rows rows = [] {
     Rows all;
-    for (const auto part : {commonRows, hostRows, algorithmRows, atomicRows, deviceRows, groupRows})
+    for (const auto part :
+         {commonRows, hostRows, containerRows, algorithmRows, atomicRows, deviceRows, groupRows})
       std::ranges::move(part(), std::back_inserter(all));
     return all;
   }();
@@ -310,7 +352,7 @@ bool mayOrderAccesses(const Model &model) {
   if (const auto *group = std::get_if<Group>(&model))
     return *group == Group::Sync || *group == Group::Collective;
   if (const auto *host = std::get_if<Host>(&model))
-    return *host == Host::Waits;
+    return *host == Host::Waits || *host == Host::Joins;
   return std::holds_alternative<Sync>(model) || std::holds_alternative<Warp>(model);
 }
 

@@ -36,7 +36,37 @@ enum class Host : uint8_t {
   ReadsInput,
   ComparesText,
   Waits,
+  Joins, ///< It waits for another thread, which has run the program's own code.
+  KeepsForExit,
+  Exits,
 };
+
+enum class Vector : uint8_t {
+  Assign,
+  Size,
+  IsEmpty,
+  Element,
+  Data,
+  Back,
+  Begin,
+  End,
+  Append,
+  RemoveLast,
+  Swap,
+  Resize,
+  Clear,
+  Reserve,
+  Other,
+};
+
+/// A smart pointer.
+enum class Owner : uint8_t { Adopt, Get, IsSet, Element, Release };
+
+/// Thrust's vectors, and its classes that wrap one raw pointer.
+enum class Thrust : uint8_t { MakeVector, Size, Begin, End, Element, Convert, Unwrap };
+
+/// Between two iterators of a vector, or two `type_info`.
+enum class Comparison : uint8_t { Equal, Unequal, Less };
 
 /// Indices are of arguments. The size is the product of `factors`, or unknown if there are none.
 struct BufferUse {
@@ -127,9 +157,10 @@ enum class Group : uint8_t {
 
 } // namespace model
 
-using Model = std::variant<model::General, model::Arithmetic, model::Heap, model::Host,
-                           model::Buffers, model::Algorithm, model::Device, model::Atomic,
-                           model::Sync, model::Warp, model::Group>;
+using Model =
+    std::variant<model::General, model::Arithmetic, model::Heap, model::Host, model::Vector,
+                 model::Owner, model::Thrust, model::Comparison, model::Buffers, model::Algorithm,
+                 model::Device, model::Atomic, model::Sync, model::Warp, model::Group>;
 
 struct LibraryRow {
   /// A qualified name, without inline namespaces or template arguments. `{a,b}` lists variants, a

@@ -59,7 +59,7 @@ public:
     collector.summarize(session.summary);
     llvm::append_range(session.declarations, ownDeclarations(context));
     const std::vector<SourceLocation> errors = collector.places();
-    const ParsedFile file{context, session.declarations, errors, guessed};
+    const ParsedFile file{context, sema->getPreprocessor(), session.declarations, errors, guessed};
     const Stopwatch evaluation(session.summary, "evaluation");
     if (session.mayShowFindings)
       evaluate(file, trace);

@@ -2,7 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Doubts.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/simulate/Inputs.h"
 #include "engine/symbolic/Polynomial.h"
 #include "engine/symbolic/Rewrite.h"
@@ -49,7 +49,7 @@ bool isOneOfSeveralKinds(const Walk &walk, const Copy &copy) {
 std::optional<Assignment> overrunForInputs(const Copy &copy, Term end, Term size) {
   std::optional<Assignment> witness;
   for (const Wide magnitude : {256, 32}) {
-    Inputs inputs;
+    ChosenInputs inputs;
     const Term condition = withoutStatuses(copy.condition);
     inputs.choose({end, size, condition}, magnitude);
     if (!inputs.require(condition) || !inputs.values.holds(less(size, end) && !less(size, 1)) ||
@@ -142,7 +142,7 @@ Verdict<WrongSide> decideDirection(const Trace &trace, const Walk &walk, Solver 
   if (!solver.isPossible(copy.condition))
     return doubts.addUnlessFalse(copy.condition);
   if (isOneOfSeveralKinds(walk, copy))
-    return exempt(HostExemption::KindChosenElsewhere);
+    return exempt(Exemption::KindChosenElsewhere);
   return *worst;
 }
 

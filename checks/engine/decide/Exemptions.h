@@ -8,6 +8,24 @@
 namespace warplint {
 
 enum class Exemption : uint8_t {
+  // In host code
+  FailingPath,
+  Teardown,
+  ClearedError,
+  ConditionalCheck,
+  EarlyExit,
+  LazyCache,
+  CudaAwareMpi,
+  PageableAccess,
+  KindChosenElsewhere,
+  Signalling,
+  ZeroDefault,
+  SerialBlock,
+  SmallJob,
+  DispatchArm,
+  TailLaunch,
+  InclusiveGuard,
+  // In kernels
   SameValueStore,
   SearchHit,
   RaisedFlag,

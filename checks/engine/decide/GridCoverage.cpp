@@ -1,7 +1,7 @@
 #include "engine/decide/GridCoverage.h"
 
 #include "engine/decide/Certainty.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/Surplus.h"
 #include "engine/symbolic/Polynomial.h"
 
@@ -151,11 +151,11 @@ GridCoverage::findShortfall(const Walk &host, const Launch &launch, unsigned axi
     return mayFinishTail(host, launch, target.object);
   };
   if (isInclusive(launch, limit)) {
-    doubts.add(exempt(HostExemption::InclusiveGuard, write.site));
+    doubts.add(exempt(Exemption::InclusiveGuard, write.site));
     return std::nullopt;
   }
   if (llvm::any_of(bound.targetsOf(write), isFinished)) {
-    doubts.add(exempt(HostExemption::TailLaunch));
+    doubts.add(exempt(Exemption::TailLaunch));
     return std::nullopt;
   }
   const bool isOpaque = limit.has(trait::opaque) || extent.has(trait::opaque);

@@ -1,7 +1,7 @@
 #include "engine/decide/Hazards.h"
 
 #include "engine/decide/Certainty.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 #include "engine/symbolic/Polynomial.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -40,8 +40,8 @@ bool isContiguous(const AnyEvent &work) {
   return copy == nullptr || copy->isContiguous;
 }
 
-/// The part of `clash` that is evidence. Inputs may keep two stretches apart by a contract, unless
-/// both start at the same byte.
+/// The part of `clash` that is evidence. Inputs may keep two stretches apart by a contract,
+/// unless both start at the same byte.
 Term trustedPartOf(Term clash, const Use &first, const Use &second, bool areContiguous) {
   if (clash.isFalse() || first.offset.has(trait::opaque) || second.offset.has(trait::opaque))
     return clash.like(0);
@@ -108,9 +108,9 @@ Verdict<HostHazard> Hazards::decideAccess(const Access &access) {
                              inputsArePositive({use.offset, use.size, access.offset}))) {
         doubts.addUnlessFalse(clash);
       } else if (access.isVolatile) {
-        return exempt(HostExemption::Signalling);
+        return exempt(Exemption::Signalling);
       } else if (use.isSystemWide) {
-        doubts.add(exempt(HostExemption::Signalling, use.site));
+        doubts.add(exempt(Exemption::Signalling, use.site));
       } else {
         // When such a copy returns is up to the driver.
         const bool isPageableCopy = !isCudaMemory(space) && use.site == 0;
@@ -189,7 +189,7 @@ std::optional<Violated<StreamHazard>> Hazards::compare(const QueuedWork &earlier
     if (!solver.isPossible(goal)) {
       fruitless.insert(goal);
     } else if (first->isSystemWide || second->isSystemWide) {
-      doubts.add(exempt(HostExemption::Signalling));
+      doubts.add(exempt(Exemption::Signalling));
       break;
     } else {
       // Whether a staged copy has arrived is up to the driver.

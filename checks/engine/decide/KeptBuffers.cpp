@@ -1,7 +1,7 @@
 #include "engine/decide/KeptBuffers.h"
 
 #include "engine/decide/Certainty.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 
 namespace warplint {
 
@@ -48,7 +48,7 @@ std::optional<KeptBuffer> KeptBuffers::findUnreleased(const Walk &walk, const Al
   else if (mayReleaseAll)
     doubts.add(mayReleaseAll);
   else if (cleanUp == nullptr && !withoutStatuses(made.condition).isTrue())
-    doubts.add(exempt(HostExemption::LazyCache));
+    doubts.add(exempt(Exemption::LazyCache));
   else
     return KeptBuffer{made.keptAt.object(), cleanUp};
   return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Doubts.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/Launches.h"
 
 namespace warplint {
@@ -58,7 +58,7 @@ Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch
     const auto isZeroChoice = [](Term choice) { return choice.equals(0); };
     if (ground != Ground::Fixed && llvm::any_of(choicesOf(withoutCasts(value)), isZeroChoice) &&
         find(isZero))
-      doubts.add(exempt(HostExemption::ZeroDefault));
+      doubts.add(exempt(Exemption::ZeroDefault));
     doubtUnlessExcluded(launch, isOver || isZero, doubts);
   }
   if (launch.kernel.empty())
@@ -94,9 +94,9 @@ Verdict<PartialWarp> decideWholeWarps(const Walk &walk, Solver &solver, const La
     return doubts;
   const int64_t count = (*values)[threads];
   if (values->holds(isSmall))
-    return exempt(count == 1 ? HostExemption::SerialBlock : HostExemption::SmallJob);
+    return exempt(count == 1 ? Exemption::SerialBlock : Exemption::SmallJob);
   if (count < warpSize && isDispatchedOn(launch, count))
-    return exempt(HostExemption::DispatchArm);
+    return exempt(Exemption::DispatchArm);
   return Violated<PartialWarp>{{count, std::move(*values)}, {Harm::Cost, groundOf(threads)}};
 }
 

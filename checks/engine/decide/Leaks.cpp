@@ -1,7 +1,7 @@
 #include "engine/decide/Leaks.h"
 
 #include "engine/decide/Certainty.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 
 namespace warplint {
 namespace {
@@ -104,7 +104,7 @@ Verdict<Leak> Leaks::decide(const Walk &walk, const Allocate &made) {
       continue;
     if (loss->way != Lose::ProgramExit || history.covers.empty())
       return Violated<Leak>{storyOf(walk, history, *loss, *witness), {Harm::Risk}};
-    doubts.add(exempt(HostExemption::EarlyExit, loss->site));
+    doubts.add(exempt(Exemption::EarlyExit, loss->site));
   }
   if (isAlwaysReleased(history, exists))
     return doubts;

@@ -2,7 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Doubts.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/Launches.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -84,7 +84,7 @@ Verdict<DeviceMemoryOnHost> Spaces::decide(const Access &access) {
   if (!solver.isPossible(access.condition))
     return doubts.addUnlessFalse(access.condition);
   if (access.isByMpi)
-    return exempt(HostExemption::CudaAwareMpi);
+    return exempt(Exemption::CudaAwareMpi);
   return Violated<DeviceMemoryOnHost>{{access.object}, {}};
 }
 
@@ -102,7 +102,7 @@ Verdict<HostMemoryOnDevice> Spaces::decide(const Launch &launch) {
       if (access == nullptr)
         continue;
       if (asksForPageableAccess(trace, launch))
-        return exempt(HostExemption::PageableAccess);
+        return exempt(Exemption::PageableAccess);
       return Violated<HostMemoryOnDevice>{{*object, &binding, isStored, access}, {}};
     }
   }

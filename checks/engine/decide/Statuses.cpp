@@ -2,7 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Doubts.h"
-#include "engine/decide/HostExemptions.h"
+#include "engine/decide/Exemptions.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -91,11 +91,11 @@ Verdict<UncheckedCall> Statuses::decide(const Status &status) {
   if (isUsedInSomeIteration(status))
     return doubts.add(Reason::Sample, "the same call's status is read in another iteration");
   if (status.isInDestructor)
-    return exempt(HostExemption::Teardown);
+    return exempt(Exemption::Teardown);
   if (status.lastError == Status::Clears)
-    return exempt(HostExemption::ClearedError);
-  if (givesBack(status) && isOnFailingPath(status))
-    return exempt(HostExemption::FailingPath);
+    return exempt(Exemption::ClearedError);
+  if (givesBack(status) && (status.leadsToFailure || isOnFailingPath(status)))
+    return exempt(Exemption::FailingPath);
   // A failure that is caught later is not hidden, and only takes longer to trace.
   const Status *caught = laterCatch(status);
   return Violated<UncheckedCall>{{caught}, {caught != nullptr ? Harm::Cost : Harm::Risk}};
@@ -113,7 +113,7 @@ Verdict<UncheckedLaunch> Statuses::decide(const Launch &launch) {
       // A path on which another call fails first has a failure to report already.
       if (!implies(launch.condition, look->condition) &&
           !implies(launch.condition, withoutStatuses(look->condition)))
-        doubts.add(exempt(HostExemption::ConditionalCheck, look->site));
+        doubts.add(exempt(Exemption::ConditionalCheck, look->site));
       return doubts;
     }
     if (look->lastError != Status::Clears)

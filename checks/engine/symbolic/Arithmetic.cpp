@@ -1,6 +1,7 @@
 // Builds arithmetic, casts and choices, simplifying only where the value cannot change.
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Reals.h"
 #include "engine/symbolic/TermPool.h"
 
 #include <algorithm>
@@ -89,16 +90,6 @@ Term addressArithmetic(Op op, Term left, Term right) {
   return {};
 }
 
-Term castReal(Term term, ScalarType type) {
-  TermPool &pool = term.pool();
-  const bool isRatio = term[0].exists();
-  if (type.kind == ScalarType::Real)
-    return isRatio ? pool.ratio(type, term[0], term[1]) : pool.derived(type, term);
-  if (!isRatio)
-    return pool.derived(type, term);
-  return cast(type == boolType ? term[0] : term[0] / term[1], type);
-}
-
 /// `a < b ? a : b` keeps its range only as a minimum.
 Term asMinOrMax(Term condition, Term then, Term otherwise) {
   const bool isLiteral =
@@ -146,13 +137,8 @@ Term cast(Term term, ScalarType type) {
   TermPool &pool = term.pool();
   if (term->type == type)
     return term;
-  if (term.isReal())
-    return castReal(term, type);
-  if (type.kind == ScalarType::Real) {
-    const bool mayBeSize = !term.has(trait::opaque | trait::varying | trait::address);
-    return mayBeSize ? pool.ratio(type, toOffset(term), pool.constant(1))
-                     : pool.derived(type, term);
-  }
+  if (term.isReal() || type.kind == ScalarType::Real)
+    return realCast(term, type);
   if (term.is(Op::Constant))
     return pool.constant(term->value, type);
   if (type == boolType)
@@ -180,9 +166,10 @@ Term select(Term condition, Term then, Term otherwise) {
   if (then.isReal() || otherwise.isReal()) {
     const bool filters =
         condition.has(trait::lane) && (then.has(trait::shuffled) || otherwise.has(trait::shuffled));
-    return pool.derived(type, {then, otherwise},
-                        (condition->traits & (trait::lane | trait::varying | trait::carried)) |
-                            (filters ? trait::filtered : 0));
+    return pool.derived(
+        type, {then, otherwise},
+        (condition->traits & (trait::lane | trait::varying | trait::carried | trait::rough)) |
+            (filters ? trait::filtered : 0));
   }
   if (then.isAddress() || otherwise.isAddress() || type == pointerType)
     return selectAddress(condition, then, otherwise);

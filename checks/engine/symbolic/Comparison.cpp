@@ -1,5 +1,6 @@
 // Builds comparisons in one spelling each, so that `n > 0` and `!(n < 1)` are the same atom.
 #include "engine/symbolic/Logic.h"
+#include "engine/symbolic/Reals.h"
 #include "engine/symbolic/TermPool.h"
 
 namespace warplint {
@@ -47,21 +48,11 @@ Term equalAddresses(Term pointer, Term other) {
                                  : atom(Op::Equal, other, pointer);
 }
 
-bool isKnownRatio(Term real) { return real.isReal() && real[0].exists() && real[1]->range.low > 0; }
-
-Term compareReals(Term (*compare)(Term, Term), Term left, Term right) {
-  if (isKnownRatio(left) && isKnownRatio(right)) {
-    const Term scaled = left[0] * right[1];
-    return compare(scaled, right[0] * left[1]);
-  }
-  return left.pool().derived(boolType, {left, right});
-}
-
 } // namespace
 
 Term equal(Term left, Term right) {
   if (left.isReal() || right.isReal())
-    return compareReals(equal, left, right);
+    return realComparison(Op::Equal, left, right);
   left = withoutWidening(left);
   right = withoutWidening(right);
   TermPool &pool = left.pool();
@@ -86,7 +77,7 @@ Term equal(Term left, Term right) {
 
 Term less(Term left, Term right) {
   if (left.isReal() || right.isReal())
-    return compareReals(less, left, right);
+    return realComparison(Op::Less, left, right);
   left = withoutWidening(left);
   right = withoutWidening(right);
   TermPool &pool = left.pool();

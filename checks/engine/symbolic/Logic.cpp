@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/SetVector.h>
 
+#include <cassert>
+
 namespace warplint {
 namespace {
 
@@ -138,6 +140,7 @@ std::vector<Term> nodesOf(Term condition) {
 } // namespace
 
 Term decide(Term condition, Term then, Term otherwise) {
+  assert(condition->type == boolType && then->type == boolType && otherwise->type == boolType);
   TermPool &pool = condition.pool();
   if (pool.decisionCache().size() > mostRemembered)
     pool.decisionCache().clear();

@@ -16,10 +16,17 @@ uint32_t idOf(Term term) { return term->id; }
 Wide times(Wide left, Wide right) { return apply(Op::Mul, offsetType, left, right).value_or(0); }
 
 /// An unsigned constant with its top bit set is, in a sum, a negative one.
-Wide signedValue(Term constant) {
+Wide signedValue(Term constant, unsigned bits) {
   const ScalarType type = constant->type;
-  return type.bits < 32 ? constant->value
-                        : ScalarType{ScalarType::Signed, type.bits}.wrap(constant->value);
+  return type.bits < bits ? constant->value
+                          : ScalarType{ScalarType::Signed, type.bits}.wrap(constant->value);
+}
+
+bool mayWrap(Term term) {
+  const ScalarType type = term->type;
+  if (term.is(Op::Cast))
+    return !type.range().contains(term[0]->range);
+  return term->range == type.range() && (type.kind != ScalarType::Signed || term.is(Op::Shl));
 }
 
 } // namespace
@@ -32,7 +39,8 @@ bool Polynomial::Monomial::operator<(const Monomial &other) const {
   return std::ranges::lexicographical_compare(factors, other.factors, {}, idOf, idOf);
 }
 
-Polynomial::Polynomial(Term term) : pool(&term.pool()) {
+Polynomial::Polynomial(Term term, unsigned bits)
+    : pool(&term.pool()), bits(std::max<unsigned>(bits, intType.bits)) {
   unsigned budget = expansionSteps;
   accumulate(term, 1, budget);
 }
@@ -45,10 +53,10 @@ void Polynomial::add(const Monomial &monomial, Wide coefficient) {
 
 void Polynomial::accumulate(Term term, Wide scale, unsigned &budget) {
   if (term.is(Op::Constant)) {
-    add({}, times(scale, signedValue(term)));
+    add({}, times(scale, signedValue(term, bits)));
     return;
   }
-  if (budget == 0) {
+  if (budget == 0 || (term->type.bits < bits && mayWrap(term))) {
     add({{term}}, scale);
     return;
   }
@@ -56,8 +64,7 @@ void Polynomial::accumulate(Term term, Wide scale, unsigned &budget) {
   if (term.is(Op::Add) || term.is(Op::Sub)) {
     accumulate(term[0], scale, budget);
     accumulate(term[1], term.is(Op::Add) ? scale : -scale, budget);
-  } else if (term.is(Op::Cast) &&
-             (term->type.bits >= 32 || term->type.range().contains(term[0]->range))) {
+  } else if (term.is(Op::Cast)) {
     accumulate(term[0], scale, budget);
   } else if (term.is(Op::Shl) && term[1].is(Op::Constant) &&
              Range{0, 62}.contains(term[1]->range)) {
@@ -70,8 +77,8 @@ void Polynomial::accumulate(Term term, Wide scale, unsigned &budget) {
 }
 
 void Polynomial::accumulateProduct(Term term, Wide scale, unsigned &budget) {
-  Polynomial left(*pool);
-  Polynomial right(*pool);
+  Polynomial left(*pool, bits);
+  Polynomial right(*pool, bits);
   left.accumulate(term[0], scale, budget);
   right.accumulate(term[1], 1, budget);
   if (left.monomials.size() * right.monomials.size() > mostProducts) {
@@ -103,7 +110,7 @@ Wide Polynomial::constantPart() const {
 bool Polynomial::isConstant() const { return monomials.size() == monomials.count({}); }
 
 Polynomial Polynomial::filter(llvm::function_ref<bool(const Monomial &)> keep) const {
-  Polynomial kept(*pool);
+  Polynomial kept(*pool, bits);
   for (const auto &[monomial, coefficient] : monomials)
     if (keep(monomial))
       kept.add(monomial, coefficient);
@@ -111,7 +118,7 @@ Polynomial Polynomial::filter(llvm::function_ref<bool(const Monomial &)> keep) c
 }
 
 std::optional<Polynomial> Polynomial::slope(Term variable) const {
-  Polynomial result(*pool);
+  Polynomial result(*pool, bits);
   for (const auto &[monomial, coefficient] : monomials) {
     Monomial rest = monomial;
     auto *const found = std::ranges::find(rest.factors, variable);

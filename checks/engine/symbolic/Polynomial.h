@@ -1,6 +1,6 @@
-// A term multiplied out, as if integers did not wrap. It shows the shape of an index (strides,
-// distances between addresses); anything reported on that basis is evaluated again with real
-// widths.
+// A term multiplied out. It equals the term only in its lowest bits, so it shows the shape of an
+// index (strides, distances between addresses), and anything reported on that basis is evaluated
+// again with real widths.
 #pragma once
 
 #include "engine/symbolic/Term.h"
@@ -23,7 +23,8 @@ public:
     bool operator==(const Monomial &) const = default;
   };
 
-  explicit Polynomial(Term term);
+  /// What may wrap around in fewer than `bits` bits stays one factor.
+  explicit Polynomial(Term term, unsigned bits = intType.bits);
 
   Polynomial operator-(const Polynomial &other) const;
   const std::map<Monomial, Wide> &coefficients() const { return monomials; }
@@ -39,12 +40,13 @@ public:
   Term toTerm() const;
 
 private:
-  explicit Polynomial(TermPool &pool) : pool(&pool) {}
+  Polynomial(TermPool &pool, unsigned bits) : pool(&pool), bits(bits) {}
   void add(const Monomial &monomial, Wide coefficient);
   void accumulate(Term term, Wide scale, unsigned &budget);
   void accumulateProduct(Term term, Wide scale, unsigned &budget);
 
   TermPool *pool;
+  unsigned bits;
   std::map<Monomial, Wide> monomials;
 };
 

@@ -44,6 +44,12 @@ Term Substitution::rebuild(Term term) {
   }
 }
 
+Term substituted(Term term, Term from, Term to) {
+  Substitution one;
+  one.replace(from, to);
+  return one(term);
+}
+
 Substitution factsOf(Term condition) {
   Substitution facts;
   const auto isAboutValues = [](Term atom) { return !atom.has(trait::status); };

@@ -24,6 +24,8 @@ private:
   llvm::DenseMap<Term, Term> results;
 };
 
+Term substituted(Term term, Term from, Term to);
+
 /// Replaces what a path condition decides: its comparisons, and values that it equates to
 /// constants.
 Substitution factsOf(Term condition);

@@ -35,6 +35,8 @@ inline constexpr Traits ticket = 1U << 17;   ///< Returned by an atomic, or poll
 inline constexpr Traits shuffled = 1U << 18; ///< Exchanged between threads, which may agree on it.
 inline constexpr Traits filtered = 1U << 19; ///< A shuffled value that only some threads kept.
 inline constexpr Traits laneRank = 1U << 20; ///< A rank among some lanes of a warp.
+inline constexpr Traits rough = 1U
+                                << 21; ///< Opaque in a loop's study, but perhaps not in its walk.
 
 constexpr Traits thread(unsigned axis) { return threadX << axis; }
 constexpr Traits block(unsigned axis) { return blockX << axis; }

@@ -6,6 +6,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <cassert>
 
 namespace warplint {
 namespace {
@@ -105,8 +106,8 @@ Term TermPool::derived(ScalarType type, llvm::ArrayRef<Term> sources, Traits ext
   constexpr Traits steering =
       trait::anyThread | trait::anyBlock | trait::iteration | trait::unknown;
   const bool isData = (direct & trait::data) != 0 && (direct & steering) == 0;
-  constexpr Traits inherited =
-      trait::lane | trait::varying | trait::rolled | trait::carried | trait::exchanged;
+  constexpr Traits inherited = trait::lane | trait::varying | trait::rolled | trait::carried |
+                               trait::rough | trait::exchanged;
   return symbol(type, (all & inherited) | (isData ? trait::data : trait::unknown));
 }
 
@@ -137,6 +138,7 @@ void TermPool::declareObject(ObjectId object, Term isPresent, Traits traits) {
 }
 
 Term TermPool::pointer(ObjectId object, Term offset) {
+  assert(object < objects.size() && offset->type == offsetType);
   Draft node{Op::Pointer, pointerType, trait::address | objects[object].traits};
   node.value = object;
   node.traits |= offset->traits;
@@ -157,6 +159,8 @@ void TermPool::suggestName(Term variable, const std::string &name) {
 }
 
 Term TermPool::make(Op op, ScalarType type, Range range, Term first, Term second, Term third) {
+  assert(range.low <= range.high && type.range().contains(range));
+  assert(op != Op::Select || first->type == boolType);
   Draft node{op, type, 0};
   node.range = range;
   node.operands = {first, second, third};
@@ -177,7 +181,8 @@ Term TermPool::make(Op op, ScalarType type, Range range, Term first, Term second
   if (!mayGrowDeep)
     node.depth = deeper(node.depth);
   if (!mayGrowDeep && node.depth > deepestTerm && (node.traits & trait::status) == 0)
-    return derived(type, {first, second.exists() ? second : first, third.exists() ? third : first});
+    return tooDeep.emplace_back(
+        derived(type, {first, second.exists() ? second : first, third.exists() ? third : first}));
   return intern(node);
 }
 

@@ -48,6 +48,9 @@ public:
   /// Interns an operation as it stands. The functions of Term.h simplify first.
   Term make(Op op, ScalarType type, Range range, Term first, Term second = {}, Term third = {});
 
+  /// The opaque values that have taken the place of terms that grew too deep.
+  std::vector<Term> tooDeep;
+
   using Triple = std::tuple<Term, Term, Term>;
   llvm::DenseMap<Triple, Term> &decisionCache() { return decisions; }
   llvm::DenseMap<std::pair<Term, Term>, Term> &equalityCache() { return equalities; }

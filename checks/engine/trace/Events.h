@@ -98,6 +98,8 @@ struct Status : Event {
   bool isUsed = false;
   /// The call was made while tearing down, where a failure cannot be passed on.
   bool isInDestructor = false;
+  /// Every path from it ends in an error return, a failing exit or a throw.
+  bool leadsToFailure = false;
   /// Where the value was thrown away, if that was by ignoring a call's result.
   SiteId droppedAt = 0;
 };

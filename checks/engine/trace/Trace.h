@@ -135,10 +135,10 @@ struct Misuse {
 };
 
 struct Origin {
-  enum Kind : uint8_t { Call, Loop, Assembly, Limit };
+  enum Kind : uint8_t { Call, Loop, Assembly, Limit, Approximation };
   Kind kind = Call;
   SiteId site = 0;
-  /// For a limit, a phrase such as "is too large to follow".
+  /// For the last two, a phrase such as "is too large to follow".
   std::string_view phrase;
 };
 

@@ -95,3 +95,79 @@ void failureOrChoice(float *p, bool isLast) {
   if (cudaMemset(p, 0, 4) != cudaSuccess || isLast)
     cudaFree(p); // warning: is ignored
 }
+
+int beforeErrorCode(float *p, int n) {
+  if (n < 0) {
+    cudaFree(p); // quiet: failing-path
+    return 1;
+  }
+  if (int error = unknownNumber()) {
+    cudaFree(p); // quiet: failing-path
+    return error;
+  }
+  if (n == 0) {
+    cudaFree(p); // warning: is ignored
+    return 0;
+  }
+  cudaFree(p); // warning: is ignored
+  return 0;
+}
+int oneMeansSuccess(float *p, int n) {
+  if (n < 0) {
+    cudaFree(p); // quiet: failing-path
+    return 0;
+  }
+  cudaFree(p); // warning: is ignored
+  return 1;
+}
+bool beforeFalse(float *p, bool isValid) {
+  if (!isValid) {
+    cudaFree(p); // quiet: failing-path
+    return false;
+  }
+  cudaFree(p); // warning: is ignored
+  return true;
+}
+bool predicate(float *p) {
+  cudaFree(p); // warning: is ignored
+  return false;
+}
+float *beforeNull(float *p, const char *path) {
+  if (std::fopen(path, "r") == nullptr) {
+    cudaFree(p); // quiet: failing-path
+    return nullptr;
+  }
+  return p;
+}
+void beforeEndings(float *p, int n) {
+  if (n == 1) {
+    cudaFree(p); // quiet: failing-path
+    throw std::runtime_error("one");
+  }
+  if (n == 2) {
+    cudaFree(p); // quiet: failing-path
+    std::abort();
+  }
+  if (n == 3) {
+    cudaFree(p); // quiet: failing-path
+    std::exit(EXIT_FAILURE);
+  }
+  cudaFree(p); // warning: is ignored
+  std::exit(unknownNumber() ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+cudaError_t labelForAnyFailure(float *p, int n) {
+  cudaError_t status = cudaErrorInvalidValue;
+  if (n < 0)
+    goto fail;
+  if ((status = cudaMemset(p, 0, n)) != cudaSuccess)
+    goto fail;
+  return cudaSuccess;
+fail:
+  cudaFree(p); // quiet: failing-path
+  return status;
+}
+static int notFound() { return -1; }
+void beforeCalleesError(float *p) {
+  cudaFree(p); // warning: is ignored
+  notFound();
+}

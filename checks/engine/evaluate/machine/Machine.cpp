@@ -26,6 +26,7 @@ Walk &Machine::beginWalk(Walk::Kind kind, std::string name, SiteId site) {
   state = {};
   state.path = terms.boolean(true);
   frame = 0;
+  memory.beginWalk();
   allocations.clear();
   exposed.clear();
   globals.clear();
@@ -34,6 +35,9 @@ Walk &Machine::beginWalk(Walk::Kind kind, std::string name, SiteId site) {
 }
 
 void Machine::endWalk() {
+  assert(muted == 0 && loopDepth == 0 && destructorDepth == 0 && borrowed.empty());
+  for (const Term value : std::exchange(terms.tooDeep, {}))
+    explain(value, {Origin::Limit, 0, "is computed in too many steps"});
   llvm::DenseMap<Term, Term> cache;
   for (AnyEvent &event : current->events) {
     std::visit([&](Event &base) { base.condition = withAtoms(base.condition, settled, cache); },
@@ -75,12 +79,12 @@ bool Machine::isDoubtful(Term guard) const {
   return !isDevice() && guard.has(unfixed) && !implies(state.path, withSettledStatuses(guard));
 }
 
-Term Machine::refined(Term value) const {
-  while (value.is(Op::Select) && value->type != boolType && !state.isDead()) {
+Term Machine::refined(Term value, Term path) const {
+  while (value.is(Op::Select) && value->type != boolType) {
     const Term guard = withSettledStatuses(value[0]);
-    if (implies(state.path, guard))
+    if (implies(path, guard))
       value = value[1];
-    else if (excludes(state.path, guard))
+    else if (excludes(path, guard))
       value = value[2];
     else
       break;
@@ -178,9 +182,12 @@ void Machine::poke(Term address, Term value) {
     const Region &region = memory.region(target.object);
     if (region.lifetime != Lifetime::Automatic || !target.offset.is(Op::Constant))
       use(value);
+    memory.forgetAliases(state, target.object, value->type);
     if (!tracksContents(target.object)) {
       if (!allocations.empty())
         escape(value, 0);
+      else if (value.isAddress())
+        lend(value);
       // A ticket is still one when another thread reads it.
       memory.region(target.object).origin |= value->traits & trait::ticket;
       memory.forget(state, target.object, trait::data);
@@ -264,6 +271,8 @@ void Machine::fill(Term address, Term size, Term bytes) {
   for (const Target &target : targetsOf(address)) {
     if (memory.region(target.object).isReadOnly)
       continue;
+    if (size.exists())
+      memory.forgetAliases(state, target.object, std::nullopt);
     if (!tracksContents(target.object)) {
       memory.forget(state, target.object, trait::data);
       continue;
@@ -311,6 +320,17 @@ void Machine::exitThreads(Term condition, bool isFailure, SiteId site) {
 void Machine::explain(Term value, Origin origin) {
   if (muted == 0 && value.exists() && value.is(Op::Symbol) && value.has(trait::opaque))
     trace.origins.try_emplace(value, origin);
+}
+
+void Machine::giveUp(Term address, int64_t size, Origin why, Traits origin) {
+  const Term bytes = unknown(offsetType, origin);
+  trace.origins.try_emplace(bytes, why);
+  fill(address, terms.constant(size), bytes);
+}
+
+void Machine::noteGap(Reason gap) {
+  if (muted == 0 && !state.isDead() && !llvm::is_contained(current->gaps, gap))
+    current->gaps.push_back(std::move(gap));
 }
 
 void Machine::use(Term value) {

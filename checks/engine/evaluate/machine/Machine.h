@@ -8,6 +8,8 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <cassert>
+
 namespace warplint {
 
 /// How an expression names the memory that it reads or writes.
@@ -26,12 +28,12 @@ struct Place {
 
 class Machine {
 public:
-  explicit Machine(Trace &trace) : trace(trace), terms(trace.terms), memory(trace) {}
+  explicit Machine(Trace &trace) : trace(trace), terms(trace.terms), memory(trace, state) {}
 
   Trace &trace;
   TermPool &terms;
-  Memory memory;
   State state;
+  Memory memory;
   FrameId frame = 0;
   /// Counts only loops that a compiler cannot unroll.
   unsigned loopDepth = 0;
@@ -50,6 +52,7 @@ public:
     event.condition = guard.exists() ? (state.path && guard) : state.path;
     if (event.condition.isFalse())
       return;
+    assert(event.condition->type == boolType && site < trace.sites.size());
     event.isDoubtful = guard.exists() && isDoubtful(guard);
     event.order = static_cast<uint32_t>(current->events.size());
     event.site = site;
@@ -64,7 +67,8 @@ public:
   void shedFacts(Term before);
   Term withSettledStatuses(Term condition) const;
   /// Drops the alternatives of a value that the path rules out.
-  Term refined(Term value) const;
+  Term refined(Term value) const { return state.isDead() ? value : refined(value, state.path); }
+  Term refined(Term value, Term path) const;
   /// A value that nothing is known about. In device code it may differ between threads.
   Term unknown(ScalarType type, Traits origin = trait::unknown);
 
@@ -90,6 +94,10 @@ public:
   void exitThreads(Term condition, bool isFailure, SiteId site);
   /// Notes where a new opaque value comes from.
   void explain(Term value, Origin origin);
+  /// Forgets bytes, for a reason that the user can ask for.
+  void giveUp(Term address, int64_t size, Origin why, Traits origin = trait::unknown);
+  /// Notes code that the walk passes over.
+  void noteGap(Reason gap);
 
   /// Marks the statuses that a value was made from as looked at.
   void use(Term value);
@@ -109,7 +117,13 @@ public:
   void forgetReachable(Term value);
   /// Other code may change the variable whenever it runs.
   void exposeGlobal(ObjectId object) { globals.push_back(object); }
+  /// Forgets what code out of sight can reach.
+  void forgetExposed();
   void runUnseenCode(SiteId site);
+  /// Forgets what the pointers inside an object lead to, but not the object.
+  void forgetPointees(Term address);
+  /// An opaque pointer may from now on point to anything that `value` reaches.
+  void lend(Term value);
   /// Records which of the allocations from the `first` on can no longer be reached.
   void findLost(size_t first, Lose::Way way, SiteId site, Term guard = {});
 
@@ -138,6 +152,7 @@ private:
   using Objects = llvm::SmallSetVector<ObjectId, 8>;
   Objects reachableFrom(Objects objects);
   Objects reachableFrom(Term value);
+  Objects exposedObjects() const;
   void handOver(const Objects &objects, SiteId site);
   Term asPossiblePointer(Term value);
   /// Objects, each with the condition under which it can be reached.

@@ -9,8 +9,6 @@ namespace warplint {
 namespace {
 
 constexpr size_t mostCells = 256;
-/// A table up to this long, read at an unknown index, becomes a choice between its entries.
-constexpr size_t longestTable = 16;
 
 int64_t clampedOffset(Wide offset) {
   return static_cast<int64_t>(std::clamp<Wide>(offset, beforeAnyObject, pastAnyObject));
@@ -33,6 +31,16 @@ llvm::SmallVector<ObjectId> objectsIn(Term value) {
   return objects;
 }
 
+void Memory::beginWalk() {
+  aliased.clear();
+  pathsMayOverlap = false;
+}
+
+Term Memory::overLimit(Term opaque, std::string_view phrase) {
+  trace.origins.try_emplace(opaque, Origin{Origin::Limit, 0, phrase});
+  return opaque;
+}
+
 ObjectId Memory::create(Object object, Lifetime lifetime, Traits origin, Term isPresent) {
   const ObjectId id = nextObject();
   const Traits traits = object.isOpaque ? origin : 0;
@@ -41,6 +49,7 @@ ObjectId Memory::create(Object object, Lifetime lifetime, Traits origin, Term is
   Region &made = regions.emplace_back();
   made.lifetime = lifetime;
   made.origin = origin;
+  made.madeOn = current.path;
   return id;
 }
 
@@ -68,9 +77,9 @@ Term Memory::pointerFor(Term opaque) {
   const bool isInput =
       opaque.hasDirectly(trait::input) && !opaque.hasDirectly(trait::opaque | trait::address);
   const Traits kind = opaque.has(trait::data) ? trait::data : trait::unknown;
-  const Traits origin =
-      isInput ? trait::input | (opaque->traits & trait::carried)
-              : kind | (opaque->traits & (trait::lane | trait::varying | trait::carried));
+  const Traits origin = isInput ? trait::input | (opaque->traits & trait::carried)
+                                : kind | (opaque->traits & (trait::lane | trait::varying |
+                                                            trait::carried | trait::rough));
   Object object;
   object.name = terms.nameOf(opaque);
   // Two inputs found at unknown indices may well be the same one.
@@ -82,10 +91,8 @@ Term Memory::pointerFor(Term opaque) {
   for (const Term load : partsOf(opaque, ~Traits{0}, [](Term part) { return part.is(Op::Load); }))
     if (const auto owner = bytesOwner.find(load[0]); owner != bytesOwner.end())
       regions[id].foundIn.push_back(owner->second);
-  if (opaque.has(trait::address)) {
-    hide(id, opaque);
-    regions[id].foundIn.push_back(id);
-  }
+  if (opaque.has(trait::address))
+    standFor(id, opaque);
   return opaquePointers[opaque] = terms.pointer(id);
 }
 
@@ -93,34 +100,10 @@ Term Memory::pointerFor(Term opaque) {
 Term Memory::limited(Term value) {
   if (!value.isAddress() || !value.is(Op::Select) || choicesOf(value).size() <= longestTable + 1)
     return value;
-  const Term opaque = pointerFor(terms.derived(pointerType, value));
-  const auto id = opaque.object();
-  hide(id, value);
-  regions[id].foundIn.push_back(id);
+  const Term opaque =
+      pointerFor(overLimit(terms.derived(pointerType, value), "may point to too many objects"));
+  standFor(opaque.object(), value);
   return opaque;
-}
-
-void Memory::hide(ObjectId container, Term value) {
-  for (const ObjectId held : objectsIn(value)) {
-    // A static object is never lost, so only what it may stand for matters.
-    if (regions[held].lifetime == Lifetime::Static)
-      regions[container].hidden.insert_range(aliasesOf(held));
-    else
-      regions[container].hidden.insert(held);
-  }
-}
-
-bool Memory::mayHidePointer(Term load) const {
-  const auto owner = bytesOwner.find(load[0]);
-  return load->type.bits == pointerType.bits && owner != bytesOwner.end() &&
-         !regions[owner->second].hidden.empty();
-}
-
-llvm::SmallVector<ObjectId> Memory::aliasesOf(ObjectId object) const {
-  llvm::SmallVector<ObjectId> aliases;
-  for (const ObjectId container : regions[object].foundIn)
-    llvm::append_range(aliases, regions[container].hidden);
-  return aliases;
 }
 
 const Contents *Memory::contentsOf(const State &state, ObjectId object) const {
@@ -130,8 +113,10 @@ const Contents *Memory::contentsOf(const State &state, ObjectId object) const {
 
 Term Memory::initialBytes(ObjectId object) {
   Region &place = regions[object];
-  if (!place.initialBytes.exists())
+  if (!place.initialBytes.exists()) {
     place.initialBytes = terms.symbol(offsetType, place.origin, trace.objects[object].name);
+    untouchedBytes.insert(place.initialBytes);
+  }
   return place.initialBytes;
 }
 
@@ -157,6 +142,25 @@ Term Memory::readAt(const Contents *contents, ObjectId object, int64_t offset, S
   return terms.derived(type, {first.value, cells.back().value});
 }
 
+llvm::SmallVector<Cell> Memory::tableIn(const Contents *contents, ObjectId object, Term offset,
+                                        ScalarType type) {
+  const int64_t size = type.bytes();
+  const auto [begin, end] = reachOf(object, offset, size);
+  llvm::SmallVector<Cell> table;
+  if (contents == nullptr || type.kind == ScalarType::Real || begin % size != 0 ||
+      std::cmp_greater((end - begin) / size, longestTable))
+    return table;
+  for (Cell entry{begin, size}; entry.end() <= end; entry.offset += size) {
+    const llvm::ArrayRef<Cell> cells = contents->overlapping(entry.offset, entry.end());
+    if (cells.size() != 1 || !cells.front().covers(entry) ||
+        (cells.front().isFill ? !cells.front().holdsValue() : cells.front().size != size))
+      return {};
+    entry.value = reinterpreted(cells.front().value, type);
+    table.push_back(entry);
+  }
+  return table;
+}
+
 Term Memory::readAnywhere(const Contents *contents, ObjectId object, Term offset, ScalarType type) {
   if (contents != nullptr && contents->recentOffset == offset &&
       contents->recentValue->type.bytes() == type.bytes())
@@ -169,17 +173,10 @@ Term Memory::readAnywhere(const Contents *contents, ObjectId object, Term offset
   if (cells.front().isFill && cells.front().offset <= begin && cells.front().end() >= end)
     return readBytes(object, cells.front().value, offset, type);
 
-  const bool isTable = cells.size() <= longestTable && type.kind != ScalarType::Real &&
-                       std::cmp_equal((end - begin) / type.bytes(), cells.size()) &&
-                       llvm::all_of(cells, [&](const Cell &cell) {
-                         return !cell.isFill && cell.size == type.bytes();
-                       });
-  if (isTable) {
-    Term entry = reinterpreted(cells.back().value, type);
-    for (const Cell &cell : llvm::reverse(cells.drop_back())) {
-      const Term isThis = equal(offset, cell.offset);
-      entry = select(isThis, reinterpreted(cell.value, type), entry);
-    }
+  if (const auto table = tableIn(contents, object, offset, type); !table.empty()) {
+    Term entry = table.back().value;
+    for (const Cell &cell : llvm::reverse(llvm::ArrayRef(table).drop_back()))
+      entry = select(equal(offset, cell.offset), cell.value, entry);
     return entry;
   }
   llvm::SmallVector<Term> values;
@@ -187,7 +184,10 @@ Term Memory::readAnywhere(const Contents *contents, ObjectId object, Term offset
     values.push_back(cell.value);
     hide(object, cell.value);
   }
-  return readBytes(object, terms.derived(offsetType, values), offset, type);
+  const Term bytes = terms.derived(offsetType, values);
+  trace.origins[bytes] = {Origin::Approximation, 0,
+                          "is read at an unknown index from a long or partly unknown table"};
+  return readBytes(object, bytes, offset, type);
 }
 
 Term Memory::read(const State &state, ObjectId object, Term offset, ScalarType type) {
@@ -210,12 +210,16 @@ std::pair<int64_t, int64_t> Memory::reachOf(ObjectId object, Term offset, int64_
     confine(0, clampedOffset(bytes->range.high));
   if (!regions[object].arrays.empty()) {
     const Wide base = Polynomial(offset).constantPart();
-    for (const auto &[low, high] : regions[object].arrays) {
-      if (base >= low && base < high) {
-        confine(low, high);
-        break;
+    int64_t low = pastAnyObject;
+    int64_t high = beforeAnyObject;
+    for (const MemberArray &array : regions[object].arrays) {
+      if (base >= array.anchor && base < array.anchor + array.stride) {
+        low = std::min(low, array.begin);
+        high = std::max(high, array.end);
       }
     }
+    if (low < high)
+      confine(low, high);
   }
   return {begin, end};
 }
@@ -224,9 +228,21 @@ void Memory::write(State &state, ObjectId object, Term offset, Term value, int64
   if (const std::optional<Wide> fixed = offset.constant()) {
     Contents &contents = state.modify(object, regions[object].initial.get());
     if (contents.cells.size() > mostCells)
-      forget(state, object);
+      fill(state, object, beforeAnyObject, pastAnyObject,
+           overLimit(terms.symbol(offsetType, trait::unknown),
+                     "is one of too many values in its object"));
     contents.put({clampedOffset(*fixed), size, value, false});
     return;
+  }
+  // A loop that fills a table would carry each of its entries.
+  if (!offset.has(trait::opaque | trait::iteration) && value->type != pointerType &&
+      !value.isAddress()) {
+    const auto table = tableIn(contentsOf(state, object), object, offset, value->type);
+    for (const Cell &entry : table)
+      write(state, object, terms.constant(entry.offset),
+            select(equal(offset, entry.offset), value, entry.value), size);
+    if (!table.empty())
+      return;
   }
   const auto [begin, end] = reachOf(object, offset, size);
   hide(object, value);
@@ -253,91 +269,21 @@ void Memory::forget(State &state, ObjectId object, Traits origin) {
                       trace.objects[object].name));
 }
 
-llvm::IntrusiveRefCntPtr<Contents> Memory::mergeContents(ObjectId object, Term guard,
-                                                         const Contents *then,
-                                                         const Contents *otherwise) {
-  const Contents none;
-  const Contents &left = then != nullptr ? *then : none;
-  const Contents &right = otherwise != nullptr ? *otherwise : none;
-  const auto differs = [](const Contents &side, const Cell &cell) {
-    const llvm::ArrayRef<Cell> there = side.overlapping(cell.offset, cell.end());
-    return there.size() != 1 || there.front().value != cell.value ||
-           there.front().offset > cell.offset || there.front().end() < cell.end();
+void Memory::rewrite(State &state, ObjectId first, Substitution &change) {
+  const auto isAffected = [](const Cell &cell) {
+    return !cell.isFill && cell.value.hasDirectly(trait::iteration);
   };
-  auto merged = llvm::makeIntrusiveRefCnt<Contents>();
-  for (const auto &[side, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
-    for (Cell cell : side->cells) {
-      if (cell.isFill && differs(*other, cell))
-        cell.value = terms.symbol(offsetType,
-                                  (cell.value.equals(0) ? trait::unknown : 0) | cell.value->traits);
-      if (cell.isFill)
-        merged->put(cell);
-    }
+  for (size_t index = 0; index < state.entries().size(); ++index) {
+    const ObjectId object = state.entries()[index].first;
+    const Contents &old = *state.entries()[index].second;
+    if (object < first || (llvm::none_of(old.cells, isAffected) && !old.recentOffset.exists()))
+      continue;
+    Contents &contents = state.modify(object, nullptr);
+    contents.recentOffset = {};
+    for (Cell &cell : contents.cells)
+      if (isAffected(cell))
+        cell.value = change(cell.value);
   }
-  const auto mergeScalar = [&](const Cell &cell) {
-    const ScalarType type = cell.value->type;
-    const auto side = [&](const Contents &contents) {
-      const Term value = readAt(&contents, object, cell.offset, type);
-      return type == pointerType ? asPointer(value) : value;
-    };
-    const Term first = side(left);
-    merged->put({cell.offset, cell.size, limited(select(guard, first, side(right))), false});
-  };
-  for (const Cell &cell : left.cells)
-    if (!cell.isFill)
-      mergeScalar(cell);
-  for (const Cell &cell : right.cells) {
-    const llvm::ArrayRef<Cell> done = merged->overlapping(cell.offset, cell.end());
-    if (!cell.isFill && (done.empty() || !done.front().hasShapeOf(cell)))
-      mergeScalar(cell);
-  }
-  if (left.recentOffset == right.recentOffset && left.recentValue == right.recentValue) {
-    merged->recentOffset = left.recentOffset;
-    merged->recentValue = left.recentValue;
-  }
-  return merged;
-}
-
-void Memory::merge(State &into, State &from) {
-  if (into.isDead())
-    std::swap(into, from);
-  if (!from.isDead()) {
-    const Term either = into.path || from.path;
-    Term guard;
-    std::vector<State::Entry> entries;
-    const auto join = [&](ObjectId object, const Contents *then, const Contents *otherwise) {
-      if (!guard.exists())
-        guard = within(from.path, either);
-      entries.emplace_back(object, mergeContents(object, guard, then, otherwise));
-    };
-    auto mine = into.entries().begin();
-    auto theirs = from.entries().begin();
-    const auto idAt = [](auto position, const State &state) {
-      return position == state.entries().end() ? ~ObjectId{0} : position->first;
-    };
-    while (mine != into.entries().end() || theirs != from.entries().end()) {
-      const ObjectId object = std::min(idAt(mine, into), idAt(theirs, from));
-      const State::Entry *old = idAt(mine, into) == object ? &*mine++ : nullptr;
-      const State::Entry *incoming = idAt(theirs, from) == object ? &*theirs++ : nullptr;
-      const Contents *initial = regions[object].initial.get();
-      if (old != nullptr && incoming != nullptr && old->second == incoming->second)
-        entries.push_back(*old);
-      // An object of the program's own that one path never wrote holds nothing worth keeping there.
-      else if ((old == nullptr || incoming == nullptr) &&
-               regions[object].lifetime != Lifetime::Static)
-        entries.push_back(old != nullptr ? *old : *incoming);
-      else
-        join(object, incoming != nullptr ? incoming->second.get() : initial,
-             old != nullptr ? old->second.get() : initial);
-    }
-    objectsVisited += entries.size() / 8;
-    into.setEntries(std::move(entries));
-    into.path = either;
-  }
-  from = {};
-  from.path = terms.boolean(false);
-  if (!into.path.exists())
-    into.path = from.path;
 }
 
 } // namespace warplint

@@ -129,6 +129,7 @@ Machine::Objects Machine::reachableFrom(Term value) {
 void Machine::handOver(const Objects &objects, SiteId site) {
   for (const ObjectId object : objects) {
     exposed.insert(object);
+    memory.allowAliases(object);
     const Allocation *allocation = allocationOf(object);
     trace.objects[object].isHandedOn = true;
     const bool isHeld = allocation != nullptr && !excludes(allocation->isHeld, state.path);
@@ -152,18 +153,47 @@ void Machine::forgetReachable(Term value) {
       forget(terms.pointer(object, beforeAnyObject));
 }
 
-void Machine::runUnseenCode(SiteId site) {
-  Objects changed;
-  changed.insert_range(globals);
+void Machine::forgetPointees(Term address) {
+  llvm::SmallVector<Term> pointers;
+  for (const Target &target : targetsOf(address))
+    if (const Contents *contents = memory.contentsOf(state, target.object))
+      for (const Cell &cell : contents->cells)
+        if (cell.value.has(trait::address))
+          pointers.push_back(cell.value);
+  for (const Term pointer : pointers)
+    forgetReachable(pointer);
+}
+
+void Machine::lend(Term value) {
+  for (const ObjectId object : reachableFrom(value))
+    memory.allowAliases(object);
+}
+
+Machine::Objects Machine::exposedObjects() const {
+  Objects objects;
   for (const auto &[object, contents] : state.entries()) {
     const bool isForgotten = contents->cells.size() == 1 && contents->cells.front().isFill &&
                              contents->cells.front().value.has(trait::unknown);
-    if (!isForgotten && exposed.contains(object))
-      changed.insert(object);
+    if (!isForgotten && (exposed.contains(object) || trace.objects[object].isOpaque))
+      objects.insert(object);
   }
-  handOver(reachableFrom(changed), site);
-  for (const ObjectId object : changed)
-    memory.forget(state, object);
+  return objects;
+}
+
+void Machine::forgetExposed() {
+  for (const ObjectId object : reachableFrom(exposedObjects()))
+    if (memory.contentsOf(state, object) != nullptr)
+      memory.forget(state, object);
+}
+
+void Machine::runUnseenCode(SiteId site) {
+  Objects changed = exposedObjects();
+  changed.insert_range(globals);
+  const Objects reached = reachableFrom(changed);
+  handOver(reached, site);
+  for (const ObjectId object : reached)
+    if (changed.contains(object) || memory.contentsOf(state, object) != nullptr)
+      memory.forget(state, object);
   hasRunUnseenCode = true;
   Unseen event;
   event.isUserCode = true;

@@ -1,7 +1,7 @@
-// What a loop does to the variables that it carries from one iteration to the next.
+// Closed forms for a loop's counters, and for how long the loop runs.
 #pragma once
 
-#include "engine/symbolic/Term.h"
+#include "engine/symbolic/Logic.h"
 
 #include <optional>
 
@@ -10,35 +10,41 @@ namespace warplint {
 /// The closed form of a counter.
 class Recurrence {
 public:
-  /// `next` is the value after an iteration that began with `placeholder`. Terms with an id of at
-  /// least `firstNewTerm` were made during that iteration.
-  static std::optional<Recurrence> solve(Term placeholder, Term next, uint32_t firstNewTerm);
+  /// `next` is the value after an iteration that began with `placeholder`, and `test` is what lets
+  /// an iteration begin.
+  static std::optional<Recurrence> solve(Term initial, Term placeholder, Term next, Term test,
+                                         llvm::function_ref<bool(Term)> isInvariant);
 
-  Term valueAt(Term initial, Term iteration) const;
-  /// The last iteration for which valueAt() means anything.
-  Wide lastIteration() const;
+  Term valueAt(Term iteration) const;
+  /// The last iteration for which valueAt() means anything, if there is one.
+  std::optional<Wide> lastIteration() const;
 
 private:
   enum class Kind : uint8_t { Adds, Shifts, Toggles };
-  Recurrence(Kind kind, Op op, Term step, ScalarType type)
-      : kind(kind), op(op), step(step), type(type) {}
+  Recurrence(Kind kind, Op op, Term initial, Term step)
+      : kind(kind), op(op), initial(initial), step(step) {}
 
   Kind kind;
   Op op;
+  Term initial;
   Term step;
-  ScalarType type;
 };
 
-/// What a loop's condition, as a function of the iteration, says about its length.
-struct LoopBound {
-  /// How many iterations run, if the condition alone says so.
+/// What one comparison, as a function of the iteration, says about a loop that runs while it holds.
+struct Stay {
+  /// The first iteration in which it fails; no term if that is not known.
   Term trips;
-  /// No iteration after this one runs.
-  std::optional<Wide> lastIteration;
-  /// The condition can hold again after it has failed, as `i != n` does.
+  /// Where `trips` is right. Elsewhere the counter misses its bound, and `trips` is only large.
+  Term isExact;
+  /// It can hold again after it has failed, as `i != n` does.
   bool mayResume = false;
+  /// Once it has failed it is known to fail for good.
+  bool isMonotonic = false;
 };
 
-LoopBound boundOf(Term condition, Term iteration);
+Stay stayOf(const Literal &literal, Term iteration);
+
+/// More than any loop is followed for.
+inline constexpr Wide mostIterations = (Wide{1} << 31) - 1;
 
 } // namespace warplint

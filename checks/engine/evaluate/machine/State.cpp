@@ -1,6 +1,7 @@
 #include "engine/evaluate/machine/State.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace warplint {
 namespace {
@@ -22,6 +23,8 @@ llvm::ArrayRef<Cell> Contents::overlapping(int64_t begin, int64_t end) const {
 }
 
 void Contents::put(const Cell &cell) {
+  assert(cell.size > 0 && cell.value.exists());
+  assert(!cell.isFill || cell.value.equals(0) || cell.value.is(Op::Symbol));
   recentOffset = {};
   const llvm::ArrayRef<Cell> old = overlapping(cell.offset, cell.end());
   auto *position = cells.begin() + (old.begin() - cells.begin());
@@ -37,6 +40,9 @@ void Contents::put(const Cell &cell) {
     replacement.push_back(remnant(old.back(), cell.end(), old.back().end()));
   position = cells.erase(position, position + old.size());
   cells.insert(position, replacement.begin(), replacement.end());
+  assert(std::ranges::adjacent_find(cells, [](const Cell &one, const Cell &next) {
+           return one.end() > next.offset;
+         }) == cells.end());
 }
 
 const Contents *State::find(ObjectId object) const {

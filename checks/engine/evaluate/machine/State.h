@@ -22,6 +22,11 @@ struct Cell {
   bool hasShapeOf(const Cell &other) const {
     return offset == other.offset && size == other.size && isFill == other.isFill;
   }
+  bool covers(const Cell &other) const { return offset <= other.offset && other.end() <= end(); }
+  /// It says more than that the bytes are unknown.
+  bool holdsValue() const {
+    return isFill ? value.equals(0) : !value.isReal() || value[0].exists();
+  }
   bool operator==(const Cell &) const = default;
 };
 

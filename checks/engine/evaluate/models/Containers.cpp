@@ -15,14 +15,46 @@ public:
   Vector(Machine &machine, const Call &call, Term self)
       : machine(machine), call(call), self(self), element(*call.element) {}
 
-  Term run() {
-    if (call.isConstructor || call.name == "operator=" || call.name == "assign")
+  Term run(model::Vector operation) {
+    using enum model::Vector;
+    switch (operation) {
+    case Assign:
       return assign();
-    if (call.name.starts_with("~"))
+    case Size:
+      if (element.size > 1 && !length(self).is(Op::Constant))
+        machine.elementCounts.insert(toOffset(length(self)));
+      return length(self);
+    case IsEmpty:
+      return equal(length(self), 0);
+    case Element:
+      return elementAt(argument(0));
+    case Data:
+      return data(self);
+    case Back:
+      return elementAt(length(self) - 1);
+    case Begin:
+    case End:
+      if (!call.resultSlot.exists())
+        return unmodelled();
+      machine.poke(call.resultSlot, operation == End ? elementAt(length(self)) : data(self));
+      return call.resultSlot;
+    case Append:
+      return append();
+    case RemoveLast:
+      return element.scalar ? set(data(self), length(self) - 1) : unmodelled();
+    case Swap:
+      return swap();
+    case Resize:
+      return takesCount() ? set(regrown(data(self), argument(0)), argument(0)) : unmodelled();
+    case Clear:
+      return set(regrown(data(self)), machine.terms.constant(0));
+    case Reserve:
+      letGrow();
       return self;
-    if (const Term result = inspect(); result.exists())
-      return result;
-    return change();
+    case Other:
+      break;
+    }
+    return unmodelled();
   }
 
 private:
@@ -37,9 +69,10 @@ private:
     return type && type != pointerType;
   }
 
-  void set(Term buffer, Term count) {
+  Term set(Term buffer, Term count) {
     machine.poke(self, buffer);
     machine.poke(advance(self, lengthOffset), cast(count, sizeType));
+    return self;
   }
 
   /// A buffer that may grow has no size that an access could be held to.
@@ -85,6 +118,22 @@ private:
     set(buffer, count);
   }
 
+  /// To the second argument, or to zero where there is none.
+  void setElements(Term buffer, Term count) {
+    const bool hasValue = call.arguments.size() > 1 && call.arguments[1].type == &element;
+    const Term value = hasValue && element.scalar ? argument(1) : Term();
+    const bool isNumber = element.scalar && element.scalar->kind != ScalarType::Real;
+    if (isNumber && (!hasValue || value.equals(0))) {
+      machine.memory.fill(machine.state, buffer.object(), 0, pastAnyObject,
+                          machine.terms.constant(0));
+    } else if (isNumber && count.is(Op::Constant) && count->value <= longestCopiedList) {
+      for (int64_t index = 0; index < count->value; ++index)
+        machine.poke(advance(buffer, index * element.size), value);
+    } else if (hasValue) {
+      inherit(buffer, call.arguments[1].value);
+    }
+  }
+
   Term assign() {
     const Argument *first = call.arguments.empty() ? nullptr : call.arguments.data();
     const bool takesPointers =
@@ -93,13 +142,18 @@ private:
       set(newBuffer(), machine.terms.constant(0));
     } else if (takesCount()) {
       const Term count = argument(0);
-      set(newBuffer(count), count);
+      const Term buffer = newBuffer(count);
+      setElements(buffer, count);
+      set(buffer, count);
     } else if (takesPointers) {
       const Term begin = argument(0);
       assignFrom(begin, toOffset(argument(1) - begin) / element.size, false);
     } else if (call.isMove) {
       const Term buffer = data(first->value);
-      set(buffer, length(first->value));
+      const Term count = length(first->value);
+      machine.poke(first->value, newBuffer());
+      machine.poke(advance(first->value, lengthOffset), count.like(0));
+      set(buffer, count);
     } else if (first->type == call.self->type || first->type->leaf("._M_len") != nullptr) {
       const Term buffer = data(first->value);
       assignFrom(buffer, length(first->value), true);
@@ -109,54 +163,31 @@ private:
     return self;
   }
 
-  Term inspect() {
-    const llvm::StringRef name = call.name;
-    if (name == "size" && element.size > 1 && !length(self).is(Op::Constant))
-      machine.elementCounts.insert(toOffset(length(self)));
-    if (name == "size" || name == "empty")
-      return name == "size" ? length(self) : equal(length(self), 0);
-    if (!call.arguments.empty())
-      return name == "operator[]" || name == "at" ? elementAt(argument(0)) : Term();
-    if (name == "data" || name == "front")
-      return data(self);
-    if (name == "back")
-      return elementAt(length(self) - 1);
-    const bool isEnd = name == "end" || name == "cend";
-    if ((isEnd || name == "begin" || name == "cbegin") && call.resultSlot.exists()) {
-      machine.poke(call.resultSlot, isEnd ? elementAt(length(self)) : data(self));
-      return call.resultSlot;
-    }
-    return {};
+  void letGrow() {
+    for (const Target &buffer : targetsOf(data(self)))
+      machine.trace.objects[buffer.object].size = {};
   }
 
-  Term change() {
-    const llvm::StringRef name = call.name;
+  Term append() {
+    if (call.arguments.size() != 1 || call.arguments[0].type != &element || !element.scalar)
+      return unmodelled();
+    const Term value = argument(0);
+    letGrow();
     const Term count = length(self);
-    const bool appendsCopy = (name == "push_back" || name == "emplace_back") &&
-                             call.arguments.size() == 1 && call.arguments[0].type == &element &&
-                             element.scalar;
-    if (appendsCopy) {
-      const Term value = argument(0);
-      for (const Target &buffer : targetsOf(data(self)))
-        machine.trace.objects[buffer.object].size = {};
-      const Term slot = elementAt(count);
-      machine.poke(slot, value);
-      set(data(self), count + 1);
-      return slot;
-    }
-    if (name == "resize" && takesCount()) {
-      const Term wanted = argument(0);
-      set(regrown(data(self), wanted), wanted);
-      return self;
-    }
-    if (name == "clear" || name == "reserve") {
-      set(name == "clear" ? regrown(data(self)) : data(self),
-          name == "clear" ? count.like(0) : count);
-      for (const Target &buffer : targetsOf(data(self)))
-        machine.trace.objects[buffer.object].size = {};
-      return self;
-    }
-    return unmodelled();
+    const Term slot = elementAt(count);
+    machine.poke(slot, value);
+    set(data(self), count + 1);
+    return slot;
+  }
+
+  Term swap() {
+    const Term other = call.arguments[0].value;
+    const Term buffer = data(self);
+    const Term count = length(self);
+    set(data(other), length(other));
+    machine.poke(other, buffer);
+    machine.poke(advance(other, lengthOffset), count);
+    return self;
   }
 
   Term unmodelled() {
@@ -167,8 +198,12 @@ private:
     }
     if (!call.isConstructor)
       machine.escape(data(self), call.site);
+    if (!call.isConstructor && call.self->isWritable)
+      machine.forgetReachable(data(self));
     if (call.isConstructor || call.self->isWritable)
       set(newBuffer(), machine.unknown(sizeType));
+    // An iterator that it has given out may go on to change the elements.
+    machine.lend(self);
     return call.isConstructor ? self : unknownResult(machine, call);
   }
 
@@ -179,132 +214,128 @@ private:
 };
 
 /// Whatever a smart pointer adopts is its deleter's business from then on.
-Term smartPointer(Machine &machine, const Call &call, Term self) {
-  const llvm::StringRef name = call.name;
-  if (call.isConstructor || name == "reset" || name == "operator=") {
-    for (const Argument &argument : call.arguments)
-      machine.escape(argument.value, call.site);
-    Term held = machine.terms.constant(0, pointerType);
-    if (!call.arguments.empty()) {
-      const Argument &first = call.arguments.front();
-      held = first.type->scalar ? scalarOf(machine, first) : machine.peek(first.value, pointerType);
-    }
-    machine.poke(self, machine.memory.asPointer(held));
-    return self;
+Term adopt(Machine &machine, const Call &call) {
+  const Term null = machine.terms.constant(0, pointerType);
+  for (const Argument &argument : call.arguments)
+    machine.escape(argument.value, call.site);
+  Term held = null;
+  if (!call.arguments.empty() && call.arguments[0].type->scalar) {
+    held = scalarOf(machine, call.arguments[0]);
+  } else if (!call.arguments.empty()) {
+    const Argument &other = call.arguments[0];
+    const bool isAliasing =
+        call.arguments.size() == 2 && call.arguments[1].type->scalar == pointerType;
+    held =
+        isAliasing ? scalarOf(machine, call.arguments[1]) : machine.peek(other.value, pointerType);
+    // Only an rvalue binds to a parameter that is not const, and it is moved from.
+    if (other.isWritable)
+      machine.poke(other.value, null);
   }
-  const Term held = machine.peek(self, pointerType);
-  if (name == "get" || name == "operator->" || name == "operator*")
-    return held;
-  if (name == "operator bool")
-    return toBool(held);
-  if (name == "operator[]" && call.resultType->size > 0)
-    return advance(held, toOffset(scalarOf(machine, call.arguments[0])) * call.resultType->size);
-  if (name == "release") {
-    machine.poke(self, machine.terms.constant(0, pointerType));
-    return held;
-  }
-  return {};
+  machine.poke(call.self->value, machine.memory.asPointer(held));
+  return call.self->value;
+}
+
+Term smartPointer(Machine &machine, const Call &call, model::Owner operation) {
+  using enum model::Owner;
+  if (operation == Adopt)
+    return adopt(machine, call);
+  const Term held = machine.peek(call.self->value, pointerType);
+  if (operation == Release)
+    machine.poke(call.self->value, machine.terms.constant(0, pointerType));
+  if (operation != Element)
+    return operation == IsSet ? toBool(held) : held;
+  const int64_t stride = call.resultType->size;
+  return stride > 0 ? advance(held, toOffset(scalarOf(machine, call.arguments[0])) * stride)
+                    : Term();
+}
+
+Term makeDeviceVector(Machine &machine, const Call &call) {
+  const std::optional<ScalarType> first =
+      call.arguments.empty() ? std::nullopt : call.arguments[0].type->scalar;
+  if (!first || first == pointerType)
+    return {};
+  const Term count = toOffset(scalarOf(machine, call.arguments[0]));
+  Object buffer;
+  buffer.space = llvm::is_contained(call.self->type->classArguments, "device_allocator")
+                     ? Space::Device
+                     : Space::Unknown;
+  buffer.site = call.site;
+  buffer.size = count * call.element->size;
+  const ObjectId id = machine.memory.create(buffer, Lifetime::Dynamic, trait::data);
+  machine.memory.region(id).isWatched = true;
+  machine.poke(call.self->value, machine.terms.pointer(id));
+  machine.poke(advance(call.self->value, lengthOffset), cast(count, sizeType));
+  return call.self->value;
 }
 
 /// Thrust's vectors are kept as std::vector is. Its pointers, references and iterators each wrap a
 /// raw pointer.
-Term thrustFunction(Machine &machine, const Call &call) {
-  const llvm::StringRef name = call.name;
-  const auto wrap = [&](Term pointer) {
+Term thrustFunction(Machine &machine, const Call &call, model::Thrust operation) {
+  using enum model::Thrust;
+  const auto give = [&](Term pointer) {
+    if (call.resultType->scalar == pointerType)
+      return pointer;
     if (!call.resultSlot.exists() || call.resultType->size != pointerType.bytes())
       return Term();
     machine.poke(call.resultSlot, pointer);
     return call.resultSlot;
   };
-  if (!call.self) {
-    const bool converts =
-        (name == "raw_pointer_cast" || name == "device_pointer_cast") && call.arguments.size() == 1;
-    const Argument *given = converts ? call.arguments.data() : nullptr;
-    const Term pointer =
-        given == nullptr
-            ? Term()
-            : (given->isAddress ? machine.peek(given->value, pointerType) : given->value);
-    return pointer.exists() && call.resultType->scalar != pointerType ? wrap(pointer) : pointer;
+  if (operation == Convert) {
+    const Argument &given = call.arguments[0];
+    return give(given.isAddress ? machine.peek(given.value, pointerType) : given.value);
   }
   const Term self = call.self->value;
-  const bool isVector = call.owner == "vector_base" || call.owner == "device_vector";
-  if (!isVector) {
-    const bool isPointer =
-        call.self->type->size == pointerType.bytes() && (name == "get" || name == "operator&");
-    const Term pointer = isPointer ? machine.peek(self, pointerType) : Term();
-    return pointer.exists() && call.resultType->scalar != pointerType ? wrap(pointer) : pointer;
-  }
+  if (operation == Unwrap)
+    return call.self->type->size == pointerType.bytes() ? give(machine.peek(self, pointerType))
+                                                        : Term();
   if (call.element == nullptr || call.element->size == 0)
     return {};
-  const auto isNumber = [](const Argument &one) {
-    return one.type->scalar && one.type->scalar != pointerType;
-  };
-  if (call.isConstructor && call.owner == "device_vector" && !call.arguments.empty() &&
-      isNumber(call.arguments[0])) {
-    const Term count = toOffset(scalarOf(machine, call.arguments[0]));
-    Object buffer;
-    buffer.space = llvm::is_contained(call.self->type->classArguments, "device_allocator")
-                       ? Space::Device
-                       : Space::Unknown;
-    buffer.site = call.site;
-    buffer.size = count * call.element->size;
-    const ObjectId id = machine.memory.create(buffer, Lifetime::Dynamic, trait::data);
-    machine.memory.region(id).isWatched = true;
-    machine.poke(self, machine.terms.pointer(id));
-    machine.poke(advance(self, lengthOffset), cast(count, sizeType));
-    return self;
-  }
-  if (name == "size")
+  if (operation == MakeVector)
+    return makeDeviceVector(machine, call);
+  if (operation == Size)
     return machine.peek(advance(self, lengthOffset), sizeType);
-  if (name == "data" || name == "begin")
-    return wrap(machine.peek(self, pointerType));
-  if (name == "end")
-    return unknownResult(machine, call);
-  if (name != "operator[]")
-    return {};
+  if (operation != Element)
+    return operation == Begin ? give(machine.peek(self, pointerType))
+                              : unknownResult(machine, call);
   // Reading or writing through the reference is a blocking copy.
   machine.record(Unseen(), call.site);
-  return wrap(advance(machine.peek(self, pointerType),
+  return give(advance(machine.peek(self, pointerType),
                       toOffset(scalarOf(machine, call.arguments[0])) * call.element->size));
 }
 
-/// libstdc++ compares and subtracts vector iterators in free functions.
-Term iteratorOperator(Machine &machine, const Call &call) {
+Term compare(Machine &machine, const Call &call, model::Comparison relation) {
   const auto isIterator = [](const Argument &argument) {
     return argument.type->leaves.size() == 1 && argument.type->leaf("._M_current") != nullptr;
   };
-  if (call.arguments.size() != 2 || !llvm::all_of(call.arguments, isIterator))
+  if (!call.self && !llvm::all_of(call.arguments, isIterator))
     return {};
-  const Term left = machine.peek(call.arguments[0].value, pointerType);
-  const Term right = machine.peek(call.arguments[1].value, pointerType);
-  if (call.name == "operator==" || call.name == "operator!=")
-    return call.name == "operator==" ? equal(left, right) : !equal(left, right);
-  return call.name == "operator<" ? less(left, right) : Term();
+  const auto pointerIn = [&](size_t index) {
+    return machine.peek(call.arguments[index].value, pointerType);
+  };
+  const Term left = call.self ? call.self->value : pointerIn(0);
+  const Term right = call.self ? call.arguments[0].value : pointerIn(1);
+  if (relation == model::Comparison::Less)
+    return less(left, right);
+  return relation == model::Comparison::Equal ? equal(left, right) : !equal(left, right);
 }
 
 } // namespace
 
 Term callContainer(Machine &machine, const Call &call) {
-  if (call.library == Library::Thrust && !machine.isDevice())
-    return thrustFunction(machine, call);
-  if (call.library != Library::Standard)
-    return {};
+  if (const auto *operation = call.as<model::Thrust>())
+    return machine.isDevice() ? Term() : thrustFunction(machine, call, *operation);
+  if (const auto *relation = call.as<model::Comparison>())
+    return compare(machine, call, *relation);
   if (!call.self)
-    return iteratorOperator(machine, call);
-  const Term self = call.self->value;
-  if (call.owner == "type_info" && (call.name == "operator==" || call.name == "operator!=") &&
-      call.arguments.size() == 1) {
-    const Term isSame = equal(self, call.arguments[0].value);
-    return call.name == "operator==" ? isSame : !isSame;
-  }
+    return {};
+  if (const auto *operation = call.as<model::Owner>())
+    return smartPointer(machine, call, *operation);
   constexpr int64_t vectorBytes = 24; // vector<bool> is larger, and packs its elements
-  if (call.owner == "vector" && call.element != nullptr && call.element->size > 0 &&
-      call.self->type->size == vectorBytes)
-    return Vector(machine, call, self).run();
-  if (call.owner == "unique_ptr" || call.owner == "shared_ptr" ||
-      llvm::StringRef(call.owner).starts_with("__shared_ptr"))
-    return smartPointer(machine, call, self);
-  return {};
+  const auto *operation = call.as<model::Vector>();
+  if (operation == nullptr || call.element == nullptr || call.element->size == 0 ||
+      call.self->type->size != vectorBytes)
+    return {};
+  return Vector(machine, call, call.self->value).run(*operation);
 }
 
 } // namespace warplint

@@ -59,7 +59,7 @@ bool readsInput(Machine &machine, const Call &call) {
 
 /// C functions, streams and comparisons use what they are given only while the call lasts.
 bool onlyBorrows(const Call &call) {
-  if (call.as<Host>() != nullptr && !call.is(Host::Waits))
+  if (call.as<Host>() != nullptr && !call.is(Host::Waits) && !call.is(Host::Joins))
     return !call.is(Host::Keeps);
   return call.as<Buffers>() != nullptr || call.library == Library::C ||
          call.library == Library::Cub ||

@@ -4,6 +4,7 @@
 
 #include "engine/evaluate/models/CudaApi.h"
 #include "engine/evaluate/models/ProjectFunctions.h"
+#include "engine/evaluate/walk/FailingPaths.h"
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
 
@@ -66,13 +67,28 @@ bool differsOnHost(const FunctionDecl &definition) {
              .contains("__CUDA_ARCH__");
 }
 
-bool isExit(StringRef name) {
-  return name == "exit" || name == "_Exit" || name == "_exit" || name == "quick_exit";
-}
-
 /// An exit status that comes from a failed call is a failure, whatever number it is.
 Term successOf(Term exitStatus) {
   return forAll(equal(exitStatus, 0), [](Term atom) { return atom.has(trait::status); });
+}
+
+bool mayThrow(const FunctionDecl &function) {
+  const auto *type = function.getType()->getAs<FunctionProtoType>();
+  return !function.isExternC() && function.getBuiltinID() == 0 && type != nullptr &&
+         !isa<CXXDestructorDecl>(function) &&
+         (isUnresolvedExceptionSpec(type->getExceptionSpecType()) || !type->isNothrow());
+}
+
+bool holdsOpaquePointer(Machine &machine, Term result, const Call &call) {
+  const auto isOpaque = [](Term pointer) {
+    return pointer.isAddress() && pointer.hasDirectly(trait::opaque);
+  };
+  if (!call.resultSlot.exists())
+    return isOpaque(result);
+  return llvm::any_of(call.resultType->leaves, [&](const Leaf &leaf) {
+    return leaf.type == pointerType &&
+           isOpaque(machine.peek(advance(call.resultSlot, leaf.offset), pointerType));
+  });
 }
 
 /// A deleter is a destructor in all but name.
@@ -180,42 +196,6 @@ Term Walker::evaluateLaunch(const CUDAKernelCallExpr &launch) {
   return terms.constant(0);
 }
 
-Term Walker::callThroughPointer(const CallExpr &expression, Term slot) {
-  const Term pointer = machine.refined(evaluate(*expression.getCallee()));
-  const QualType calleeType = expression.getCallee()->getType();
-  const auto *prototype = (calleeType->isPointerType() ? calleeType->getPointeeType() : calleeType)
-                              ->getAs<FunctionProtoType>();
-  SmallVector<Argument, 4> arguments;
-  for (const auto &[index, value] : llvm::enumerate(expression.arguments()))
-    arguments.push_back(
-        evaluateArgument(*value, prototype != nullptr && index < prototype->getNumParams()
-                                     ? prototype->getParamType(index)
-                                     : QualType()));
-  const SiteId site = siteOf(expression);
-  const auto targets = targetsOf(pointer);
-  const std::function<Term(size_t)> callFrom = [&](size_t index) {
-    const FunctionDecl *callee =
-        index < targets.size() ? functionAt(targets[index].object) : nullptr;
-    if (callee == nullptr) {
-      Call unseen = describeCall(layout, expression.getType(), arguments, slot, site);
-      unseen.returnsReference = expression.isGLValue();
-      return callModel(nullptr, unseen);
-    }
-    if (index + 1 == targets.size())
-      return call(*callee, std::nullopt, arguments, slot, site);
-    Term first;
-    Term rest;
-    branch(
-        targets[index].guard, [&] { first = call(*callee, std::nullopt, arguments, slot, site); },
-        [&] { rest = callFrom(index + 1); });
-    if (first.exists() && rest.exists())
-      return select(targets[index].guard, first, rest);
-    return first.exists() ? first : rest;
-  };
-  const Term result = callFrom(0);
-  return result.exists() ? result : unknownOf(expression, slot);
-}
-
 Term Walker::evaluateCall(const CallExpr &expression, Term slot) {
   const TypeInfo &resultType = layout.of(expression.getType());
   if (expression.isGLValue() || resultType.scalar || resultType.size == 0)
@@ -257,34 +237,41 @@ Term Walker::evaluateCall(const CallExpr &expression, Term slot) {
   const auto *member = dyn_cast<MemberExpr>(expression.getCallee()->IgnoreParens());
   if (self && method->isVirtual() && (member == nullptr || !member->hasQualifier()) &&
       !method->hasAttr<FinalAttr>()) {
-    const CXXRecordDecl *actual = dynamicTypeOf(self->value);
-    callee = actual != nullptr ? method->getCorrespondingMethodInClass(actual, true) : nullptr;
-    if (callee == nullptr) {
-      Call unseen = describeCall(layout, method->getReturnType(), arguments, slot, site);
-      unseen.self = self;
-      return program.isLibrary(*method) ? unknownResult(machine, unseen)
-                                        : callModel(nullptr, unseen);
-    }
+    const Term result = callVirtual(*method, *self, arguments, slot, site);
+    return result.exists() ? result : unknownOf(expression, slot);
   }
   return call(*callee, self, arguments, slot, site);
 }
 
-bool Walker::shouldEnter(const FunctionDecl &definition) {
-  if (definition.isInvalidDecl() || definition.isDependentContext() || isKernel(definition) ||
-      costlyFunctions.contains(&definition))
+bool Walker::shouldEnter(const FunctionDecl &definition, SiteId site) {
+  const bool isLibrary = program.isLibrary(definition) && !program.isSmallInLibrary(definition);
+  if (definition.isDependentContext() || isKernel(definition) ||
+      (isLibrary && !isWalked(program.calleeOf(definition).model) &&
+       (active->librarySite == 0 || !definition.isConstexpr())))
     return false;
+  const auto passOver = [&](Reason::Kind kind, StringRef why) {
+    machine.noteGap({kind, ("'" + definition.getNameAsString() + "' " + why).str(), site});
+    return false;
+  };
+  if (definition.isInvalidDecl())
+    return passOver(Reason::Unparsed, "did not parse");
+  if (costlyFunctions.contains(&definition))
+    return passOver(Reason::Cap, "is costly and has no CUDA in it, so it was entered only once");
   unsigned depth = 0;
   for (const Activation *outer = active; outer != nullptr; outer = outer->caller, ++depth)
     if (outer->function == &definition)
-      return false;
-  if (program.isLibrary(definition) && !program.isSmallInLibrary(definition))
-    return depth < deepestCall && (isWalked(program.calleeOf(definition).model) ||
-                                   (active->librarySite != 0 && definition.isConstexpr()));
+      return passOver(Reason::Cap, "calls itself, which is not followed");
+  if (depth >= deepestCall)
+    return passOver(Reason::Cap, "is more than " + std::to_string(deepestCall) + " calls deep");
+  if (isLibrary)
+    return true;
   if (!machine.isDevice() && differsOnHost(definition))
-    return false;
+    return passOver(Reason::Opaque, "has code for the host that a parse for the device lacks");
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
-  return depth < deepestCall && (!isHurried() || !isRepeat || program.isSmall(definition));
+  if (isHurried() && isRepeat && !program.isSmall(definition))
+    return passOver(Reason::Cap, "was entered only once, as the walk is past its first budget");
+  return true;
 }
 
 Term Walker::callModel(const FunctionDecl *callee, Call &call) {
@@ -297,6 +284,8 @@ Term Walker::callModel(const FunctionDecl *callee, Call &call) {
       machine.escape(argument.value, call.site);
       if (argument.isWritable)
         machine.forgetReachable(argument.value);
+      else
+        machine.forgetPointees(argument.value);
     }
     machine.record(Unseen(), call.site);
     machine.forgetSharedData();
@@ -309,10 +298,56 @@ Term Walker::callModel(const FunctionDecl *callee, Call &call) {
       return result;
   if (machine.isDevice())
     return callDeviceLibrary(machine, call);
-  if (isExit(call.name) && call.arguments.size() == 1)
+  if (call.is(model::Host::Exits))
     machine.findLost(0, Lose::ProgramExit, call.site, successOf(call.arguments[0].value));
   const Term result = callHostLibrary(machine, call);
   return call.status != StatusKind::None ? produceStatus(machine, call) : result;
+}
+
+Term Walker::callOutOfSight(QualType result, std::optional<Argument> self,
+                            ArrayRef<Argument> arguments, Term slot, SiteId site) {
+  Call call = describeCall(layout, result, arguments, slot, site);
+  call.self = self;
+  const Term value = callModel(nullptr, call);
+  machine.explain(value, {Origin::Call, site});
+  suspectThrow();
+  return value;
+}
+
+Term Walker::callUnentered(const FunctionDecl &callee, std::optional<Argument> self,
+                           ArrayRef<Argument> arguments, Term slot, SiteId site) {
+  Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
+  call.self = self;
+  call.name = callee.getNameAsString();
+  call.owner = ownerOf(callee);
+  call.callee = &program.calleeOf(callee);
+  call.library = call.callee->library;
+  call.status = statusKindOf(callee.getReturnType());
+  call.isConstructor = isa<CXXConstructorDecl>(callee);
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&callee)) {
+    describeClass(call, layout, *method->getParent());
+    call.isMove = method->isMoveAssignmentOperator() ||
+                  (call.isConstructor && cast<CXXConstructorDecl>(method)->isMoveConstructor());
+  }
+  if (machine.state.isDead())
+    return unknownResult(machine, call);
+  if (!program.isLibrary(callee) && callee.hasBody() && !machine.isDevice())
+    forgetGlobalsOf(sideEffects.of(callee));
+  else if (program.isLibrary(callee) && call.library != Library::Cuda)
+    runCallbacks(callee, call);
+  const Term result = callModel(&callee, call);
+  machine.explain(result, {Origin::Call, site});
+  // What it returns may point into what it was given.
+  if (holdsOpaquePointer(machine, result, call)) {
+    for (const Argument &argument : arguments)
+      machine.lend(argument.value);
+    if (self)
+      machine.lend(self->value);
+  }
+  if (mayThrow(callee) && (!program.isLibrary(callee) || !callee.isOverloadedOperator() ||
+                           callee.getOverloadedOperator() == OO_Call))
+    suspectThrow();
+  return result;
 }
 
 Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
@@ -328,29 +363,18 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
     call.status = statusKindOf(callee.getReturnType());
     result = callProjectFunction(machine, launcher, call, *described, parameterKindsOf(callee));
   } else if (!machine.state.isDead() && callee.hasBody(definition) &&
-             definition->getBody() != nullptr && shouldEnter(*definition)) {
+             definition->getBody() != nullptr && shouldEnter(*definition, site)) {
     result = enter(*definition, self ? self->value : Term(), arguments, slot, site);
   } else if (self && callOwner(callee, self->value, arguments, site)) {
     result = self->value;
   } else {
-    Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
-    call.self = self;
-    call.name = callee.getNameAsString();
-    call.owner = ownerOf(callee);
-    call.callee = &program.calleeOf(callee);
-    call.library = call.callee->library;
-    call.status = statusKindOf(callee.getReturnType());
-    call.isConstructor = isa<CXXConstructorDecl>(callee);
-    if (const auto *method = dyn_cast<CXXMethodDecl>(&callee)) {
-      describeClass(call, layout, *method->getParent());
-      call.isMove = method->isMoveAssignmentOperator() ||
-                    (call.isConstructor && cast<CXXConstructorDecl>(method)->isMoveConstructor());
-    }
-    result = machine.state.isDead() ? unknownResult(machine, call) : callModel(&callee, call);
-    machine.explain(result, {Origin::Call, site});
+    result = callUnentered(callee, self, arguments, slot, site);
   }
   if (callee.isNoReturn()) {
-    if (StringRef(callee.getNameAsString()).contains("throw"))
+    const auto *kind = std::get_if<model::Host>(program.calleeOf(callee).model);
+    const bool takesStatus = kind != nullptr && *kind == model::Host::Exits;
+    noteFailure(machine, takesStatus ? toBool(arguments[0].value) : terms.boolean(true));
+    if (mayThrow(callee))
       throwException();
     machine.exitThreads(terms.boolean(true), true, site);
   }
@@ -416,6 +440,7 @@ Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> a
     machine.poke(activation.result, terms.constant(0, intType));
   if (!machine.state.isDead())
     leaveFunction(siteOf(function.getBody()->getEndLoc()));
+  abandonJumps(site);
   cleanups.resize(activation.returned.cleanupDepth);
   machine.memory.merge(machine.state, activation.returned.parked);
   machine.borrowed.resize(borrowedBefore);

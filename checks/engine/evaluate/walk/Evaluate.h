@@ -9,6 +9,7 @@ namespace clang {
 class ASTContext;
 class Decl;
 class FunctionDecl;
+class Preprocessor;
 } // namespace clang
 
 namespace warplint {
@@ -21,6 +22,7 @@ inline constexpr std::string_view builtInFolder = "/<warplint>/";
 
 struct ParsedFile {
   clang::ASTContext &context;
+  const clang::Preprocessor &preprocessor;
   /// The outermost declarations outside system headers, in order. Asking the translation unit for
   /// them would load a whole precompiled header.
   llvm::ArrayRef<clang::Decl *> declarations;

@@ -2,6 +2,7 @@
 #include "engine/evaluate/walk/Walker.h"
 
 #include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Reals.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -14,16 +15,13 @@ using namespace clang;
 namespace {
 
 /// Constants such as 256.0 and 0.5 take part in sizes; the others are data.
-Term realConstant(TermPool &terms, llvm::APFloat value, ScalarType type) {
+Term sizeOrData(TermPool &terms, llvm::APFloat value, ScalarType type) {
   bool isInexact = false;
   value.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
-  for (const int64_t denominator : {1, 2, 4}) {
-    const double scaled = value.convertToDouble() * static_cast<double>(denominator);
-    if (std::abs(scaled) < 1e12 && std::trunc(scaled) == scaled)
-      return terms.ratio(type, terms.constant(static_cast<int64_t>(scaled)),
-                         terms.constant(denominator));
-  }
-  return terms.real(type);
+  const double quarters = value.convertToDouble() * 4;
+  return std::abs(quarters) < 1e12 && std::trunc(quarters) == quarters
+             ? realConstant(terms, value.convertToDouble(), type)
+             : terms.real(type);
 }
 
 bool mentionsSizeof(const Expr &constant, unsigned depth) {
@@ -85,15 +83,18 @@ Term Walker::constantOf(const Expr &expression) {
   const std::optional<ScalarType> type = layout.of(expression.getType()).scalar;
   Expr::EvalResult result;
   if (!type || expression.isValueDependent() || expression.containsErrors() ||
-      !expression.EvaluateAsRValue(result, context) || result.HasSideEffects)
+      !expression.EvaluateAsRValue(result, context) || result.HasSideEffects ||
+      namesBrokenConstant(expression))
     return {};
   if (result.Val.isInt()) {
     const llvm::APSInt value = result.Val.getInt().extOrTrunc(64);
+    if (!llvm::APSInt::isSameValue(value, result.Val.getInt()))
+      return {};
     entry->second = terms.constant(value.getSExtValue(), *type);
     if (!entry->second.equals(1) && mentionsSizeof(expression, 0))
       machine.byteCounts.insert(toOffset(entry->second));
   } else if (result.Val.isFloat()) {
-    entry->second = realConstant(terms, result.Val.getFloat(), *type);
+    entry->second = sizeOrData(terms, result.Val.getFloat(), *type);
   } else if (result.Val.isLValue() && result.Val.isNullPointer()) {
     entry->second = terms.constant(0, pointerType);
   }
@@ -147,7 +148,7 @@ void Walker::discard(const Expr &expression) {
 void Walker::initialize(Term address, QualType type, const Expr &value) {
   const TypeInfo &info = layout.of(type);
   const Term result = evaluate(value, info.scalar ? Term() : address);
-  if (type->isReferenceType())
+  if (!type.isNull() && type->isReferenceType())
     machine.poke(address, result);
   else if (info.scalar)
     machine.poke(address, info.scalar == pointerType ? machine.memory.asPointer(result)
@@ -160,23 +161,15 @@ Term Walker::evaluate(const Expr &expression, Term slot) {
   step();
   if (const Expr *inner = unwrapped(expression))
     return evaluate(*inner, slot);
-  if (expression.getType().isNull())
-    return machine.unknown(intType);
-  if (isa<RecoveryExpr>(expression) || expression.isTypeDependent()) {
-    for (const Stmt *child : expression.children())
-      if (const auto *operand = dyn_cast_or_null<Expr>(child)) {
-        const Term value = evaluate(*operand);
-        machine.use(value);
-        machine.escape(value, siteOf(expression));
-        machine.forgetReachable(value);
-      }
-    runBrokenCode(siteOf(expression));
-    return unknownOf(expression, slot);
-  }
+  if (expression.getType().isNull() || isa<RecoveryExpr>(expression) ||
+      expression.isTypeDependent())
+    return evaluateBroken(expression, slot);
   if (const auto *conversion = dyn_cast<CastExpr>(&expression))
     return evaluateCast(*conversion, slot);
   if (const auto *name = dyn_cast<DeclRefExpr>(&expression)) {
     const Term value = name->isPRValue() ? constantOf(expression) : Term();
+    if (!value.exists() && isa<EnumConstantDecl>(name->getDecl()))
+      return unknownOf(expression, slot);
     return value.exists() ? value : addressOf(*name->getDecl());
   }
   if (const auto *operation = dyn_cast<BinaryOperator>(&expression))
@@ -231,9 +224,7 @@ Term Walker::evaluateOther(const Expr &expression, Term slot) {
     evaluateDelete(cast<CXXDeleteExpr>(expression));
     return terms.constant(0);
   case Stmt::CXXThrowExprClass:
-    if (const Expr *thrown = cast<CXXThrowExpr>(expression).getSubExpr())
-      machine.use(evaluate(*thrown));
-    throwException();
+    evaluateThrow(cast<CXXThrowExpr>(expression));
     return terms.constant(0);
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass: {
@@ -265,7 +256,8 @@ Term Walker::evaluateAggregate(const Expr &expression, Term slot) {
   const TypeInfo &type = layout.of(expression.getType());
   const bool isZero = isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(expression);
   if (type.scalar || type.size == 0 || expression.isGLValue()) {
-    if (type.scalar && (isZero || isa<InitListExpr>(expression)))
+    if (type.scalar && (isZero || isa<InitListExpr>(expression)) &&
+        !expression.getType()->isMemberDataPointerType())
       return cast(terms.constant(0), *type.scalar);
     const Term value = expression.isGLValue() ? Term() : constantOf(expression);
     return value.exists() ? value : unknownOf(expression, slot);
@@ -273,7 +265,9 @@ Term Walker::evaluateAggregate(const Expr &expression, Term slot) {
   if (!slot.exists())
     slot = newTemporary(expression);
   if (isZero) {
-    machine.fill(slot, terms.constant(type.size), terms.constant(0));
+    if (const CXXRecordDecl *record = definedClass(expression.getType());
+        record == nullptr || !record->isEmpty())
+      machine.fill(slot, terms.constant(type.size), terms.constant(0));
     return slot;
   }
   if (const auto *construction = dyn_cast<CXXConstructExpr>(&expression))

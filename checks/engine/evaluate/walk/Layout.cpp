@@ -35,8 +35,11 @@ void addMember(TypeInfo &whole, const TypeInfo &member, int64_t offset, const st
 } // namespace
 
 std::optional<ScalarType> Layout::scalarOf(QualType type) const {
-  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType())
+  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType() ||
+      type->isMemberFunctionPointerType())
     return pointerType;
+  if (type->isMemberDataPointerType())
+    return offsetType;
   if (type->isBooleanType())
     return boolType;
   if (!isSized(type))
@@ -73,11 +76,17 @@ void Layout::describeRecord(TypeInfo &info, const RecordDecl &record) {
       else if (argument.getKind() == TemplateArgument::Type && argument.getAsType()->isRecordType())
         info.classArguments.push_back(argument.getAsType()->getAsRecordDecl()->getName().str());
     }
-  if (const auto *derived = dyn_cast<CXXRecordDecl>(&record))
+  // A base's own layout has its virtual bases elsewhere.
+  if (const auto *derived = dyn_cast<CXXRecordDecl>(&record);
+      derived != nullptr && derived->getNumVBases() > 0)
+    info.leavesAreComplete = false;
+  else if (derived != nullptr)
     for (const CXXBaseSpecifier &base : derived->bases())
       addMember(info, of(base.getType()), offsetOfBase(*derived, base), "");
   for (const FieldDecl *field : record.fields())
-    if (!field->isBitField())
+    if (field->isBitField())
+      info.leavesAreComplete = false;
+    else
       addMember(info, of(field->getType()), offsetOf(*field),
                 field->getName().empty() ? "" : "." + field->getName().str());
   if (record.isUnion()) {
@@ -122,6 +131,15 @@ int64_t Layout::offsetOf(const FieldDecl &field) const {
   if (!hasLayout(field.getParent()) || field.isInvalidDecl())
     return (field.getFieldIndex() + 1) * roomForAnyMember;
   return static_cast<int64_t>(context.getFieldOffset(&field) / context.getCharWidth());
+}
+
+int64_t Layout::bytesOf(const FieldDecl &bitField) const {
+  if (!hasLayout(bitField.getParent()) || bitField.isInvalidDecl() ||
+      !bitField.hasConstantIntegerBitWidth())
+    return 1;
+  const uint64_t byte = context.getCharWidth();
+  return static_cast<int64_t>(llvm::divideCeil(
+      (context.getFieldOffset(&bitField) % byte) + bitField.getBitWidthValue(), byte));
 }
 
 int64_t Layout::offsetOfBase(const CXXRecordDecl &derived, const CXXBaseSpecifier &base) const {

@@ -18,6 +18,8 @@ public:
   /// The distance between consecutive pointees of a pointer type.
   int64_t strideOf(clang::QualType pointer);
   int64_t offsetOf(const clang::FieldDecl &field) const;
+  /// The bytes that hold a bit-field, from offsetOf() on.
+  int64_t bytesOf(const clang::FieldDecl &bitField) const;
   int64_t offsetOfBase(const clang::CXXRecordDecl &derived,
                        const clang::CXXBaseSpecifier &base) const;
 

@@ -128,7 +128,8 @@ Loop::Checkpoint Loop::save() const {
           broken.parked,
           finished,
           walker.active->returned.parked,
-          walker.handler != nullptr ? walker.handler->parked : State(),
+          walker.handler != nullptr ? walker.handler->thrown.parked : State(),
+          walker.handler != nullptr ? walker.handler->suspected.parked : State(),
           walker.active->gotos,
           machine.allocations,
           machine.walk().events.size()};
@@ -139,8 +140,10 @@ void Loop::restore(const Checkpoint &checkpoint) {
   broken.parked = checkpoint.broken;
   finished = checkpoint.finished;
   walker.active->returned.parked = checkpoint.returned;
-  if (walker.handler != nullptr)
-    walker.handler->parked = checkpoint.thrown;
+  if (walker.handler != nullptr) {
+    walker.handler->thrown.parked = checkpoint.thrown;
+    walker.handler->suspected.parked = checkpoint.suspected;
+  }
   walker.active->gotos = checkpoint.gotos;
   machine.allocations = checkpoint.allocations;
   machine.walk().events.resize(checkpoint.events);

@@ -33,6 +33,7 @@ public:
     State finished;
     State returned;
     State thrown;
+    State suspected;
     decltype(Activation::gotos) gotos;
     std::vector<Machine::Allocation> allocations;
     size_t events = 0;

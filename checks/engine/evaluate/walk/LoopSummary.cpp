@@ -1,11 +1,10 @@
 // A loop that is not unrolled is first studied in silence, with placeholders for all that it
-// changes, to learn how each of those evolves. Then it is walked at a symbolic iteration.
+// changes, to learn how each of those evolves. Then it is walked at a symbolic iteration, for its
+// events. What it leaves behind never mentions that iteration.
 #include "engine/evaluate/walk/Loop.h"
 
-#include "engine/evaluate/machine/Recurrence.h"
-#include "engine/symbolic/Logic.h"
-#include "engine/symbolic/Pointers.h"
-#include "engine/symbolic/Polynomial.h"
+#include "engine/evaluate/machine/Evolution.h"
+#include "engine/evaluate/machine/Itinerary.h"
 #include "engine/symbolic/Rewrite.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -13,76 +12,27 @@
 namespace warplint {
 namespace {
 
-constexpr unsigned mostStudies = 4;
-/// A compiler unrolls a loop that cannot be longer than this, with an exit after each copy.
-constexpr Wide shortLoop = 64;
+constexpr unsigned mostStudies = 6;
 constexpr Traits variation = trait::lane | trait::varying;
-/// What a compiler cannot know.
-constexpr Traits runTime = trait::anyThread | trait::anyBlock | trait::parameter | trait::input |
-                           trait::data | trait::rolled | variation;
-
-/// Part of an object that the loop changes.
-struct Carried {
-  enum Kind : uint8_t {
-    Bytes,      ///< A stretch that is written at unknown places.
-    Counter,    ///< Has a closed form.
-    Assigned,   ///< Keeps its value, or gets one that does not depend on earlier iterations.
-    Retargeted, ///< A pointer that moves to another object.
-    Opaque,
-  };
-  ObjectId object = 0;
-  int64_t offset = 0;
-  int64_t size = 0;
-  Kind kind = Opaque;
-  Term initial;
-  /// For a pointer, this and `next` are distances from `initial`.
-  Term placeholder;
-  Term next;
-  std::optional<Recurrence> recurrence;
-  /// What earlier iterations may have left.
-  Term earlier;
-};
 
 class Summary {
 public:
   explicit Summary(Loop &loop)
       : loop(loop), walker(loop.walker), machine(loop.machine), terms(machine.terms),
-        start(loop.save()), firstNewObject(machine.memory.nextObject()) {}
+        start(loop.save()), isRough(machine.muted > 0), evolution(machine, start.state, isRough),
+        site(walker.siteOf(loop.statement.getBeginLoc())),
+        firstNewObject(machine.memory.nextObject()) {}
 
   void run() {
-    study();
-    if (machine.muted > 0) {
-      loop.leave();
-      return;
+    const Itinerary itinerary = study();
+    if (!isRough) {
+      loop.restore(start);
+      iterate(itinerary);
     }
-    for (Carried &one : carried)
-      classify(one);
-    loop.restore(start);
-    chooseIteration();
-    iterate();
-    settle();
+    settle(itinerary);
   }
 
 private:
-  Term valueOf(const Carried &one, ScalarType type) {
-    return machine.peek(terms.pointer(one.object, one.offset), type);
-  }
-
-  void set(const Carried &one, Term value) {
-    machine.memory.write(machine.state, one.object, terms.constant(one.offset), value, one.size);
-  }
-
-  void addScalar(ObjectId object, int64_t offset, ScalarType type) {
-    Carried one;
-    one.object = object;
-    one.offset = offset;
-    one.size = type.bytes();
-    one.initial = machine.memory.read(start.state, object, terms.constant(offset), type);
-    if (type == pointerType)
-      one.initial = machine.memory.asPointer(one.initial);
-    carried.push_back(one);
-  }
-
   void addAssignedVariables() {
     for (const clang::VarDecl *variable : walker.program.assignedIn(loop.statement)) {
       const Term address = walker.active->variables.lookup(variable);
@@ -90,193 +40,54 @@ private:
       if (address.exists() && address.is(Op::Pointer) && type &&
           !variable->getType()->isReferenceType() && address[0].equals(0) &&
           start.state.find(address.object()) != nullptr)
-        addScalar(address.object(), 0, *type);
+        evolution.addScalar(address.object(), 0, *type);
     }
   }
 
-  /// Adds the cells that differ from `before`. True if one of them can steer the loop.
-  bool addChanges(const State &before, const State &after) {
-    bool isSignificant = false;
-    for (const auto &[object, contents] : after.entries()) {
-      const Contents *old = machine.memory.contentsOf(before, object);
-      const bool isNew =
-          object >= firstNewObject && machine.memory.region(object).lifetime != Lifetime::Static;
-      if (old == contents.get() || isNew)
-        continue;
-      for (const Cell &cell : contents->cells) {
-        const auto covers = [&, object = object](const Carried &one) {
-          return one.object == object && one.offset <= cell.offset &&
-                 one.offset + one.size >= cell.end();
-        };
-        const llvm::ArrayRef<Cell> was =
-            old != nullptr ? old->overlapping(cell.offset, cell.end()) : llvm::ArrayRef<Cell>();
-        const bool isSame = was.size() == 1 && was.front().value == cell.value;
-        if (isSame || llvm::any_of(carried, covers))
-          continue;
-        if (cell.isFill) {
-          Carried bytes;
-          bytes.object = object;
-          bytes.offset = cell.offset;
-          bytes.size = cell.size;
-          bytes.kind = Carried::Bytes;
-          bytes.next = cell.value;
-          // First, so that the scalars inside are put on top of it.
-          carried.insert(carried.begin(), bytes);
-        } else {
-          addScalar(object, cell.offset, cell.value->type);
-          isSignificant = isSignificant || !cell.value.isReal();
-        }
-      }
-    }
-    return isSignificant;
-  }
-
-  void refill(const Carried &bytes, Traits extra) {
-    const Traits origin = bytes.next.has(trait::data) ? trait::data : trait::unknown;
-    machine.memory.fill(
-        machine.state, bytes.object, bytes.offset, bytes.offset + bytes.size,
-        terms.symbol(offsetType, origin | extra | (bytes.next->traits & variation)));
-  }
-
-  void placePlaceholders() {
-    for (Carried &one : carried) {
-      if (one.kind == Carried::Bytes) {
-        refill(one, trait::carried);
-        continue;
-      }
-      const bool isPointer = one.initial.isAddress();
-      one.placeholder =
-          terms.symbol(isPointer ? offsetType : one.initial->type, trait::carried | trait::unknown);
-      set(one, isPointer ? advance(one.initial, one.placeholder) : one.placeholder);
-    }
-  }
-
-  void study() {
+  Itinerary study() {
     const Nesting quiet(machine.muted);
     addAssignedVariables();
+    const Ends ends{machine.state, loop.finished, loop.broken.parked};
     for (unsigned round = 1;; ++round) {
-      firstNewTerm = terms.nextId();
-      placePlaceholders();
-      const State before = machine.state;
-      studiedTest = loop.enter();
-      entered = machine.state.path;
+      evolution.placePlaceholders();
+      const Term test = loop.enter();
+      const Term entered = machine.state.path;
       loop.runBody();
-      bool grew = false;
-      for (const State *end : {&machine.state, &loop.broken.parked, &loop.finished})
-        grew = (!end->isDead() && addChanges(before, *end)) || grew;
-      if (!grew || round == mostStudies)
-        break;
+      if (round > mostStudies || !evolution.learn(ends)) {
+        const Term goesOn = within(machine.state.path, entered);
+        const Term breaks = ends.broken.isDead()
+                                ? terms.boolean(false)
+                                : within(ends.broken.path, ends.broken.path || machine.state.path);
+        evolution.classify(ends, test, goesOn);
+        return {machine, evolution, test, goesOn, breaks};
+      }
+      if (round == mostStudies)
+        evolution.carryEverything();
       loop.restore(start);
     }
-    mayBreak = loop.broken.parked.path != start.broken.path && !loop.broken.parked.isDead();
-    goesOn = machine.state.path;
   }
 
-  void classifyPointer(Carried &one, Term next) {
-    const auto from = targetsOf(one.initial);
-    const auto to = targetsOf(next);
-    const auto sameObject = [](const Target &a, const Target &b) { return a.object == b.object; };
-    one.kind = Carried::Retargeted;
-    if (from.empty() || !std::ranges::equal(from, to, sameObject))
-      return;
-    one.kind = Carried::Opaque;
-    one.next = (Polynomial(to.front().offset) - Polynomial(from.front().offset)).toTerm();
-  }
-
-  void classify(Carried &one) {
-    if (one.kind == Carried::Bytes)
-      return;
-    one.next = machine.state.isDead() ? one.initial : valueOf(one, one.initial->type);
-    if (one.initial.isAddress() || one.next.isAddress() || one.initial->type == pointerType)
-      classifyPointer(one, one.next);
-    if (one.kind == Carried::Retargeted || one.initial.isReal() || !one.placeholder.exists())
-      return;
-    if (!machine.state.isDead())
-      one.recurrence = Recurrence::solve(one.placeholder, one.next, firstNewTerm);
-    const bool keepsOrReplaces = llvm::all_of(choicesOf(one.next), [&](Term choice) {
-      return choice == one.placeholder || choice.is(Op::Constant) ||
-             !llvm::is_contained(variablesOf(choice, trait::carried), one.placeholder);
-    });
-    if (one.recurrence)
-      one.kind = Carried::Counter;
-    else if (keepsOrReplaces && !one.initial.isAddress())
-      one.kind = Carried::Assigned;
-  }
-
-  /// The same kind of value as the variable's, with a pointer's `distance` put back on its start.
-  static Term restored(const Carried &one, Term distance) {
-    return one.initial.isAddress() ? advance(one.initial, distance) : distance;
-  }
-
-  Term counterAt(const Carried &one, Term index) const {
-    const Term first = one.initial.isAddress() ? terms.constant(0) : one.initial;
-    return one.recurrence ? one.recurrence->valueAt(first, index) : first;
-  }
-
+  /// What the variable may hold after any number of iterations.
   Term opaqueValue(const Carried &one) {
-    const Traits sources = one.initial->traits | one.next->traits;
+    const Term next = one.next.exists() ? one.next : one.initial;
+    const Traits sources = one.initial->traits | next->traits;
     Traits traits = (sources & (variation | trait::exchanged)) |
-                    (isRolled || (sources & runTime) != 0 ? trait::rolled : 0);
+                    (isRolled || (sources & knownOnlyAtRunTime) != 0 ? trait::rolled : 0) |
+                    (isRough ? trait::carried | trait::rough : 0);
     // A loop that only follows its input, as one over argv does, computes more input.
-    const bool isInput = !machine.isDevice() && !one.next.has(trait::data) &&
-                         llvm::any_of(variablesOf(one.next, trait::input),
-                                      [&](Term input) { return input->id >= firstNewTerm; });
+    const bool isInput = !machine.isDevice() && !next.has(trait::data) && !one.movesOn() &&
+                         llvm::any_of(variablesOf(next, trait::input), [&](Term input) {
+                           return input.is(Op::Symbol) && evolution.isFresh(input);
+                         });
     traits |= isInput ? trait::input : trait::unknown;
     if (one.initial.isReal())
       return terms.real(one.initial->type,
                         traits | (sources & (trait::anyThread | trait::anyBlock)),
-                        (one.next->directTraits & ~trait::carried) & trait::anyThread);
-    const Term value =
-        terms.symbol(one.initial.isAddress() ? offsetType : one.initial->type, traits);
-    machine.explain(value, {Origin::Loop, walker.siteOf(loop.statement.getBeginLoc())});
-    return value;
-  }
-
-  void chooseIteration() {
-    Wide last = intType.range().high;
-    for (const Carried &one : carried)
-      if (one.recurrence)
-        last = std::min(last, one.recurrence->lastIteration());
-    const Term trial = terms.symbol(offsetType, trait::iteration, "k", Range{0, last});
-    Substitution atTrial;
-    for (const Carried &one : carried)
-      if (one.kind == Carried::Counter)
-        atTrial.replace(one.placeholder, counterAt(one, trial));
-    const Term test = atTrial(studiedTest);
-    bound = boundOf(test, trial);
-    last = std::min(last, bound.lastIteration.value_or(last));
-
-    const auto isKnownToCompiler = [](Term atom) {
-      return atom.has(trait::iteration) && !atom.has(runTime | trait::carried);
-    };
-    const bool hasKnownLimit = bound.lastIteration.value_or(shortLoop) < shortLoop ||
-                               !impliedLiterals(test, isKnownToCompiler).empty();
-    isRolled =
-        test.has(trait::data) || !hasKnownLimit || (loop.unrollLimit && *loop.unrollLimit <= last);
-    // `if (i == n) break;` says nothing against the iterations after n.
-    const auto stopsAtOneValue = [](Term atom) {
-      return atom.is(Op::Equal) && atom.hasDirectly(trait::iteration) && !atom.has(trait::opaque);
-    };
-    for (const Literal &stays : impliedLiterals(atTrial(within(goesOn, entered)), stopsAtOneValue))
-      if (!stays.holds)
-        lastByEquality.push_back(boundOf(stays.term(), trial).trips);
-    iteration = terms.symbol(
-        offsetType, trait::iteration | (isRolled ? trait::rolled : 0),
-        "k" + std::to_string(
-                  machine.trace.sites[walker.siteOf(loop.statement.getBeginLoc())].location.line),
-        Range{0, std::max<Wide>(last, 1)});
-  }
-
-  Term isReached(std::vector<Term> &premises) {
-    const auto onlyTheFirst = [&] {
-      return equal(iteration, 0) || premises.emplace_back(machine.unknown(boolType));
-    };
-    Term reached = terms.boolean(true);
-    if (bound.mayResume)
-      reached = bound.trips.exists() ? less(iteration, bound.trips) : onlyTheFirst();
-    for (const Term last : lastByEquality)
-      reached = reached && (last.exists() ? !less(last, iteration) : onlyTheFirst());
-    return reached;
+                        next->directTraits & trait::anyThread);
+    const bool isDistance = one.initial.isAddress() && !one.movesOn();
+    const Term value = terms.symbol(isDistance ? offsetType : one.initial->type, traits);
+    machine.explain(value, {Origin::Loop, site});
+    return one.movesOn() ? machine.memory.asPointer(value) : one.restored(value);
   }
 
   /// Whether one iteration's CUDA calls can get in the way of the next.
@@ -288,12 +99,12 @@ private:
     });
   }
 
-  void iterateOnDevice() {
+  void iterateOnDevice(const Itinerary &itinerary) {
     std::vector<AnyEvent> &events = machine.walk().events;
     const size_t head = events.size();
-    machine.record(Repeat(), walker.siteOf(loop.statement.getBeginLoc()));
+    machine.record(Repeat(), site);
     std::vector<Term> premises;
-    loop.enter(isReached(premises));
+    loop.enter(itinerary.isReached(iteration, premises));
     const Term enters = machine.state.path;
     loop.runBody();
     auto *repeat = head < events.size() ? std::get_if<Repeat>(&events[head]) : nullptr;
@@ -303,29 +114,40 @@ private:
     repeat->iteration = iteration;
     repeat->enters = enters;
     repeat->continues = machine.state.path;
-    repeat->trips = mayBreak ? Term() : bound.trips;
+    repeat->trips = itinerary.trips();
     repeat->premises = std::move(premises);
-    repeat->isSteady =
-        llvm::none_of(carried, [](const Carried &one) { return one.kind == Carried::Retargeted; });
+    repeat->isSteady = llvm::none_of(evolution.carried, std::mem_fn(&Carried::movesOn));
   }
 
-  void iterate() {
-    for (Carried &one : carried) {
+  void beginIteration() {
+    for (const Carried &one : evolution.carried) {
       if (one.kind == Carried::Bytes) {
-        refill(one, 0);
-      } else if (one.kind == Carried::Counter) {
-        set(one, restored(one, counterAt(one, iteration)));
-      } else if (one.kind != Carried::Retargeted) {
+        evolution.refill(one);
+      } else if (one.hasClosedForm()) {
+        evolution.set(one, one.restored(evolution.at(one.placeholder, iteration)));
+      } else if (one.kind != Carried::Rotated || !one.initial.isAddress()) {
         machine.use(one.initial);
-        one.earlier = opaqueValue(one);
-        set(one, select(equal(iteration, 0), one.initial, restored(one, one.earlier)));
+        const Term earlier = opaqueValue(one);
+        if (one.kind == Carried::Roaming)
+          machine.memory.standFor(earlier.object(), one.initial);
+        if (one.kind == Carried::Rotated)
+          withoutEarlier.replace(earlier, one.initial);
+        evolution.set(one, select(equal(iteration, 0), one.initial, earlier));
       }
     }
+  }
+
+  void iterate(const Itinerary &itinerary) {
+    isRolled = itinerary.isRolled(loop.unrollLimit);
+    iteration = terms.symbol(offsetType, trait::iteration | (isRolled ? trait::rolled : 0),
+                             "k" + std::to_string(machine.trace.sites[site].location.line),
+                             Range{0, std::max<Wide>(itinerary.lastIteration(), 1)});
+    beginIteration();
     const Nesting inLoop(machine.loopDepth, isRolled);
     if (machine.isDevice())
-      return iterateOnDevice();
+      return iterateOnDevice(itinerary);
     std::vector<Term> premises;
-    loop.enter(isReached(premises));
+    loop.enter(itinerary.isReached(iteration, premises));
     loop.runBody();
     if (!machine.state.isDead() && !walker.isInSecondIteration && !walker.isHurried() &&
         mayCarryHazard()) {
@@ -335,58 +157,110 @@ private:
     }
   }
 
-  /// What the last iteration assigned, unless that depends on which iteration was the last.
-  Term lastAssigned(const Carried &one, Substitution &fromStart) {
-    const Term value = fromStart(valueOf(one, one.initial->type));
-    const bool choicesAreTimeless = llvm::none_of(
-        choicesOf(value), [](Term choice) { return choice.hasDirectly(trait::iteration); });
-    const bool followsInput = !machine.isDevice() && value.has(trait::input | trait::status);
-    if (!value.hasDirectly(trait::iteration) || (choicesAreTimeless && followsInput))
+  /// Where only what is read from outside decides whether an iteration assigns, one iteration
+  /// stands for whichever did so last.
+  bool isDecidedByOneIteration(const Carried &one, const Itinerary &itinerary) const {
+    const auto isPlain = [&](Term value) {
+      return !value.exists() || evolution.isKeptOrReplaced(one, value);
+    };
+    if (isRough || !itinerary.mayAlwaysGoOn() || !isPlain(one.next) || !isPlain(one.atBreak))
+      return false;
+    if (one.atExit.exists())
+      return one.atExit == one.placeholder || one.kind == Carried::Roaming;
+    return one.next == one.placeholder || !one.atBreak.exists() ||
+           !one.atBreak.hasDirectly(trait::carried);
+  }
+
+  Term asInFirstIteration(Term value) const {
+    Substitution first;
+    // Which element was the last to be loaded stays open.
+    for (const Term load :
+         partsOf(value, trait::iteration, [](Term part) { return part.is(Op::Load); }))
+      first.replace(load, load);
+    first.replace(iteration, iteration.like(0));
+    return first(value);
+  }
+
+  Term finalValue(const Carried &one, const Itinerary &itinerary, Term replayed) {
+    const Term walked = machine.peek(terms.pointer(one.object, one.offset), one.initial->type);
+    if (one.kind == Carried::Rotated)
+      return withoutEarlier(walked);
+    const auto opaque = [&] {
+      machine.use(walked);
+      const Term value = opaqueValue(one);
+      if (one.kind == Carried::Roaming)
+        machine.memory.standFor(value.object(), walked);
       return value;
-    machine.use(value);
-    return opaqueValue(one);
-  }
-
-  Term finalValue(const Carried &one, Substitution &fromStart) {
-    if (one.kind == Carried::Assigned)
-      return lastAssigned(one, fromStart);
-    if (one.kind == Carried::Counter && bound.trips.exists() && !mayBreak)
-      return restored(one, counterAt(one, bound.trips));
-    machine.use(valueOf(one, one.initial->type));
-    return restored(one, opaqueValue(one));
-  }
-
-  void settle() {
-    const Term fixedTest =
-        loop.test != nullptr ? walker.constantOf(*loop.test) : terms.boolean(true);
-    if (fixedTest.exists() && fixedTest.isTrue()) {
-      machine.stop();
-      loop.finished = {};
+    };
+    if (replayed.exists())
+      return replayed;
+    if (const Term exact = itinerary.finalValueOf(one); exact.exists()) {
+      const Term isExact = itinerary.areTripsExact();
+      return isExact.isTrue() ? exact : select(isExact, exact, opaque());
     }
+    if (one.initial.isReal() || !isDecidedByOneIteration(one, itinerary))
+      return opaque();
+    return asInFirstIteration(walked);
+  }
+
+  /// Which iteration left the loop, or made an object that outlives it, is not known.
+  void forgetIteration(const Itinerary &itinerary) {
+    const Term some = terms.symbol(offsetType, trait::unknown | (iteration->traits & trait::rolled),
+                                   {}, iteration->range);
+    machine.explain(some, {Origin::Loop, site});
+    Substitution unknown;
+    unknown.replace(iteration, some);
+    machine.memory.rewrite(machine.state, firstNewObject, unknown);
+    if (itinerary.mayAlwaysGoOn())
+      return;
+    machine.state.path = unknown(machine.state.path);
+    for (State *left : walker.parkedStates()) {
+      if (left->isDead())
+        continue;
+      left->path = unknown(left->path);
+      machine.memory.rewrite(*left, 0, unknown);
+    }
+  }
+
+  void leave(const Itinerary &itinerary) {
+    if (!itinerary.isEndless())
+      return loop.leave();
+    const Term staying =
+        machine.state.path || (loop.finished.isDead() ? terms.boolean(false) : loop.finished.path);
+    machine.stop();
+    loop.finished = {};
     loop.leave();
+    // What only counts its way to a `break` gets there in the end.
+    if (!machine.state.isDead() && !itinerary.mayAlwaysGoOn())
+      machine.state.path = machine.state.path || staying;
+  }
+
+  void settle(const Itinerary &itinerary) {
+    leave(itinerary);
+    if (!machine.state.isDead()) {
+      std::vector<Term> values = itinerary.replay();
+      values.resize(evolution.carried.size());
+      for (auto [one, value] : llvm::zip(evolution.carried, values))
+        if (one.kind != Carried::Bytes)
+          value = finalValue(one, itinerary, value);
+      for (const auto &[one, value] : llvm::zip(evolution.carried, values)) {
+        if (one.kind == Carried::Bytes)
+          evolution.refill(one, isRough ? trait::carried | trait::rough : 0);
+        else
+          evolution.set(one, value);
+      }
+    }
+    if (isRough)
+      return;
+    forgetIteration(itinerary);
     if (machine.state.isDead())
       return;
-    Substitution fromStart;
-    for (const Carried &one : carried)
-      if (one.kind == Carried::Assigned)
-        fromStart.replace(one.earlier, one.initial);
-    llvm::SmallVector<Term> values;
-    for (const Carried &one : carried) {
-      const bool isKept = one.kind == Carried::Bytes || one.kind == Carried::Retargeted;
-      values.push_back(isKept ? Term() : finalValue(one, fromStart));
-    }
-    for (const auto &[one, value] : llvm::zip(carried, values)) {
-      if (one.kind == Carried::Bytes)
-        refill(one, 0);
-      else if (value.exists())
-        set(one, value);
-    }
     // A thread that gets here has passed every iteration's `return`, not just the one walked.
     const Term survival = within(machine.state.path, start.state.path);
     if (machine.isDevice() && survival.hasDirectly(trait::iteration) &&
         survival.hasDirectly(trait::anyThread | trait::anyBlock))
       machine.assume(machine.unknown(boolType));
-    if (!machine.isDevice() && !mayBreak && !bound.trips.exists())
+    if (!machine.isDevice() && !itinerary.mayBreak() && !itinerary.trips().exists())
       assumeTestFails();
   }
 
@@ -404,23 +278,24 @@ private:
   Machine &machine;
   TermPool &terms;
   const Loop::Checkpoint start;
+  /// It lies in a loop that is being studied, so only its effect on values is wanted.
+  const bool isRough;
+  Evolution evolution;
+  const SiteId site;
   const ObjectId firstNewObject;
-  uint32_t firstNewTerm = 0;
-  std::vector<Carried> carried;
-  /// From the study: the test, and the paths into the body and on to the next iteration.
-  Term studiedTest;
-  Term entered;
-  Term goesOn;
-  bool mayBreak = false;
-  /// For each exit by equality, the iteration that takes it; no term if that is not known.
-  llvm::SmallVector<Term, 1> lastByEquality;
   bool isRolled = true;
-  LoopBound bound;
   Term iteration;
+  /// Takes out what stood for the buffers of earlier iterations.
+  Substitution withoutEarlier;
 };
 
 } // namespace
 
-void summarize(Loop &loop) { Summary(loop).run(); }
+void summarize(Loop &loop) {
+  // What left the first pass of a `do` loop has nothing to do with the later ones.
+  State leftAlready = std::exchange(loop.broken.parked, State());
+  Summary(loop).run();
+  loop.machine.memory.merge(loop.machine.state, leftAlready);
+}
 
 } // namespace warplint

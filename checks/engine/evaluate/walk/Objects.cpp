@@ -15,11 +15,18 @@ constexpr size_t longestList = 256;
 /// Longer arrays of objects with constructors or destructors are not followed one by one.
 constexpr int64_t mostElements = 16;
 
-const CXXRecordDecl *definedClass(QualType type) {
-  const CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
-  return record != nullptr && record->hasDefinition() && !record->isInvalidDecl()
-             ? record->getDefinition()
-             : nullptr;
+std::string tooManyElements() {
+  return "an array has more than " + std::to_string(mostElements) +
+         " objects to construct or destroy";
+}
+
+bool isAllZero(const Expr &value) {
+  const auto *list = dyn_cast<InitListExpr>(&value);
+  if (list == nullptr)
+    return isa<ImplicitValueInitExpr>(value);
+  return (!list->hasArrayFiller() || isAllZero(*list->getArrayFiller())) &&
+         llvm::all_of(list->inits(),
+                      [](const Expr *one) { return one != nullptr && isAllZero(*one); });
 }
 
 /// A vector of plain values frees none of the pointers in it.
@@ -53,12 +60,14 @@ Term Walker::materialize(const MaterializeTemporaryExpr &temporary) {
 Term Walker::construct(const CXXConstructExpr &construction, Term slot) {
   const CXXConstructorDecl &constructor = *construction.getConstructor();
   const TypeInfo &type = layout.of(construction.getType());
+  // An empty base shares its one byte with something else.
+  const bool isEmptyBase = constructor.getParent()->isEmpty();
   if (construction.isElidable())
     if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(
             construction.getArg(0)->IgnoreParenNoopCasts(context)->IgnoreImpCasts()))
       if (context.hasSameUnqualifiedType(temporary->getType(), construction.getType()))
         return evaluate(*temporary->getSubExpr(), slot);
-  if (construction.requiresZeroInitialization())
+  if (construction.requiresZeroInitialization() && !isEmptyBase)
     machine.fill(slot, terms.constant(type.size), terms.constant(0));
   if (constructor.isTrivial()) {
     if (construction.getNumArgs() == 1) {
@@ -76,22 +85,40 @@ Term Walker::construct(const CXXConstructExpr &construction, Term slot) {
   const int64_t stride = layout.of(element).size;
   const SiteId site = siteOf(construction);
   if (type.size > mostElements * stride) {
-    machine.forget(slot, terms.constant(type.size));
+    if (!machine.isDevice() && !program.isLibrary(constructor))
+      forgetGlobalsOf(sideEffects.of(constructor));
+    machine.noteGap({Reason::Cap, tooManyElements(), site});
+    machine.giveUp(slot, type.size, {Origin::Limit, site, "is in a long array of objects"});
     return slot;
   }
+  const CXXConstructionKind kind = construction.getConstructionKind();
   for (int64_t offset = 0; offset < type.size; offset += stride) {
     const Term self = advance(slot, offset);
+    if (kind == CXXConstructionKind::Complete)
+      setDynamicType(self, *constructor.getParent(), true);
     call(constructor, objectArgument(self, element.getUnqualifiedType(), site), arguments, {},
          site);
-    if (constructor.getParent()->isPolymorphic())
-      dynamicTypes[self] = constructor.getParent();
+    setDynamicType(self, *constructor.getParent(), false);
   }
   return slot;
 }
 
 void Walker::runConstructor(const CXXConstructorDecl &constructor) {
   const llvm::SaveAndRestore noList(listTarget, Term());
+  const CXXRecordDecl &record = *constructor.getParent();
+  const CXXRecordDecl *whole = dynamicTypes.lookup(active->self).whole.record;
+  const bool isWhole = whole == nullptr || declaresSameEntity(whole, &record);
+  bool hasBasesToCome = true;
+  const auto finishBases = [&] {
+    if (std::exchange(hasBasesToCome, false))
+      setDynamicType(active->self, record, whole == nullptr);
+  };
   for (const CXXCtorInitializer *initializer : constructor.inits()) {
+    if (initializer->isAnyMemberInitializer())
+      finishBases();
+    if (initializer->getInit() == nullptr ||
+        (initializer->isBaseInitializer() && initializer->isBaseVirtual() && !isWhole))
+      continue;
     const size_t depth = cleanups.size();
     Term address = active->self;
     QualType type = initializer->getInit()->getType();
@@ -106,14 +133,16 @@ void Walker::runConstructor(const CXXConstructorDecl &constructor) {
       address = advance(address, layout.offsetOf(*field));
       type = field->getType();
     } else if (initializer->isBaseInitializer()) {
-      for (const CXXBaseSpecifier &base : constructor.getParent()->bases())
-        if (context.hasSameUnqualifiedType(base.getType(),
-                                           QualType(initializer->getBaseClass(), 0)))
-          address = advance(address, layout.offsetOfBase(*constructor.getParent(), base));
+      type = QualType(initializer->getBaseClass(), 0);
+      for (const CXXBaseSpecifier &base :
+           initializer->isBaseVirtual() ? record.vbases() : record.bases())
+        if (context.hasSameUnqualifiedType(base.getType(), type))
+          address = advance(active->self, layout.offsetOfBase(record, base));
     }
     initialize(address, type, *initializer->getInit());
     leaveFullExpression(depth);
   }
+  finishBases();
 }
 
 Term Walker::initializeFromList(const Expr &list, ArrayRef<Expr *> values, const Expr *filler,
@@ -122,9 +151,11 @@ Term Walker::initializeFromList(const Expr &list, ArrayRef<Expr *> values, const
   const Term size = terms.constant(type.size);
   if (const ArrayType *array = context.getAsArrayType(list.getType())) {
     const bool isText = values.size() == 1 && isa<StringLiteral>(values.front()->IgnoreParens());
-    const bool restIsZero = filler == nullptr || isa<ImplicitValueInitExpr, InitListExpr>(filler);
-    if (values.size() > longestList || isText || !restIsZero)
-      machine.forget(slot, size, machine.isDevice() ? trait::data : trait::unknown);
+    if (values.size() > longestList || isText || (filler != nullptr && !isAllZero(*filler)))
+      machine.giveUp(slot, type.size,
+                     {values.size() > longestList ? Origin::Limit : Origin::Approximation,
+                      siteOf(list), "is in an initialiser that is not followed"},
+                     machine.isDevice() ? trait::data : trait::unknown);
     else if (filler != nullptr || values.empty())
       machine.fill(slot, size, terms.constant(0));
     const int64_t stride = layout.of(array->getElementType()).size;
@@ -169,8 +200,12 @@ Term Walker::buildClosure(const LambdaExpr &lambda, Term slot) {
 
 Term Walker::evaluateNew(const CXXNewExpr &allocation) {
   const QualType type = allocation.getAllocatedType();
-  const Term count =
-      allocation.isArray() ? toOffset(evaluate(**allocation.getArraySize())) : terms.constant(1);
+  const std::optional<const Expr *> length = allocation.getArraySize();
+  Term count = allocation.isArray() ? machine.unknown(offsetType) : terms.constant(1);
+  if (length && *length != nullptr)
+    count = toOffset(evaluate(**length));
+  const Term bytes =
+      layout.of(type).size > 0 ? count * layout.of(type).size : machine.unknown(offsetType);
   const FunctionDecl *allocator = allocation.getOperatorNew();
   Term address;
   if (allocator != nullptr && allocator->isReservedGlobalPlacementOperator()) {
@@ -179,20 +214,29 @@ Term Walker::evaluateNew(const CXXNewExpr &allocation) {
     // A class's own allocator often hands out managed memory, which its own `delete` frees.
     address = machine.unknown(pointerType);
   } else if (machine.isDevice()) {
-    address =
-        machine.allocateOnHeap(count * layout.of(type).size, siteOf(allocation), "new", "delete");
+    address = machine.allocateOnHeap(bytes, siteOf(allocation), "new", "delete");
   } else {
     Object object;
     object.space = Space::Host;
     object.site = siteOf(allocation);
-    object.size = count * layout.of(type).size;
+    object.size = bytes;
     address = terms.pointer(machine.memory.create(object, Lifetime::Dynamic, trait::data));
   }
-  if (!allocation.isArray() && allocation.hasInitializer())
+  const Expr *value = allocation.getInitializer();
+  // For an array of a constant length, that is the initialiser's type too.
+  const bool isWhole = value != nullptr &&
+                       (!allocation.isArray() || (isa<InitListExpr>(value) &&
+                                                  bytes.equals(layout.of(value->getType()).size)));
+  if (isWhole)
     branch(
         machine.isDevice() ? toBool(address) : terms.boolean(true),
-        [&] { initialize(address, type, *allocation.getInitializer()); }, [] {});
-  else if (type.isDestructedType() != QualType::DK_none)
+        [&] { initialize(address, allocation.isArray() ? value->getType() : type, *value); },
+        [] {});
+  else if (const auto *construction = dyn_cast_or_null<CXXConstructExpr>(value);
+           construction != nullptr && !machine.isDevice() &&
+           !program.isLibrary(*construction->getConstructor()))
+    forgetGlobalsOf(sideEffects.of(*construction->getConstructor()));
+  if (allocation.isArray() && type.isDestructedType() != QualType::DK_none)
     machine.escape(address, siteOf(allocation));
   return address;
 }
@@ -200,32 +244,32 @@ Term Walker::evaluateNew(const CXXNewExpr &allocation) {
 void Walker::evaluateDelete(const CXXDeleteExpr &deletion) {
   const Term address = evaluate(*deletion.getArgument());
   const SiteId site = siteOf(deletion);
-  QualType type = deletion.getDestroyedType();
+  const QualType pointer = deletion.getArgument()->getType();
+  const QualType type =
+      !pointer.isNull() && pointer->isPointerType() ? pointer->getPointeeType() : QualType();
   const CXXRecordDecl *record = definedClass(type);
-  const CXXRecordDecl *actual = dynamicTypeOf(address);
-  const bool isHidden = record != nullptr && record->isPolymorphic() && actual == nullptr;
-  if (actual != nullptr)
-    type = context.getCanonicalTagType(actual);
-  branch(
-      toBool(address),
-      [&] {
-        if (!deletion.isArrayForm())
-          destroy(address, type, site);
-        if (isHidden || (type->isRecordType() && record == nullptr))
-          machine.escape(address, site);
-        for (const Target &target : targetsOf(address))
-          if (const Space space = machine.trace.objects[target.object].space;
-              isCudaMemory(space) || space == Space::Heap)
-            machine.release(target, deletion.isArrayForm() ? "delete[]" : "delete", site);
-      },
-      [] {});
+  const Subobject actual = dynamicTypes.lookup(machine.refined(address)).whole;
+  const bool isHidden =
+      type.isNull() || (record == nullptr ? type->isRecordType()
+                                          : record->isPolymorphic() && actual.record == nullptr);
+  const auto end = [&] {
+    const bool isDerived = actual.record != nullptr && record != nullptr && record->isPolymorphic();
+    const Term whole = isDerived ? actual.address : address;
+    if (!deletion.isArrayForm())
+      destroy(whole, isDerived ? context.getCanonicalTagType(actual.record) : type, site);
+    else if (record != nullptr)
+      runSpecialMembers(*record);
+    if (isHidden)
+      machine.escape(address, site);
+    for (const Target &target : targetsOf(whole))
+      if (const Space space = machine.trace.objects[target.object].space;
+          isCudaMemory(space) || space == Space::Heap)
+        machine.release(target, deletion.isArrayForm() ? "delete[]" : "delete", site);
+  };
+  branch(toBool(address), end, [] {});
 }
 
-const CXXRecordDecl *Walker::dynamicTypeOf(Term address) const {
-  return dynamicTypes.lookup(address);
-}
-
-void Walker::destroy(Term address, QualType type, SiteId site) {
+void Walker::destroy(Term address, QualType type, SiteId site, bool isWhole) {
   if (type.isNull() || machine.state.isDead() ||
       type.isDestructedType() != QualType::DK_cxx_destructor)
     return;
@@ -240,29 +284,41 @@ void Walker::destroy(Term address, QualType type, SiteId site) {
     if (const CXXDestructorDecl *own = record != nullptr ? record->getDestructor() : nullptr;
         own != nullptr && program.calleeOf(*own).mayOrder && !machine.isDevice())
       machine.record(Unseen(), site);
-    if (record == nullptr || !holdsPlainValues(*record))
-      machine.escape(address, site);
+    if (record != nullptr && holdsPlainValues(*record))
+      return;
+    machine.escape(address, site);
+    if (record != nullptr)
+      runSpecialMembers(*record);
+    if (record != nullptr && !program.isLibrary(*record))
+      machine.noteGap({Reason::Cap, tooManyElements(), site});
     return;
   }
   const CXXDestructorDecl &destructor = *record->getDestructor();
   const Nesting tearingDown(machine.destructorDepth);
-  const llvm::SaveAndRestore<JumpTarget *> noHandler(handler, nullptr);
+  const llvm::SaveAndRestore<TryScope *> noHandler(handler, nullptr);
   for (int64_t offset = size - stride; offset >= 0 && stride > 0; offset -= stride) {
     const Term self = advance(address, offset);
+    setDynamicType(self, *record, false);
     if (destructor.isUserProvided())
       call(destructor, objectArgument(self, element.getUnqualifiedType(), site), {}, {}, site);
-    destroyMembers(*record, self, site);
+    destroyMembers(*record, self, site, isWhole);
+    // On other paths it is still alive.
+    setDynamicType(self, *record, false);
   }
 }
 
-void Walker::destroyMembers(const CXXRecordDecl &record, Term address, SiteId site) {
+void Walker::destroyMembers(const CXXRecordDecl &record, Term address, SiteId site, bool isWhole) {
   if (record.isUnion())
     return;
   const auto fields = llvm::to_vector(record.fields());
   for (const FieldDecl *field : llvm::reverse(fields))
     destroy(advance(address, layout.offsetOf(*field)), field->getType(), site);
   for (const CXXBaseSpecifier &base : llvm::reverse(record.bases()))
-    destroy(advance(address, layout.offsetOfBase(record, base)), base.getType(), site);
+    if (!base.isVirtual())
+      destroy(advance(address, layout.offsetOfBase(record, base)), base.getType(), site, false);
+  if (isWhole)
+    for (const CXXBaseSpecifier &base : llvm::reverse(record.vbases()))
+      destroy(advance(address, layout.offsetOfBase(record, base)), base.getType(), site, false);
 }
 
 void Walker::unwindTo(size_t depth, const VarDecl *returned) {

@@ -3,6 +3,8 @@
 
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Reals.h"
+
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
@@ -55,26 +57,6 @@ Term compare(BinaryOperatorKind kind, Term left, Term right) {
   }
 }
 
-/// Floating-point arithmetic is exact on sizes, such as `n / 256.0`, and otherwise just data.
-Term realArithmetic(Op op, Term left, Term right) {
-  TermPool &pool = left.pool();
-  constexpr uint32_t deepestSize = 8;
-  constexpr Range modest{-(Wide{1} << 40), Wide{1} << 40};
-  const auto isSize = [&](Term real) {
-    return real.isReal() && real[0].exists() && real->depth < deepestSize &&
-           (!real[0].is(Op::Constant) || modest.contains(real[0]->range)) &&
-           (!real[1].is(Op::Constant) || Range{1, 1 << 20}.contains(real[1]->range));
-  };
-  if (!isSize(left) || !isSize(right) || (op == Op::Div && right[0]->range.high < 1))
-    return pool.derived(left->type, {left, right});
-  const bool divides = op == Op::Div;
-  const Term denominator = left[1] * right[divides ? 0 : 1];
-  if (divides || op == Op::Mul)
-    return pool.ratio(left->type, left[0] * right[divides ? 1 : 0], denominator);
-  const Term scaled = left[0] * right[1];
-  return pool.ratio(left->type, binary(op, scaled, right[0] * left[1]), denominator);
-}
-
 Term arithmetic(Layout &layout, Op op, Term left, QualType leftType, Term right,
                 QualType rightType) {
   if (leftType->isPointerType() && rightType->isPointerType())
@@ -86,20 +68,6 @@ Term arithmetic(Layout &layout, Op op, Term left, QualType leftType, Term right,
     return advance(left, toOffset(right) * (op == Op::Sub ? -stride : stride));
   }
   return left.isReal() ? realArithmetic(op, left, right) : binary(op, left, right);
-}
-
-int64_t offsetAlong(const Layout &layout, const CastExpr &conversion, QualType derivedType) {
-  const CXXRecordDecl *derived = derivedType->isPointerType()
-                                     ? derivedType->getPointeeCXXRecordDecl()
-                                     : derivedType->getAsCXXRecordDecl();
-  int64_t offset = 0;
-  for (const CXXBaseSpecifier *base : conversion.path()) {
-    if (derived == nullptr)
-      break;
-    offset += layout.offsetOfBase(*derived, *base);
-    derived = base->getType()->getAsCXXRecordDecl();
-  }
-  return offset;
 }
 
 /// A constant need not be stored anywhere, and a lambda may name one without capturing it.
@@ -136,9 +104,15 @@ Term Walker::evaluateCast(const CastExpr &conversion, Term slot) {
   }
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
-    return advance(evaluate(operand), offsetAlong(layout, conversion, operand.getType()));
+    return convertToBase(evaluate(operand), conversion);
   case CK_BaseToDerived:
-    return advance(evaluate(operand), -offsetAlong(layout, conversion, conversion.getType()));
+    return convertToDerived(evaluate(operand), conversion);
+  case CK_NullToMemberPointer:
+  case CK_BaseToDerivedMemberPointer:
+  case CK_DerivedToBaseMemberPointer:
+  case CK_MemberPointerToBoolean:
+    evaluate(operand);
+    return unknownOf(conversion, slot);
   case CK_NoOp:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
@@ -159,7 +133,9 @@ Term Walker::evaluateCast(const CastExpr &conversion, Term slot) {
     break;
   }
   const Term value = evaluate(operand);
-  if (!type.scalar || !layout.of(operand.getType()).scalar)
+  // A number has at most 64 bits here, so what is computed in 128 is not followed.
+  if (!type.scalar || !layout.of(operand.getType()).scalar ||
+      (conversion.getType()->isIntegerType() && type.size > offsetType.bytes()))
     return unknownOf(conversion, slot);
   noteConversion(conversion, value);
   if (type.scalar == boolType)
@@ -169,6 +145,11 @@ Term Walker::evaluateCast(const CastExpr &conversion, Term slot) {
 
 Term Walker::evaluateUnary(const UnaryOperator &operation) {
   const Expr &operand = *operation.getSubExpr();
+  if (const auto *name = dyn_cast<DeclRefExpr>(&operand);
+      name != nullptr && operation.getType()->isMemberDataPointerType()) {
+    const auto *field = dyn_cast<FieldDecl>(name->getDecl());
+    return field != nullptr ? terms.constant(layout.offsetOf(*field)) : unknownOf(operation, {});
+  }
   const Term value = evaluate(operand);
   const UnaryOperatorKind kind = operation.getOpcode();
   if (kind == UO_AddrOf || kind == UO_Deref || kind == UO_Plus || kind == UO_Extension)
@@ -183,9 +164,13 @@ Term Walker::evaluateUnary(const UnaryOperator &operation) {
   if (operation.isIncrementDecrementOp()) {
     const Place place = placeOf(operand, value);
     const Term old = machine.load(place, *type);
-    machine.store(place, arithmetic(layout, operation.isIncrementOp() ? Op::Add : Op::Sub, old,
-                                    operand.getType(), number(1), context.IntTy));
-    return operation.isPrefix() ? value : old;
+    const ScalarType promoted = type->bits < intType.bits && !old.isReal() ? intType : *type;
+    const Term changed =
+        arithmetic(layout, operation.isIncrementOp() ? Op::Add : Op::Sub, cast(old, promoted),
+                   operand.getType(), type == pointerType ? number(1) : cast(number(1), promoted),
+                   context.IntTy);
+    const Term result = assign(operand, place, cast(changed, *type));
+    return operation.isPrefix() ? result : old;
   }
   if (kind == UO_Minus)
     return arithmetic(layout, Op::Sub, number(0), context.IntTy, value, context.IntTy);
@@ -194,10 +179,49 @@ Term Walker::evaluateUnary(const UnaryOperator &operation) {
   return kind == UO_LNot ? !toBool(value) : unknownOf(operation, {});
 }
 
-Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
+Term Walker::assign(const Expr &target, const Place &place, Term value) {
+  if (!target.refersToBitField()) {
+    machine.store(place, value);
+    return place.address;
+  }
+  machine.use(value);
+  if (const auto [storage, bytes] = bitFields.lookup(place.address); storage.exists())
+    machine.giveUp(storage, bytes,
+                   {Origin::Approximation, place.site, "shares its bytes with a bit-field"});
+  machine.forget(place.address);
+  return place.address;
+}
+
+Term Walker::evaluateAssignment(const BinaryOperator &operation) {
   const Expr &lhs = *operation.getLHS();
   const Expr &rhs = *operation.getRHS();
   BinaryOperatorKind kind = operation.getOpcode();
+  const std::optional<ScalarType> type = layout.of(lhs.getType()).scalar;
+  const llvm::SaveAndRestore assigned(assignedValue, kind == BO_Assign ? &rhs : nullptr);
+  Term value = evaluate(rhs);
+  const Place place = placeOf(lhs, evaluate(lhs));
+  if (!type) {
+    machine.forget(place.address, terms.constant(layout.of(lhs.getType()).size));
+    return place.address;
+  }
+  if (const auto *compound = dyn_cast<CompoundAssignOperator>(&operation)) {
+    const ScalarType wide = layout.of(compound->getComputationLHSType()).scalar.value_or(*type);
+    const Term old = cast(machine.load(place, *type), wide);
+    notePromotion(*compound);
+    kind = BinaryOperator::getOpForCompoundAssignment(kind);
+    value = arithmetic(layout, arithmeticOf(kind).value_or(Op::Add), old, lhs.getType(), value,
+                       rhs.getType());
+  }
+  value = type == pointerType ? machine.memory.asPointer(value) : cast(value, *type);
+  if (const auto *name = dyn_cast<DeclRefExpr>(&lhs))
+    nameValue(value, name->getDecl()->getNameAsString());
+  return assign(lhs, place, value);
+}
+
+Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
+  const Expr &lhs = *operation.getLHS();
+  const Expr &rhs = *operation.getRHS();
+  const BinaryOperatorKind kind = operation.getOpcode();
   if (kind == BO_Comma) {
     discard(lhs);
     return evaluate(rhs, slot);
@@ -209,30 +233,14 @@ Term Walker::evaluateBinary(const BinaryOperator &operation, Term slot) {
     return kind == BO_LAnd ? (left && right) : (left || right);
   }
   const std::optional<ScalarType> type = layout.of(lhs.getType()).scalar;
-  if (operation.isAssignmentOp()) {
-    const llvm::SaveAndRestore assigned(assignedValue, kind == BO_Assign ? &rhs : nullptr);
-    Term value = evaluate(rhs);
-    const Place place = placeOf(lhs, evaluate(lhs));
-    if (!type) {
-      machine.forget(place.address, terms.constant(layout.of(lhs.getType()).size));
-      return place.address;
-    }
-    if (const auto *compound = dyn_cast<CompoundAssignOperator>(&operation)) {
-      const ScalarType wide = layout.of(compound->getComputationLHSType()).scalar.value_or(*type);
-      const Term old = cast(machine.load(place, *type), wide);
-      notePromotion(*compound);
-      kind = BinaryOperator::getOpForCompoundAssignment(kind);
-      value = arithmetic(layout, arithmeticOf(kind).value_or(Op::Add), old, lhs.getType(), value,
-                         rhs.getType());
-    }
-    value = type == pointerType ? machine.memory.asPointer(value) : cast(value, *type);
-    if (const auto *name = dyn_cast<DeclRefExpr>(&lhs))
-      nameValue(value, name->getDecl()->getNameAsString());
-    machine.store(place, value);
-    return place.address;
-  }
+  if (operation.isAssignmentOp())
+    return evaluateAssignment(operation);
   const Term left = evaluate(lhs);
   const Term right = evaluate(rhs);
+  if (operation.isPtrMemOp())
+    return lhs.getType()->containsErrors() || !rhs.getType()->isMemberDataPointerType()
+               ? unknownOf(operation, slot)
+               : advance(left, right);
   machine.use(left);
   machine.use(right);
   if (type && operation.isComparisonOp() && kind != BO_Cmp)

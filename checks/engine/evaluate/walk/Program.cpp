@@ -13,18 +13,6 @@ namespace {
 /// In nodes of the syntax tree, with those of its callees.
 constexpr unsigned heavyFunction = 150;
 
-/// The variable that an lvalue is, or is a member or element of.
-const DeclRefExpr *baseVariable(const Expr *expression) {
-  expression = expression->IgnoreParens();
-  if (const auto *member = dyn_cast<MemberExpr>(expression);
-      member != nullptr && !member->isArrow())
-    return baseVariable(member->getBase());
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
-    if (const Expr *array = element->getBase()->IgnoreImpCasts(); array->getType()->isArrayType())
-      return baseVariable(array);
-  return dyn_cast<DeclRefExpr>(expression);
-}
-
 const FunctionDecl *destructorOf(QualType type) {
   const CXXRecordDecl *record =
       type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
@@ -171,7 +159,8 @@ private:
 };
 
 Program::Program(const ParsedFile &file, ArrayRef<ProjectFunction> projectFunctions)
-    : sources(file.context.getSourceManager()), projectFunctions(projectFunctions) {
+    : preprocessor(file.preprocessor), sources(file.context.getSourceManager()),
+      projectFunctions(projectFunctions) {
   for (const SourceLocation error : file.errors)
     if (error.isValid())
       errors.push_back(sources.getExpansionLoc(error));
@@ -352,13 +341,7 @@ ArrayRef<const VarDecl *> Program::assignedIn(const Stmt &statement) {
   if (!isNew)
     return variables;
   forEachPart(&statement, [&](const Stmt &part) {
-    const Expr *target = nullptr;
-    if (const auto *binary = dyn_cast<BinaryOperator>(&part);
-        binary != nullptr && binary->isAssignmentOp())
-      target = binary->getLHS();
-    if (const auto *unary = dyn_cast<UnaryOperator>(&part);
-        unary != nullptr && unary->isIncrementDecrementOp())
-      target = unary->getSubExpr();
+    const Expr *target = assignedPlace(part);
     const DeclRefExpr *name = target != nullptr ? baseVariable(target) : nullptr;
     const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
     if (variable != nullptr && !llvm::is_contained(variables, variable))

@@ -14,6 +14,7 @@ class Program {
 public:
   Program(const ParsedFile &file, llvm::ArrayRef<ProjectFunction> projectFunctions);
 
+  const clang::Preprocessor &preprocessor;
   /// The definitions that belong to the linted file, templates as instantiated, in the order of the
   /// source.
   llvm::SetVector<const clang::FunctionDecl *> functions;
@@ -37,6 +38,7 @@ public:
   const ProjectFunction *describedAs(const clang::FunctionDecl &function) const;
   /// An error check or an accessor: no loop, and only calls to its like.
   bool isSmall(const clang::FunctionDecl &definition);
+  bool hasErrors() const { return !errors.empty(); }
   bool hasErrorIn(clang::SourceRange range) const;
 
   bool isLibrary(const clang::Decl &declaration) const;

@@ -2,8 +2,10 @@
 #include "engine/evaluate/walk/Walker.h"
 
 #include "engine/evaluate/models/Ptx.h"
+#include "engine/evaluate/walk/FailingPaths.h"
 #include "engine/symbolic/Pointers.h"
 
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
@@ -34,7 +36,7 @@ bool isLoop(const Stmt &statement) {
 
 /// Code that control does not reach may still hold a label that it does.
 bool mayHoldLabel(const Stmt &statement, const Activation &active) {
-  if (isa<LabelStmt, SwitchCase>(statement))
+  if (isa<LabelStmt, SwitchCase, AttributedStmt>(statement))
     return true;
   if (isa<CompoundStmt>(statement))
     return active.switchScope != nullptr || !active.gotos.empty();
@@ -43,23 +45,23 @@ bool mayHoldLabel(const Stmt &statement, const Activation &active) {
 
 } // namespace
 
-void Walker::runBrokenCode(SiteId site) {
-  if (machine.isDevice()) {
-    machine.assume(machine.unknown(boolType));
-    machine.record(Unseen(), site);
-    return;
-  }
-  machine.runUnseenCode(site);
+SmallVector<State *, 4> Walker::parkedStates() {
+  SmallVector<State *, 4> states{&active->returned.parked};
+  if (handler != nullptr)
+    states.append({&handler->thrown.parked, &handler->suspected.parked});
+  for (auto &[label, state] : active->gotos)
+    states.push_back(&state);
+  return states;
 }
 
-SmallVector<Term, 8> Walker::parkedPaths() const {
+SmallVector<Term, 8> Walker::parkedPaths() {
   SmallVector<Term, 8> paths;
-  for (const JumpTarget *target :
-       {&active->returned, active->breakTarget, active->continueTarget, handler})
+  for (const JumpTarget *target : {active->breakTarget, active->continueTarget})
     if (target != nullptr)
       paths.push_back(target->parked.path);
-  for (const auto &[label, state] : active->gotos)
-    paths.push_back(state.path);
+  for (const State *state : parkedStates())
+    if (handler == nullptr || state != &handler->suspected.parked)
+      paths.push_back(state->path);
   return paths;
 }
 
@@ -69,13 +71,8 @@ Term Walker::executeBlock(const CompoundStmt &block, bool yieldsValue, Term slot
   SourceLocation previous = block.getLBracLoc();
   // Clang leaves no trace of a statement that it could not parse, which may have done anything.
   const auto passOverGap = [&](SourceLocation next) {
-    if (!active->hasErrors || !program.hasErrorIn({previous, next}))
-      return;
-    for (size_t index = active->returned.cleanupDepth; index < cleanups.size(); ++index)
-      machine.escape(cleanups[index].address, siteOf(next));
-    if (active->self.exists())
-      machine.escape(active->self, siteOf(next));
-    runBrokenCode(siteOf(next));
+    if (active->hasErrors && program.hasErrorIn({previous, next}))
+      passOverText({previous, next});
   };
   for (const Stmt *statement : block.body()) {
     passOverGap(statement->getBeginLoc());
@@ -114,12 +111,6 @@ void Walker::leaveFunction(SiteId site, const VarDecl *returned) {
   machine.memory.merge(active->returned.parked, machine.state);
 }
 
-void Walker::throwException() {
-  if (handler != nullptr)
-    jump(*handler, Lose::Return, 0);
-  machine.stop();
-}
-
 void Walker::executeReturn(const ReturnStmt &statement) {
   const VarDecl *inPlace = statement.getNRVOCandidate();
   if (inPlace != nullptr && active->variables.lookup(inPlace) != active->result)
@@ -132,6 +123,7 @@ void Walker::executeReturn(const ReturnStmt &statement) {
       discard(*value);
   }
   leaveFullExpression(depth);
+  noteReturn(*this, statement);
   if (isKernel(*active->function))
     machine.record(ThreadExit(), siteOf(statement));
   leaveFunction(siteOf(statement), inPlace);
@@ -154,7 +146,15 @@ void Walker::executeIf(const IfStmt &statement) {
     const Term folded = statement.isConstexpr() ? constantOf(*written) : Term();
     test = folded.exists() ? toBool(folded) : condition(*written);
   }
+  const Term before = machine.state.path;
   branch(test, [&] { execute(statement.getThen()); }, [&] { execute(statement.getElse()); });
+  // An arm that the test rules out may hold the label of a jump.
+  if (!active->gotos.empty() && (implies(before, test) || excludes(before, test))) {
+    State after = std::exchange(machine.state, State());
+    machine.stop();
+    execute(implies(before, test) ? statement.getElse() : statement.getThen());
+    machine.memory.merge(machine.state, after);
+  }
   leaveScope(depth);
 }
 
@@ -187,7 +187,8 @@ void Walker::executeSwitch(const SwitchStmt &statement) {
   JumpTarget broken{cleanups.size(), {}, std::nullopt};
   if (fallback != nullptr) {
     scope.cases[fallback] = unmatched;
-  } else if (!statement.isAllEnumCasesCovered()) {
+  } else if (!statement.isAllEnumCasesCovered() ||
+             llvm::all_of(choicesOf(value), [](Term one) { return one.is(Op::Constant); })) {
     broken.parked = machine.state;
     broken.parked.path = machine.state.path && unmatched;
   }
@@ -201,83 +202,11 @@ void Walker::executeSwitch(const SwitchStmt &statement) {
   leaveScope(depth);
 }
 
-void Walker::executeGoto(const GotoStmt &statement) {
-  const LabelDecl *label = statement.getLabel();
-  const SourceManager &sources = context.getSourceManager();
-  if (label->getStmt() == nullptr ||
-      sources.isBeforeInTranslationUnit(label->getStmt()->getBeginLoc(), statement.getBeginLoc())) {
-    // The label has made room for whatever comes back to it.
-    if (machine.isDevice())
-      machine.record(Unseen(), siteOf(statement));
-    machine.stop();
-    return;
-  }
-  // The variables that outlive the jump are those of the innermost block that holds both ends.
-  SourceLocation sharedUntil = active->function->getBody()->getBeginLoc();
-  forEachPart(active->function->getBody(), [&](const Stmt &part) {
-    const auto holds = [&](const Stmt &inner) {
-      return sources.isPointWithin(inner.getBeginLoc(), part.getBeginLoc(), part.getEndLoc());
-    };
-    if (isa<CompoundStmt>(part) && holds(statement) && holds(*label->getStmt()))
-      for (const Stmt *child : part.children())
-        if (!sources.isBeforeInTranslationUnit(statement.getBeginLoc(), child->getBeginLoc()))
-          sharedUntil = child->getBeginLoc();
-  });
-  size_t depth = cleanups.size();
-  while (depth > active->returned.cleanupDepth && cleanups[depth - 1].declaredAt.isValid() &&
-         sources.isBeforeInTranslationUnit(sharedUntil, cleanups[depth - 1].declaredAt))
-    --depth;
-  unwindTo(depth);
-  machine.memory.merge(active->gotos[label], machine.state);
-}
-
-void Walker::executeLabel(const LabelStmt &statement) {
-  if (auto *const parked = active->gotos.find(statement.getDecl()); parked != active->gotos.end()) {
-    machine.memory.merge(machine.state, parked->second);
-    active->gotos.erase(parked);
-  }
-  bool isPassed = false;
-  bool isLoopHead = false;
-  const Stmt &body = *active->function->getBody();
-  forEachPart(&body, [&](const Stmt &part) {
-    isPassed = isPassed || &part == &statement;
-    const auto *jump = dyn_cast<GotoStmt>(&part);
-    isLoopHead =
-        isLoopHead || (isPassed && jump != nullptr && jump->getLabel() == statement.getDecl());
-  });
-  if (isLoopHead) {
-    for (const VarDecl *variable : program.assignedIn(body)) {
-      if (const Term address = active->variables.lookup(variable); address.exists()) {
-        machine.escape(address, siteOf(statement));
-        machine.forget(address, terms.constant(layout.of(variable->getType()).size));
-      }
-    }
-  }
-  execute(statement.getSubStmt());
-}
-
-void Walker::executeTry(const CXXTryStmt &statement) {
-  JumpTarget thrown{cleanups.size(), {}, std::nullopt};
-  {
-    const llvm::SaveAndRestore inTry(handler, &thrown);
-    execute(statement.getTryBlock());
-  }
-  State after = std::exchange(machine.state, thrown.parked);
-  for (unsigned index = 0; index < statement.getNumHandlers() && !thrown.parked.isDead(); ++index) {
-    const Term catches =
-        index + 1 == statement.getNumHandlers() ? terms.boolean(true) : machine.unknown(boolType);
-    machine.state = thrown.parked;
-    machine.assume(catches);
-    thrown.parked.path = thrown.parked.path && !catches;
-    execute(statement.getHandler(index)->getHandlerBlock());
-    machine.memory.merge(after, machine.state);
-  }
-  machine.state = after;
-}
-
 void Walker::executeAsm(const GCCAsmStmt &statement) {
   const std::string text = statement.getAsmString();
   const StringRef code = text;
+  static const llvm::Regex readsLaneId(
+      "^[[:space:]]*mov\\.[usb]32[[:space:]]+%0,[[:space:]]*%%?laneid[;[:space:]]*$");
   InlinePtx ptx{code, {}, false, siteOf(statement), statement.getNumOutputs()};
   for (unsigned index = 0; index < statement.getNumClobbers(); ++index)
     ptx.clobbersMemory = ptx.clobbersMemory || statement.getClobber(index) == "memory";
@@ -291,7 +220,7 @@ void Walker::executeAsm(const GCCAsmStmt &statement) {
       continue;
     Term value = machine.unknown(*type);
     machine.explain(value, {Origin::Assembly, ptx.site});
-    if (machine.isDevice() && code.contains("laneid") && code.ltrim().starts_with("mov"))
+    if (machine.isDevice() && readsLaneId.match(code))
       value = cast(machine.walk().threads.lane(), *type);
     machine.store(place, value);
   }
@@ -306,8 +235,10 @@ void Walker::execute(const Stmt *statement) {
   if (statement == nullptr || (machine.state.isDead() && !mayHoldLabel(*statement, *active)))
     return;
   step();
-  if (const auto *expression = dyn_cast<Expr>(statement))
+  if (const auto *expression = dyn_cast<Expr>(statement)) {
+    wholeStatement = expression;
     return discard(*expression);
+  }
   if (isLoop(*statement))
     return executeLoop(*statement);
   switch (statement->getStmtClass()) {
@@ -321,7 +252,7 @@ void Walker::execute(const Stmt *statement) {
     return;
   case Stmt::AttributedStmtClass: {
     const auto &hinted = *cast<AttributedStmt>(statement);
-    if (isLoop(*hinted.getSubStmt()))
+    if (isLoop(*hinted.getSubStmt()) && !machine.state.isDead())
       return executeLoop(*hinted.getSubStmt(), unrollLimitOf(*this, hinted));
     return execute(hinted.getSubStmt());
   }
@@ -359,7 +290,7 @@ void Walker::execute(const Stmt *statement) {
   case Stmt::NullStmtClass:
     return;
   default:
-    return runBrokenCode(siteOf(*statement));
+    return passOverText(statement->getSourceRange());
   }
 }
 

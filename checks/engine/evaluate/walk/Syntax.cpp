@@ -37,6 +37,31 @@ StringRef ownerOf(const FunctionDecl &function) {
   return method != nullptr ? method->getParent()->getName() : StringRef();
 }
 
+const CXXRecordDecl *definedClass(QualType type) {
+  const CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() && !record->isInvalidDecl()
+             ? record->getDefinition()
+             : nullptr;
+}
+
+const DeclRefExpr *baseVariable(const Expr *expression) {
+  expression = expression->IgnoreParens();
+  if (const auto *member = dyn_cast<MemberExpr>(expression);
+      member != nullptr && !member->isArrow())
+    return baseVariable(member->getBase());
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
+    if (const Expr *array = element->getBase()->IgnoreImpCasts(); array->getType()->isArrayType())
+      return baseVariable(array);
+  return dyn_cast<DeclRefExpr>(expression);
+}
+
+const Expr *assignedPlace(const Stmt &code) {
+  if (const auto *binary = dyn_cast<BinaryOperator>(&code))
+    return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+  const auto *unary = dyn_cast<UnaryOperator>(&code);
+  return unary != nullptr && unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
+}
+
 void forEachPart(const Stmt *statement, llvm::function_ref<void(const Stmt &)> visit) {
   if (statement == nullptr)
     return;

@@ -15,6 +15,12 @@ std::string fullNameOf(const clang::NamedDecl &declaration);
 StatusKind statusKindOf(clang::QualType type);
 /// Without template arguments. Empty for a function that is no member.
 llvm::StringRef ownerOf(const clang::FunctionDecl &function);
+/// Null unless the type is a class whose definition parsed.
+const clang::CXXRecordDecl *definedClass(clang::QualType type);
+/// The variable that an lvalue is, or is a member or element of.
+const clang::DeclRefExpr *baseVariable(const clang::Expr *expression);
+/// What an assignment, increment or decrement changes; null for other code.
+const clang::Expr *assignedPlace(const clang::Stmt &code);
 void forEachPart(const clang::Stmt *statement, llvm::function_ref<void(const clang::Stmt &)> visit);
 
 } // namespace warplint

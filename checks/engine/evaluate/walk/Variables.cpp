@@ -3,6 +3,7 @@
 
 #include "engine/evaluate/walk/Evaluate.h"
 #include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Polynomial.h"
 #include "engine/symbolic/Rewrite.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -96,7 +97,7 @@ void Walker::presetContents(const VarDecl &variable, ObjectId object) {
   const Nesting quiet(machine.muted);
   Activation outside;
   const llvm::SaveAndRestore caller(active, &outside);
-  const llvm::SaveAndRestore<JumpTarget *> noHandler(handler, nullptr);
+  const llvm::SaveAndRestore<TryScope *> noHandler(handler, nullptr);
   const llvm::SaveAndRestore unseen(machine.hasRunUnseenCode);
   const llvm::SaveAndRestore path(machine.state, State());
   const llvm::SaveAndRestore space(machine.trace.objects[object].space, Space::Local);
@@ -154,7 +155,7 @@ Term Walker::staticAddress(const VarDecl &declared) {
   statics[key] = address;
   if (isDynamicShared)
     dynamicShared = address;
-  if (isKnown && !variable.isInvalidDecl())
+  if (isKnown && !isBroken(variable))
     presetContents(variable, id);
   Region &region = machine.memory.region(id);
   region.isWatched = space == Space::Managed;
@@ -202,9 +203,9 @@ Term Walker::addressOf(const ValueDecl &declaration) {
     // A constant of an enclosing function, or a variable whose declaration a jump passed over.
     address =
         machine.newVariable(declaration.getNameAsString(), layout.of(declaration.getType()), 0);
-    if (variable != nullptr && variable->isConstexpr() && variable->hasInit()) {
+    if (variable != nullptr && variable->isConstexpr() && variable->hasInit() &&
+        !isBroken(*variable))
       presetContents(*variable, address.object());
-    }
   }
   return active->variables[&declaration] = address;
 }
@@ -215,14 +216,18 @@ Term Walker::evaluateMember(const MemberExpr &member) {
   const auto *field = dyn_cast<FieldDecl>(&declaration);
   if (field == nullptr) {
     const auto *enumerator = dyn_cast<EnumConstantDecl>(&declaration);
-    return enumerator != nullptr
-               ? terms.constant(enumerator->getInitVal().getExtValue(),
-                                layout.of(member.getType()).scalar.value_or(intType))
-               : addressOf(declaration);
+    if (enumerator == nullptr)
+      return addressOf(declaration);
+    const ScalarType type = layout.of(member.getType()).scalar.value_or(intType);
+    return isBroken(*enumerator) ? machine.unknown(type)
+                                 : terms.constant(enumerator->getInitVal().getExtValue(), type);
   }
-  if (field->isBitField())
-    return machine.newVariable({}, layout.of(field->getType()), 0, Lifetime::Dynamic);
   const Term address = advance(base, layout.offsetOf(*field));
+  if (field->isBitField()) {
+    const Term standIn = machine.newVariable({}, layout.of(field->getType()), 0, Lifetime::Dynamic);
+    bitFields[standIn] = {address, layout.bytesOf(*field)};
+    return standIn;
+  }
   return field->getType()->isReferenceType() ? machine.peek(address, pointerType) : address;
 }
 
@@ -239,8 +244,10 @@ Term Walker::evaluateSubscript(const ArraySubscriptExpr &element) {
       base[0].is(Op::Constant) && isa<MemberExpr>(element.getBase()->IgnoreImpCasts())) {
     auto &arrays = machine.memory.region(base.object()).arrays;
     const auto begin = static_cast<int64_t>(base[0]->value);
-    if (const std::pair bytes(begin, begin + array.size); !llvm::is_contained(arrays, bytes))
-      arrays.push_back(bytes);
+    const Wide anchor = Polynomial(base[0] + (toOffset(index) * stride)).constantPart();
+    const MemberArray member{begin, begin + array.size, static_cast<int64_t>(anchor), stride};
+    if (!llvm::is_contained(arrays, member))
+      arrays.push_back(member);
   }
   return advance(base, toOffset(index) * stride);
 }
@@ -264,18 +271,30 @@ void Walker::nameValue(Term value, const std::string &name) {
   }
 }
 
-/// A static that is initialised on first use may be anything later on, so the initialiser is walked
-/// for its events, and what it allocates is the variable's for good.
+/// A static that is initialised on first use is so once in a walk. What it allocates is the
+/// variable's for good, and if anything changes it, it may be anything from the start.
 void Walker::declareStatic(const VarDecl &variable) {
   if (!isInitializedOnFirstUse(variable))
     return;
   const Term address = staticAddress(variable);
-  const size_t depth = cleanups.size();
-  initialize(address, variable.getType(), *variable.getInit());
-  leaveFullExpression(depth);
-  machine.escape(address, siteOf(variable.getLocation()));
-  if (program.isEverModified(variable) && !variable.getType().isConstant(context))
-    machine.forget(address);
+  Term &known = initializedFlags[address];
+  if (!known.exists()) {
+    known = machine.newVariable({}, layout.of(context.BoolTy), 0, Lifetime::Static);
+    Region &region = machine.memory.region(known.object());
+    region.initial = llvm::makeIntrusiveRefCnt<Contents>();
+    region.initial->put({0, 1, terms.boolean(false)});
+  }
+  const Term flag = known;
+  const auto initializeOnce = [&] {
+    const size_t depth = cleanups.size();
+    initialize(address, variable.getType(), *variable.getInit());
+    leaveFullExpression(depth);
+    machine.poke(flag, terms.boolean(true));
+    machine.escape(address, siteOf(variable.getLocation()));
+    if (program.isEverModified(variable) && !variable.getType().isConstant(context))
+      machine.forget(address);
+  };
+  branch(machine.peek(flag, boolType), [] {}, initializeOnce);
 }
 
 void Walker::declare(const VarDecl &variable) {
@@ -284,7 +303,7 @@ void Walker::declare(const VarDecl &variable) {
     return;
   }
   const QualType type = variable.getType();
-  const Expr *value = variable.isInvalidDecl() ? nullptr : variable.getInit();
+  const Expr *value = isBroken(variable) ? nullptr : variable.getInit();
   const size_t depth = cleanups.size();
   if (type->isReferenceType()) {
     const Term referent = value != nullptr ? evaluate(*value) : machine.unknown(pointerType);

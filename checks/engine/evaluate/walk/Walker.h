@@ -5,6 +5,7 @@
 #include "engine/evaluate/models/Launcher.h"
 #include "engine/evaluate/walk/Layout.h"
 #include "engine/evaluate/walk/Program.h"
+#include "engine/evaluate/walk/SideEffects.h"
 #include "engine/evaluate/walk/Sites.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -28,6 +29,27 @@ struct JumpTarget {
   State parked;
   /// Allocations from this one on were made inside, and may be lost by the jump.
   std::optional<size_t> firstAllocation;
+};
+
+struct TryScope {
+  JumpTarget thrown;
+  /// Where code out of sight may have thrown. The walk goes on from those places as well, and the
+  /// handlers run from here in silence, only for what they do to values.
+  JumpTarget suspected;
+  Term suspicion;
+  /// Holds a pointer to the exception.
+  Term exception;
+};
+
+struct Subobject {
+  const clang::CXXRecordDecl *record = nullptr;
+  Term address;
+};
+
+struct DynamicType {
+  Subobject whole;
+  /// A base of the whole, while that base is being constructed or destroyed.
+  Subobject current;
 };
 
 struct SwitchScope {
@@ -65,11 +87,12 @@ public:
   Launcher launcher{machine};
   Layout layout{context};
   Sites sites;
+  SideEffectIndex sideEffects{program};
 
   Activation *active = nullptr;
   std::vector<Cleanup> cleanups;
   /// The innermost `try`; null where a throw ends the program or leaves the walk.
-  JumpTarget *handler = nullptr;
+  TryScope *handler = nullptr;
   llvm::DenseSet<const clang::FunctionDecl *> entered;
 
   // Walker.cpp: starting and ending a walk, and its budget.
@@ -143,13 +166,22 @@ public:
   Term buildClosure(const clang::LambdaExpr &lambda, Term slot);
   Term evaluateNew(const clang::CXXNewExpr &allocation);
   void evaluateDelete(const clang::CXXDeleteExpr &deletion);
-  void destroy(Term address, clang::QualType type, SiteId site);
-  void destroyMembers(const clang::CXXRecordDecl &record, Term address, SiteId site);
+  void destroy(Term address, clang::QualType type, SiteId site, bool isWhole = true);
   /// Runs the cleanups above `depth` on the current path, and leaves them registered for others.
   void unwindTo(size_t depth, const clang::VarDecl *returned = nullptr);
   void leaveScope(size_t depth);
   void leaveFullExpression(size_t depth);
-  const clang::CXXRecordDecl *dynamicTypeOf(Term address) const;
+
+  // Hierarchy.cpp
+
+  Term baseAt(Term address, const clang::CXXRecordDecl &derived,
+              const clang::CXXBaseSpecifier &base);
+  /// No term if it is no base.
+  Term baseWithin(Term address, const clang::CXXRecordDecl &derived,
+                  const clang::CXXRecordDecl &base);
+  Term convertToBase(Term address, const clang::CastExpr &conversion);
+  Term convertToDerived(Term address, const clang::CastExpr &conversion);
+  void setDynamicType(Term address, const clang::CXXRecordDecl &record, bool isWhole);
 
   // Owners.cpp: `std::unique_ptr` with a deleter of the program's own.
   /// Carries out a constructor, `reset` or an assignment. False if the call is none of those.
@@ -169,6 +201,24 @@ public:
   Term enter(const clang::FunctionDecl &function, Term self, llvm::ArrayRef<Argument> arguments,
              Term slot, SiteId site);
   Argument objectArgument(Term address, clang::QualType type, SiteId site);
+  /// By the models, or as code out of sight.
+  Term callUnentered(const clang::FunctionDecl &callee, std::optional<Argument> self,
+                     llvm::ArrayRef<Argument> arguments, Term slot, SiteId site);
+  Term callOutOfSight(clang::QualType result, std::optional<Argument> self,
+                      llvm::ArrayRef<Argument> arguments, Term slot, SiteId site);
+
+  // Dispatch.cpp
+
+  Term callThroughPointer(const clang::CallExpr &call, Term slot);
+  Term callVirtual(const clang::CXXMethodDecl &method, const Argument &self,
+                   llvm::ArrayRef<Argument> arguments, Term slot, SiteId site);
+
+  // Callbacks.cpp
+
+  void runCallbacks(const clang::FunctionDecl &library, const Call &call);
+  /// For the elements that a function or a class of the library makes and ends.
+  void runSpecialMembers(const clang::NamedDecl &library);
+  void forgetGlobalsOf(const SideEffects &effects);
 
   // Statements.cpp
 
@@ -178,9 +228,26 @@ public:
   void jump(JumpTarget &target, Lose::Way way, SiteId site,
             const clang::VarDecl *returned = nullptr);
   void leaveFunction(SiteId site, const clang::VarDecl *returned = nullptr);
-  void throwException();
-  /// Stands for code that did not parse.
-  void runBrokenCode(SiteId site);
+  /// Those that jumps out of the current statement are parked in, but for `break` and `continue`.
+  llvm::SmallVector<State *, 4> parkedStates();
+
+  // BrokenCode.cpp
+
+  /// For source of which the tree has nothing, or nothing that the walk knows.
+  void passOverText(clang::SourceRange range);
+  Term evaluateBroken(const clang::Expr &expression, Term slot);
+  bool isBroken(const clang::VarDecl &variable) const;
+  bool isBroken(const clang::EnumConstantDecl &enumerator) const;
+  bool namesBrokenConstant(const clang::Stmt &constant);
+
+  // Exceptions.cpp
+
+  /// With no term, of something unknown.
+  void throwException(Term exception = {});
+  /// After a call that may or may not have thrown.
+  void suspectThrow();
+  void evaluateThrow(const clang::CXXThrowExpr &expression);
+  llvm::DenseMap<ObjectId, clang::QualType> thrownTypes;
 
   // Loop.cpp
 
@@ -197,11 +264,21 @@ private:
   void presetContents(const clang::VarDecl &variable, ObjectId object);
   Term capturedAddress(const clang::ValueDecl &declaration);
   void declareStatic(const clang::VarDecl &variable);
-  bool shouldEnter(const clang::FunctionDecl &definition);
+  bool shouldEnter(const clang::FunctionDecl &definition, SiteId site);
   Term callModel(const clang::FunctionDecl *callee, Call &call);
-  Term callThroughPointer(const clang::CallExpr &call, Term slot);
+  void runCallable(clang::QualType type, const Argument &argument, SiteId site);
+  void runClosure(const clang::CXXRecordDecl &closure, Term address, SiteId site);
+  void runAsCallback(const clang::FunctionDecl &function, SiteId site);
+  void runHandlers(const clang::CXXTryStmt &statement, Term slot);
+  void destroyMembers(const clang::CXXRecordDecl &record, Term address, SiteId site, bool isWhole);
+  Term evaluateAssignment(const clang::BinaryOperator &operation);
+  /// Gives the place that holds the result.
+  Term assign(const clang::Expr &target, const Place &place, Term value);
   /// These change whenever a jump leaves the current statement.
-  llvm::SmallVector<Term, 8> parkedPaths() const;
+  llvm::SmallVector<Term, 8> parkedPaths();
+  void runBrokenCode(SiteId site, bool mayBeGuard);
+  void abandonJumps(SiteId site);
+  void makeRoomForReturn(const clang::LabelStmt &label);
   void executeIf(const clang::IfStmt &statement);
   void executeSwitch(const clang::SwitchStmt &statement);
   void executeReturn(const clang::ReturnStmt &statement);
@@ -217,7 +294,18 @@ private:
   Term dynamicShared;
   llvm::DenseMap<const clang::FunctionDecl *, Term> functionPointers;
   llvm::DenseMap<ObjectId, const clang::FunctionDecl *> functionObjects;
-  llvm::DenseMap<Term, const clang::CXXRecordDecl *> dynamicTypes;
+  /// By the address of each subobject that has a vtable.
+  llvm::DenseMap<Term, DynamicType> dynamicTypes;
+  /// For a bit-field's stand-in, the bytes that really hold it.
+  llvm::DenseMap<Term, std::pair<Term, int64_t>> bitFields;
+  /// For a static that is initialised on first use, the flag that says that it was.
+  llvm::DenseMap<Term, Term> initializedFlags;
+  /// The exception that the innermost running handler has.
+  Term caught;
+  bool isSuspecting = false;
+  /// The expression that is being run as a statement.
+  const clang::Expr *wholeStatement = nullptr;
+  llvm::DenseMap<const clang::ValueDecl *, bool> brokenConstants;
   llvm::DenseMap<const clang::Expr *, Term> constants;
   llvm::DenseMap<const TypeInfo *, Term> typeDescriptions;
   llvm::DenseSet<const clang::FunctionDecl *> costlyFunctions;
