@@ -3,6 +3,7 @@ project(warplint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLINT_TESTS "Build the tests" OFF)
+option(WARPLINT_SANITIZE "Build with assertions, ASan and UBSan" OFF)
 option(WARPLINT_PROBE_ONLY "Build only warplint-probe, which needs neither LLVM nor Z3" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -18,6 +19,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 # libstdc++ 12 deprecates a function that its own std::stable_sort calls.
 add_compile_options(-U__DEPRECATED)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+if(WARPLINT_SANITIZE)
+  include(cmake/Sanitizers.cmake)
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)

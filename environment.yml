@@ -12,6 +12,7 @@ dependencies:
   - clangxx=22
   - cli11
   - cmake>=3.22
+  - compiler-rt=22
   - flake8
   - gtest
   - libxml2-devel

@@ -8,7 +8,12 @@ target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_
 target_link_libraries(unit_tests PRIVATE warplint_project warplint_checks warplint_probe
                                          GTest::gtest_main)
 
+add_executable(oracle_judge oracle/Judge.cpp)
+set_target_properties(oracle_judge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(oracle_judge PRIVATE warplint_frontend)
+target_link_options(oracle_judge PRIVATE LINKER:--build-id)
+
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --show-unsupported
                           --param build=${PROJECT_BINARY_DIR} --param tools=${LLVM_TOOLS_DIR}
-                          ${CMAKE_CURRENT_SOURCE_DIR})
+                          --param sanitizers=${WARPLINT_SANITIZE} ${CMAKE_CURRENT_SOURCE_DIR})

@@ -30,6 +30,7 @@ for name in os.environ:
 config.substitutions += [
     ("%verify", f"{sys.executable} {here / 'verify.py'}"),
     ("%exits", f"{sys.executable} {here / 'exits.py'}"),
+    ("%clangxx", str(Path(tools) / "clang++")),
     ("%python", sys.executable),
     ("%root", str(here.parent)),
     ("%build", str(build)),
@@ -39,6 +40,8 @@ config.substitutions += [
 doctor = subprocess.run([build / "bin/warplint", "doctor", here / "data"], capture_output=True)
 if b"toolkit     CUDA" in doctor.stdout:
     config.available_features.add("toolkit")
+if lit_config.params.get("sanitizers") == "ON":
+    config.available_features.add("sanitizers")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if shutil.which("nvcc") and b"GPU         NVIDIA" in doctor.stdout:

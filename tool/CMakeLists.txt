@@ -25,12 +25,15 @@ target_link_libraries(warplint_project PUBLIC warplint_cuda warplint_finding llv
                                        PRIVATE nlohmann_json::nlohmann_json
                                                $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}>)
 
-file(GLOB sources CONFIGURE_DEPENDS cache/*.cpp frontend/*.cpp report/*.cpp run/*.cpp lsp/*.cpp
-     cli/*.cpp)
-add_executable(warplint ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Resources.cpp)
-target_compile_definitions(warplint PRIVATE WARPLINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warplint PRIVATE warplint_checks warplint_evaluate warplint_project
-                                       CLI11::CLI11 nlohmann_json::nlohmann_json)
+file(GLOB frontend_sources CONFIGURE_DEPENDS cache/*.cpp frontend/*.cpp)
+add_library(warplint_frontend STATIC ${frontend_sources} ${CMAKE_CURRENT_BINARY_DIR}/Resources.cpp)
+target_compile_definitions(warplint_frontend PUBLIC WARPLINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warplint_frontend PUBLIC warplint_evaluate warplint_project
+                                               nlohmann_json::nlohmann_json)
+
+file(GLOB sources CONFIGURE_DEPENDS report/*.cpp run/*.cpp lsp/*.cpp cli/*.cpp)
+add_executable(warplint ${sources})
+target_link_libraries(warplint PRIVATE warplint_checks warplint_frontend CLI11::CLI11)
 # The cache tells builds apart by their ID.
 target_link_options(warplint PRIVATE LINKER:--build-id)
 add_dependencies(warplint warplint-probe)

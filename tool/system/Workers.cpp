@@ -55,7 +55,9 @@ void limit(int resource, rlim_t most) {
   if (isNested)
     perform(task);
   limit(RLIMIT_CORE, 0);
-  limit(RLIMIT_DATA, (limits.memoryMiB << 20) + stackBytes);
+  // AddressSanitizer reserves terabytes.
+  if (!LLVM_ADDRESS_SANITIZER_BUILD)
+    limit(RLIMIT_DATA, (limits.memoryMiB << 20) + stackBytes);
   // A write past a file size limit must fail, as one to a full disk does.
   signal(SIGXFSZ, SIG_IGN);
   mallopt(M_ARENA_MAX, 1);
