@@ -27,7 +27,7 @@ struct Provenance {
   Harm harm = Harm::Fault;
   Ground ground = Ground::Fixed;
   /// The name of the exemption that made it no more than advice, if any.
-  std::string_view exemption = {};
+  std::string_view exemption;
 
   /// The same, resting on `more` as well.
   Provenance restingOn(Ground more) const { return {harm, std::max(ground, more), exemption}; }

@@ -26,7 +26,7 @@ struct Surplus {
   /// How the grid was sized, unless the fault needs no input to be chosen.
   std::optional<Rounding> rounding;
   /// What the fault depends on: the grid, the address and the size of the buffer.
-  std::vector<Term> sizes = {};
+  std::vector<Term> sizes;
 };
 
 /// A witness that the access passes the end of a buffer whose size is known, or, where it is not,

@@ -95,7 +95,7 @@ std::optional<Reason> Bounds::simulate(const Launch &launch) {
   if (llvm::none_of(kernel.all<Access>(), [&](const Access &access) { return isOpen(access); }))
     return Reason{Reason::Opaque, "the size of its buffer is out of sight"};
   if (session.work > mostWork) {
-    const Reason cap{Reason::Cap, "the file's steps for simulating bounds were used up"};
+    Reason cap{Reason::Cap, "the file's steps for simulating bounds were used up"};
     answers.push_back({launch.site, cap});
     return cap;
   }

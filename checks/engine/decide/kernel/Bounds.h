@@ -20,7 +20,7 @@ struct Unguarded {
   unsigned axis = 0;
   unsigned guardedAxis = 0;
   /// Without: more such accesses, on other lines.
-  std::vector<const Access *> others = {};
+  std::vector<const Access *> others;
 };
 
 struct Overrun {

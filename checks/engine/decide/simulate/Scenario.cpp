@@ -171,7 +171,8 @@ private:
   /// The variables that count the launch's data: they reach the kernel, size one of its buffers, or
   /// are what the grid divides up. What it divides them by only tunes the launch.
   llvm::DenseSet<Term> dataSizes() const {
-    std::vector<Term> counts(sizes.begin() + launch.block.size() + launch.grid.size(), sizes.end());
+    std::vector<Term> counts =
+        llvm::ArrayRef(sizes).drop_front(launch.block.size() + launch.grid.size());
     if (!counts.empty() && counts.back() == launch.sharedBytes)
       counts.pop_back();
     std::vector<Term> units;
