@@ -57,7 +57,7 @@ Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch
       return Violated<InvalidShape>{{limit, std::move(*values)}, {Harm::Fault, ground}};
     const auto isZeroChoice = [](Term choice) { return choice.equals(0); };
     if (ground != Ground::Fixed && llvm::any_of(choicesOf(withoutCasts(value)), isZeroChoice) &&
-        find(isZero))
+        !excludes(launch.condition, isZero))
       doubts.add(exempt(Exemption::ZeroDefault));
     doubtUnlessExcluded(launch, isOver || isZero, doubts);
   }
