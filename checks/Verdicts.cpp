@@ -17,12 +17,14 @@ std::string describeExemption(std::string_view name) {
 }
 
 /// One remark for all of a sort, so that a file has few.
-void addFolded(FileSummary &summary, const char *what, std::vector<PlacedVerdict> unknowns) {
+void addFolded(FileSummary &summary, const char *what, std::vector<PlacedVerdict> unknowns,
+               bool isCode = false) {
   mergeVerdicts(unknowns);
   llvm::append_range(summary.unknowns, unknowns);
-  // Code that did not parse is among the file's reasons already.
+  // Code that did not parse is among the file's reasons already, and most files call a library.
   llvm::erase_if(unknowns, [&](const PlacedVerdict &one) {
-    return one.kind == kindNames[Reason::Unparsed] ||
+    return (isCode && one.kind != kindNames[Reason::Cap]) ||
+           one.kind == kindNames[Reason::Unparsed] ||
            llvm::is_contained(summary.remarks, one.reason);
   });
   if (unknowns.empty())
@@ -127,7 +129,7 @@ void VerdictList::summarise(FileSummary &summary) const {
     if (origin.kind == Origin::Limit && !trace.sites[origin.site].isInLibrary)
       limits.push_back({Reason::Cap, "a value " + std::string(origin.phrase), origin.site});
   addFolded(summary, "some work was skipped", placed(skipped));
-  addFolded(summary, "some code was passed over", placed(gaps));
+  addFolded(summary, "some code was passed over", placed(gaps), /*isCode=*/true);
   addFolded(summary, "not all values are known", placed(limits));
   addFolded(summary, "a check left a question open", capped);
   mergeVerdicts(summary.unknowns);

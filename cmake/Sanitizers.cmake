@@ -1,6 +1,6 @@
 # A build with assertions, AddressSanitizer and UndefinedBehaviorSanitizer, in which any report
 # ends the process.
-add_compile_options(-O1 -gline-tables-only -UNDEBUG -fno-omit-frame-pointer
+add_compile_options(-O0 -gline-tables-only -UNDEBUG -fno-omit-frame-pointer
                     -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=address,undefined)
 

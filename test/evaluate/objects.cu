@@ -3,6 +3,7 @@
 #include "show.h"
 #include <algorithm>
 #include <functional>
+#include <iostream>
 #include <memory>
 #include <thread>
 #include <vector>
@@ -120,4 +121,14 @@ void odds() {
     unsigned low : 3;
   } bits{};
   SHOW(bits.low = 2048); // CHECK-NEXT: grid (load(unknown
+}
+
+// CHECK-LABEL: function printing
+void describe(const int *threads);
+void printing() {
+  int threads = 0;
+  describe(&threads);
+  threads = 64;
+  std::cout << "threads: " << threads << '\n';
+  SHOW(threads); // CHECK-NEXT: grid (64,
 }

@@ -88,9 +88,20 @@ Term Memory::pointerFor(Term opaque) {
     object.foundAt = terms.pointer(bytesOwner[opaque[0]], opaque[1]);
   const ObjectId id =
       create(std::move(object), Lifetime::Static, origin, terms.symbol(boolType, origin));
-  for (const Term load : partsOf(opaque, ~Traits{0}, [](Term part) { return part.is(Op::Load); }))
-    if (const auto owner = bytesOwner.find(load[0]); owner != bytesOwner.end())
-      regions[id].foundIn.push_back(owner->second);
+  for (const Term load : partsOf(opaque, ~Traits{0}, [](Term part) { return part.is(Op::Load); })) {
+    const auto owner = bytesOwner.find(load[0]);
+    if (owner == bytesOwner.end())
+      continue;
+    regions[id].foundIn.push_back(owner->second);
+    // What is read from an opaque object may have been read from any that it stands for.
+    for (const ObjectId alias : aliasesOf(owner->second)) {
+      if (!llvm::is_contained(regions[id].foundIn, alias))
+        regions[id].foundIn.push_back(alias);
+      if (const Contents *contents = contentsOf(current, alias))
+        for (const Cell &cell : contents->cells)
+          hide(alias, cell.value);
+    }
+  }
   if (opaque.has(trait::address))
     standFor(id, opaque);
   return opaquePointers[opaque] = terms.pointer(id);

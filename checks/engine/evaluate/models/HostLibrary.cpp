@@ -131,6 +131,12 @@ Term callHostLibrary(Machine &machine, const Call &call) {
   if (isGivenCudaObject || (mayWait && callee.model == nullptr))
     noteUnmodelled(machine, callee.name, call.site);
 
+  // A stream's operators give the stream back.
+  if (call.returnsReference && call.library == Library::Standard &&
+      llvm::is_contained({"operator<<", "operator>>"}, call.name))
+    if (const Argument &stream = call.self ? *call.self : call.arguments[0];
+        stream.type == call.resultType)
+      return stream.value;
   const bool isMath =
       !values.empty() && llvm::all_of(values, [](Term one) { return one.isReal(); });
   if (isMath && call.resultType->scalar && !call.returnsReference && !call.self)

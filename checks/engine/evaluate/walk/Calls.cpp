@@ -1,11 +1,7 @@
-// Calls: into the program's own functions, which are entered, and into libraries, which are
-// modelled.
+// Evaluates a call's arguments, and enters the function if the walk can.
 #include "engine/evaluate/walk/Walker.h"
 
-#include "engine/evaluate/models/CudaApi.h"
-#include "engine/evaluate/models/ProjectFunctions.h"
 #include "engine/evaluate/walk/FailingPaths.h"
-#include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
 
 #include <clang/Lex/Lexer.h>
@@ -20,27 +16,6 @@ namespace {
 constexpr unsigned deepestCall = 48;
 /// A function that has nothing to do with CUDA and took longer than this is not entered again.
 constexpr uint64_t costlySteps = 20'000;
-
-void describeClass(Call &call, Layout &layout, const CXXRecordDecl &record) {
-  call.ownerType = &layout.of(record.getASTContext().getCanonicalTagType(&record));
-  const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
-  if (instance == nullptr)
-    return;
-  for (const TemplateArgument &argument : llvm::reverse(instance->getTemplateArgs().asArray()))
-    if (argument.getKind() == TemplateArgument::Type)
-      call.element = &layout.of(argument.getAsType());
-}
-
-Call describeCall(Layout &layout, QualType result, ArrayRef<Argument> arguments, Term slot,
-                  SiteId site) {
-  Call call;
-  call.arguments.assign(arguments.begin(), arguments.end());
-  call.returnsReference = result->isReferenceType();
-  call.resultType = &layout.of(result.getNonReferenceType());
-  call.resultSlot = slot;
-  call.site = site;
-  return call;
-}
 
 /// `p`, for `n * sizeof(p)` with a pointer `p`.
 const Expr *measuredPointerIn(const Expr &size) {
@@ -67,59 +42,12 @@ bool differsOnHost(const FunctionDecl &definition) {
              .contains("__CUDA_ARCH__");
 }
 
-/// An exit status that comes from a failed call is a failure, whatever number it is.
-Term successOf(Term exitStatus) {
-  return forAll(equal(exitStatus, 0), [](Term atom) { return atom.has(trait::status); });
-}
-
-bool mayThrow(const FunctionDecl &function) {
-  const auto *type = function.getType()->getAs<FunctionProtoType>();
-  return !function.isExternC() && function.getBuiltinID() == 0 && type != nullptr &&
-         !isa<CXXDestructorDecl>(function) &&
-         (isUnresolvedExceptionSpec(type->getExceptionSpecType()) || !type->isNothrow());
-}
-
-bool holdsOpaquePointer(Machine &machine, Term result, const Call &call) {
-  const auto isOpaque = [](Term pointer) {
-    return pointer.isAddress() && pointer.hasDirectly(trait::opaque);
-  };
-  if (!call.resultSlot.exists())
-    return isOpaque(result);
-  return llvm::any_of(call.resultType->leaves, [&](const Leaf &leaf) {
-    return leaf.type == pointerType &&
-           isOpaque(machine.peek(advance(call.resultSlot, leaf.offset), pointerType));
-  });
-}
-
 /// A deleter is a destructor in all but name.
 bool isDeleter(const FunctionDecl &function) {
   return function.getOverloadedOperator() == OO_Delete ||
          (function.getOverloadedOperator() == OO_Call && function.getNumParams() == 1 &&
           function.getParamDecl(0)->getType()->isPointerType() &&
           function.getReturnType()->isVoidType());
-}
-
-ParameterKind kindOf(QualType type) {
-  const QualType value = type.getNonReferenceType();
-  const QualType target = type->getPointeeType();
-  if (!target.isNull() && target->isPointerType() && !target.isConstQualified())
-    return ParameterKind::PointerPlace;
-  if (statusKindOf(value) != StatusKind::None)
-    return ParameterKind::Status;
-  if (!value->isPointerType())
-    return value->isIntegerType() ? ParameterKind::Number : ParameterKind::Other;
-  const RecordDecl *handle = value->getPointeeType()->getAsRecordDecl();
-  const StringRef name = handle != nullptr ? handle->getName() : "";
-  if (name == "CUstream_st" || name == "CUevent_st")
-    return name == "CUstream_st" ? ParameterKind::Stream : ParameterKind::Event;
-  return ParameterKind::Pointer;
-}
-
-SmallVector<ParameterKind> parameterKindsOf(const FunctionDecl &function) {
-  SmallVector<ParameterKind> kinds;
-  for (const ParmVarDecl *parameter : function.parameters())
-    kinds.push_back(kindOf(parameter->getType()));
-  return kinds;
 }
 
 } // namespace
@@ -274,82 +202,6 @@ bool Walker::shouldEnter(const FunctionDecl &definition, SiteId site) {
   return true;
 }
 
-Term Walker::callModel(const FunctionDecl *callee, Call &call) {
-  if (callee == nullptr || !program.isLibrary(*callee)) {
-    if (!machine.isDevice())
-      return callUnseen(machine, call);
-    if (call.self)
-      call.arguments.push_back(*call.self);
-    for (const Argument &argument : call.arguments) {
-      machine.escape(argument.value, call.site);
-      if (argument.isWritable)
-        machine.forgetReachable(argument.value);
-      else
-        machine.forgetPointees(argument.value);
-    }
-    machine.record(Unseen(), call.site);
-    machine.forgetSharedData();
-    return unknownResult(machine, call);
-  }
-  if (call.library == Library::Cuda)
-    return callCudaApi(machine, launcher, call);
-  for (const auto model : {callCommon, callContainer})
-    if (const Term result = model(machine, call); result.exists())
-      return result;
-  if (machine.isDevice())
-    return callDeviceLibrary(machine, call);
-  if (call.is(model::Host::Exits))
-    machine.findLost(0, Lose::ProgramExit, call.site, successOf(call.arguments[0].value));
-  const Term result = callHostLibrary(machine, call);
-  return call.status != StatusKind::None ? produceStatus(machine, call) : result;
-}
-
-Term Walker::callOutOfSight(QualType result, std::optional<Argument> self,
-                            ArrayRef<Argument> arguments, Term slot, SiteId site) {
-  Call call = describeCall(layout, result, arguments, slot, site);
-  call.self = self;
-  const Term value = callModel(nullptr, call);
-  machine.explain(value, {Origin::Call, site});
-  suspectThrow();
-  return value;
-}
-
-Term Walker::callUnentered(const FunctionDecl &callee, std::optional<Argument> self,
-                           ArrayRef<Argument> arguments, Term slot, SiteId site) {
-  Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
-  call.self = self;
-  call.name = callee.getNameAsString();
-  call.owner = ownerOf(callee);
-  call.callee = &program.calleeOf(callee);
-  call.library = call.callee->library;
-  call.status = statusKindOf(callee.getReturnType());
-  call.isConstructor = isa<CXXConstructorDecl>(callee);
-  if (const auto *method = dyn_cast<CXXMethodDecl>(&callee)) {
-    describeClass(call, layout, *method->getParent());
-    call.isMove = method->isMoveAssignmentOperator() ||
-                  (call.isConstructor && cast<CXXConstructorDecl>(method)->isMoveConstructor());
-  }
-  if (machine.state.isDead())
-    return unknownResult(machine, call);
-  if (!program.isLibrary(callee) && callee.hasBody() && !machine.isDevice())
-    forgetGlobalsOf(sideEffects.of(callee));
-  else if (program.isLibrary(callee) && call.library != Library::Cuda)
-    runCallbacks(callee, call);
-  const Term result = callModel(&callee, call);
-  machine.explain(result, {Origin::Call, site});
-  // What it returns may point into what it was given.
-  if (holdsOpaquePointer(machine, result, call)) {
-    for (const Argument &argument : arguments)
-      machine.lend(argument.value);
-    if (self)
-      machine.lend(self->value);
-  }
-  if (mayThrow(callee) && (!program.isLibrary(callee) || !callee.isOverloadedOperator() ||
-                           callee.getOverloadedOperator() == OO_Call))
-    suspectThrow();
-  return result;
-}
-
 Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
                   ArrayRef<Argument> arguments, Term slot, SiteId site) {
   const FunctionDecl *definition = nullptr;
@@ -358,10 +210,7 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
   const bool isModelled = described != nullptr &&
                           (described->kind != ProjectFunction::ChecksErrors || !callee.hasBody());
   if (isModelled && !machine.state.isDead()) {
-    Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
-    call.name = described->name;
-    call.status = statusKindOf(callee.getReturnType());
-    result = callProjectFunction(machine, launcher, call, *described, parameterKindsOf(callee));
+    result = callAsDescribed(callee, *described, arguments, slot, site);
   } else if (!machine.state.isDead() && callee.hasBody(definition) &&
              definition->getBody() != nullptr && shouldEnter(*definition, site)) {
     result = enter(*definition, self ? self->value : Term(), arguments, slot, site);

@@ -10,6 +10,13 @@ bool isDeviceOnly(const FunctionDecl &function) {
   return function.hasAttr<CUDADeviceAttr>() && !function.hasAttr<CUDAHostAttr>();
 }
 
+bool mayThrow(const FunctionDecl &function) {
+  const auto *type = function.getType()->getAs<FunctionProtoType>();
+  return !function.isExternC() && function.getBuiltinID() == 0 && type != nullptr &&
+         !isa<CXXDestructorDecl>(function) &&
+         (isUnresolvedExceptionSpec(type->getExceptionSpecType()) || !type->isNothrow());
+}
+
 const FunctionDecl &asWritten(const FunctionDecl &function) {
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern();
   const FunctionDecl &written = pattern != nullptr ? *pattern : function;

@@ -8,6 +8,7 @@ namespace warplint {
 
 bool isKernel(const clang::FunctionDecl &function);
 bool isDeviceOnly(const clang::FunctionDecl &function);
+bool mayThrow(const clang::FunctionDecl &function);
 /// The template that a function was instantiated from, or else the function's own definition.
 const clang::FunctionDecl &asWritten(const clang::FunctionDecl &function);
 /// With its scopes and its template arguments.

@@ -201,6 +201,11 @@ public:
   Term enter(const clang::FunctionDecl &function, Term self, llvm::ArrayRef<Argument> arguments,
              Term slot, SiteId site);
   Argument objectArgument(Term address, clang::QualType type, SiteId site);
+
+  // UnenteredCalls.cpp
+
+  Term callAsDescribed(const clang::FunctionDecl &callee, const ProjectFunction &described,
+                       llvm::ArrayRef<Argument> arguments, Term slot, SiteId site);
   /// By the models, or as code out of sight.
   Term callUnentered(const clang::FunctionDecl &callee, std::optional<Argument> self,
                      llvm::ArrayRef<Argument> arguments, Term slot, SiteId site);
