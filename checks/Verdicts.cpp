@@ -3,6 +3,8 @@
 #include "engine/decide/Doubts.h"
 #include "engine/decide/Exemptions.h"
 
+#include <llvm/ADT/StringSet.h>
+
 namespace warplint {
 namespace {
 
@@ -19,13 +21,15 @@ std::string describeExemption(std::string_view name) {
 /// One remark for all of a sort, so that a file has few.
 void addFolded(FileSummary &summary, const char *what, std::vector<PlacedVerdict> unknowns,
                bool isCode = false) {
+  llvm::StringSet<> told(llvm::from_range, summary.remarks);
+  for (const PlacedVerdict &earlier : summary.unknowns)
+    told.insert(earlier.reason);
   mergeVerdicts(unknowns);
   llvm::append_range(summary.unknowns, unknowns);
   // Code that did not parse is among the file's reasons already, and most files call a library.
   llvm::erase_if(unknowns, [&](const PlacedVerdict &one) {
     return (isCode && one.kind != kindNames[Reason::Cap]) ||
-           one.kind == kindNames[Reason::Unparsed] ||
-           llvm::is_contained(summary.remarks, one.reason);
+           one.kind == kindNames[Reason::Unparsed] || told.contains(one.reason);
   });
   if (unknowns.empty())
     return;

@@ -35,7 +35,7 @@ void callbacks() {
   std::function<void()> later = [&] { total = 64; };
   total = 2048;
   later();
-  SHOW(total); // CHECK-NEXT: grid (load(unknown
+  SHOW(total); // CHECK-NEXT: grid (load(total
 }
 
 // CHECK-LABEL: function aliases

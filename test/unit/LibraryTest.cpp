@@ -19,7 +19,7 @@ TEST(Library, ListsTheVariantsOfAFamily) {
 }
 
 TEST(Library, NamesEachFunctionOnceAndFindsIt) {
-  const std::regex form(R"(((?:\w+::)*)(\*|\w+|operator(?:=|>>| \w+))(?:/(\d+))?)");
+  const std::regex form(R"(((?:\w+::)*)(\*|\w+|operator(?:[^\w\s/]+| \w+))(?:/(\d+))?)");
   std::set<std::string> seen;
   for (const LibraryRow &row : libraryRows()) {
     for (const std::string &name : variantsOf(row.names)) {

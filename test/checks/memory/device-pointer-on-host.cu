@@ -27,5 +27,6 @@ void accesses(float *host, bool isManaged) {
   std::printf("%p", device + 1);    // quiet
   float *either = isManaged ? managed : device;
   *host = *either; // quiet: unknown is not fixed
-  *host = peek(device);
 }
+
+float throughBothSides() { return peek(onDevice<float>(8)); }

@@ -14,19 +14,23 @@ void wrongCalls() {
 }
 
 void rightCalls(float *unseen, bool onGpu) {
-  float *pooled, *registered = (float *)malloc(32), *managed;
+  float *pooled, *managed;
   CHECK(cudaMallocAsync(&pooled, 32, 0));
   CHECK(cudaMallocManaged(&managed, 32));
-  CHECK(cudaHostRegister(registered, 32, 0));
-  CHECK(cudaHostUnregister(registered));
   cudaFree(pooled);                   // quiet: holds
   cudaFreeAsync(onDevice<int>(8), 0); // quiet: holds
   cudaFree(managed);                  // quiet: holds
-  free(registered);                   // quiet: unknown registered
   cudaFreeHost(unseen);               // quiet: unknown comes from out of sight
   float *either = onGpu ? onDevice<float>(8) : (float *)malloc(32);
   if (onGpu)
     cudaFree(either); // quiet: holds
   else
     free(either); // quiet
+}
+
+void registeredForAWhile() {
+  float *registered = (float *)malloc(32);
+  CHECK(cudaHostRegister(registered, 32, 0));
+  CHECK(cudaHostUnregister(registered));
+  free(registered); // quiet: unknown registered
 }

@@ -44,7 +44,7 @@ void handles(float *x) {
   cublasHandle_t blas;
   CHECK(cudaStreamCreate(&stream));
   (void)cublasCreate(&blas);
-  (void)cublasSetStream(blas, stream); // quiet: holds
+  (void)cublasSetStream(blas, stream); // quiet: unknown has no model
   CHECK(cudaStreamDestroy(stream));
   (void)cublasDestroy(blas);
   CHECK(cudaStreamSynchronize(stream)); // error: the stream 'stream' has been released
