@@ -1,4 +1,4 @@
-"""Print a program with 200 methods, launches or instances, of which only the last is wrong."""
+"""Print a program with a great many methods, launches, instances or calls, and one fault after."""
 
 import sys
 
@@ -30,7 +30,27 @@ def launches(kernel: str, launch: str) -> str:
     return kernel
 
 
+def rules(call: str) -> str:
+    """Functions that take more steps together than a walk's first budget."""
+    body = ("  int sum = 0;\n  for (int i = 0; i < 16; ++i)\n    for (int k = 0; k < 16; ++k)\n"
+            "      sum += text[i] * text[k] % (i + k + {0});\n  return sum;\n")
+    numbers = range(1, COUNT)
+    text = "".join(f"int rule{n}(const char *text) {{\n{body.format(n)}}}\n" for n in numbers)
+    calls = "".join(f"  rule{n}(text);\n" for n in numbers)
+    return text + f"void parse(const char *text) {{\n{calls}{call}}}\n"
+
+
+PARSER = KERNEL.format("", "", OVERRUN) + rules("") + """
+void run(int size) { fill<<<1, 32>>>(onDevice<float>(size), 32); }
+int main(int, char **argv) { parse(argv[1]), run(32), run(31); }
+"""
+ROUNDS = rules(f"  CHECK(cudaMemset(onDevice<float>(100), 0, 800));{OVERRUN}\n") + """
+int main(int, char **argv) { for (int round = 0; round < 10; ++round) parse(argv[1]); }
+"""
+
 PROGRAMS = {
+    "parser": PARSER,
+    "rounds": ROUNDS,
     "methods": methods(),
     "constants": launches(KERNEL.format("", "", OVERRUN), "fill<<<{index}, 32>>>"),
     "blocks": launches(KERNEL.format("", "", OVERRUN), "fill<<<32, {index}>>>"),

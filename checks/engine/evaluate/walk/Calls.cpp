@@ -14,7 +14,7 @@ using namespace clang;
 namespace {
 
 constexpr unsigned deepestCall = 48;
-/// A function that has nothing to do with CUDA and took longer than this is not entered again.
+/// Past this, a function that has nothing to do with CUDA is cut short, and not entered again.
 constexpr uint64_t costlySteps = 20'000;
 
 /// `p`, for `n * sizeof(p)` with a pointer `p`.
@@ -171,6 +171,18 @@ Term Walker::evaluateCall(const CallExpr &expression, Term slot) {
   return call(*callee, self, arguments, slot, site);
 }
 
+bool Walker::isInCostlyCode() {
+  if (machine.isDevice())
+    return false;
+  for (const Activation *outer = active; outer->function != nullptr; outer = outer->caller) {
+    if (outer->function->isMain() || program.touchesCuda(*outer->function))
+      break;
+    if (steps - outer->stepsAtEntry > costlySteps)
+      return true;
+  }
+  return false;
+}
+
 bool Walker::shouldEnter(const FunctionDecl &definition, SiteId site) {
   const bool isLibrary = program.isLibrary(definition) && !program.isSmallInLibrary(definition);
   if (definition.isDependentContext() || isKernel(definition) ||
@@ -195,6 +207,8 @@ bool Walker::shouldEnter(const FunctionDecl &definition, SiteId site) {
     return true;
   if (!machine.isDevice() && differsOnHost(definition))
     return passOver(Reason::Opaque, "has code for the host that a parse for the device lacks");
+  if (isInCostlyCode() && !program.isSmall(definition) && !program.touchesCuda(definition))
+    return passOver(Reason::Cap, "is called by costly code that has no CUDA in it");
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
   if (isHurried() && isRepeat && !program.isSmall(definition))
@@ -233,13 +247,16 @@ Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
 Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> arguments, Term slot,
                    SiteId site) {
   const bool isLibrary = program.isLibrary(function) && !program.isSmallInLibrary(function);
-  const uint64_t stepsBefore = steps;
-  (machine.muted == 0 ? entered : studied).insert(&function);
+  if (machine.muted == 0)
+    entered.insert(&function);
+  else
+    studied.insert(&function);
   const TypeInfo &resultType = layout.of(function.getReturnType());
   Activation activation;
   activation.function = &function;
   activation.caller = active;
   activation.self = self;
+  activation.stepsAtEntry = steps;
   activation.result = resultType.scalar ? machine.newVariable({}, resultType, 0) : slot;
   activation.returned = {cleanups.size(), {}, machine.allocations.size()};
   // What `a[i] += b` does to memory is best shown there, and not inside a vector type's operator.
@@ -294,7 +311,8 @@ Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> a
   machine.memory.merge(machine.state, activation.returned.parked);
   machine.borrowed.resize(borrowedBefore);
 
-  if (steps - stepsBefore > costlySteps && !machine.isDevice() && !program.touchesCuda(function))
+  if (steps - activation.stepsAtEntry > costlySteps && !machine.isDevice() &&
+      !program.touchesCuda(function))
     costlyFunctions.insert(&function);
   if (!resultType.scalar)
     return slot.exists() ? slot : terms.constant(0);

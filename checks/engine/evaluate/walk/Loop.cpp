@@ -132,7 +132,8 @@ Loop::Checkpoint Loop::save() const {
           walker.handler != nullptr ? walker.handler->suspected.parked : State(),
           walker.active->gotos,
           machine.allocations,
-          machine.walk().events.size()};
+          machine.walk().events.size(),
+          walker.entered.size()};
 }
 
 void Loop::restore(const Checkpoint &checkpoint) {
@@ -147,6 +148,8 @@ void Loop::restore(const Checkpoint &checkpoint) {
   walker.active->gotos = checkpoint.gotos;
   machine.allocations = checkpoint.allocations;
   machine.walk().events.resize(checkpoint.events);
+  while (walker.entered.size() > checkpoint.entered)
+    walker.entered.pop_back();
 }
 
 void Walker::executeLoop(const Stmt &statement, std::optional<int64_t> unrollLimit) {

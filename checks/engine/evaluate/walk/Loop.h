@@ -37,6 +37,7 @@ public:
     decltype(Activation::gotos) gotos;
     std::vector<Machine::Allocation> allocations;
     size_t events = 0;
+    size_t entered = 0;
   };
   Checkpoint save() const;
   void restore(const Checkpoint &checkpoint);

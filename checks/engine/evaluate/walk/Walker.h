@@ -73,6 +73,7 @@ struct Activation {
   llvm::SmallMapVector<const clang::LabelDecl *, State, 1> gotos;
   /// For a library function, the program's own code that led into it.
   SiteId librarySite = 0;
+  uint64_t stepsAtEntry = 0;
   bool hasErrors = false;
 };
 
@@ -93,7 +94,8 @@ public:
   std::vector<Cleanup> cleanups;
   /// The innermost `try`; null where a throw ends the program or leaves the walk.
   TryScope *handler = nullptr;
-  llvm::DenseSet<const clang::FunctionDecl *> entered;
+  /// In order, as a loop that cannot be unrolled takes its attempt back.
+  llvm::SetVector<const clang::FunctionDecl *> entered;
 
   // Walker.cpp: starting and ending a walk, and its budget.
 
@@ -269,6 +271,8 @@ private:
   void presetContents(const clang::VarDecl &variable, ObjectId object);
   Term capturedAddress(const clang::ValueDecl &declaration);
   void declareStatic(const clang::VarDecl &variable);
+  /// Whether the calls with no CUDA in them that led here have taken too many steps.
+  bool isInCostlyCode();
   bool shouldEnter(const clang::FunctionDecl &definition, SiteId site);
   Term callModel(const clang::FunctionDecl *callee, Call &call);
   void runCallable(clang::QualType type, const Argument &argument, SiteId site);
