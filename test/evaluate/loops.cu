@@ -108,3 +108,28 @@ void readsWhatItWrites() {
   }
   SHOW(sum); // CHECK-NEXT: grid ({{.*}}unknown
 }
+
+// CHECK-LABEL: function endsOutOfSight
+bool isDone();
+void endsOutOfSight() {
+  for (int i = 0; i < 100; ++i) {
+    if (i == 50)
+      SHOW(2048); // CHECK-NEXT: grid (2048, {{.*}} if {{.*}}unknown
+    if (isDone())
+      break;
+  }
+}
+
+// CHECK-LABEL: function mayThrowInLoop
+void mayThrowInLoop(int count) {
+  int threads = 2048;
+  try {
+    for (int i = 0; i < count; ++i)
+      isDone();
+  } catch (...) {
+    threads = 32;
+  }
+  // CHECK: grid (
+  // CHECK-NOT: k{{[0-9]+}}
+  SHOW(threads);
+}

@@ -22,13 +22,18 @@ class Statements(Expressions):
         return ["  " + line for _ in range(self.random.randint(1, most))
                 for line in self.statement(scope)]
 
+    def exit_test(self, scope: Scope) -> str:
+        if "unseen" in self.features and self.chance(0.4):
+            return f"(hiddenTest({self.test(scope)}))"
+        return self.test(scope)
+
     def statement(self, scope: Scope) -> list[str]:
         if scope.may_break and self.chance(0.1):
-            return [f"if {self.test(scope)} {self.random.choice(['break', 'continue'])};"]
+            return [f"if {self.exit_test(scope)} {self.random.choice(['break', 'continue'])};"]
         if scope.may_return and self.chance(0.12):
-            return [f"if {self.test(scope)} return {self.value(scope)};"]
+            return [f"if {self.exit_test(scope)} return {self.value(scope)};"]
         if scope.may_throw and self.chance(0.25):
-            return [f"if {self.test(scope)} throw {self.exception(scope)};"]
+            return [f"if {self.exit_test(scope)} throw {self.exception(scope)};"]
         if scope.may_show and scope.loops <= 1 and self.chance(0.1):
             return [f"SHOW{'_EACH' if scope.loops else ''}({self.value(scope, 1)});"]
         if scope.depth < 3 and self.chance(0.55 if scope.depth == 0 else 0.3):

@@ -43,6 +43,7 @@ void runOnce(const Program &program, int a, int b) {
 void show(int line, bool isInLoop, long long value) { shown[{line, isInLoop}].insert(value); }
 void hiddenAdd(int *place, int amount) { *place += amount; }
 int *hiddenSame(int *place) { return place; }
+bool hiddenTest(bool holds) { return holds; }
 void hiddenThrow(int unlessEven) {
   if (unlessEven % 2 != 0)
     throw Failure{unlessEven};

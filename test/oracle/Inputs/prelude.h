@@ -39,6 +39,7 @@ __managed__ long long shown;
 // Only the native build has the bodies of these.
 void hiddenAdd(int *place, int amount);
 int *hiddenSame(int *place);
+bool hiddenTest(bool holds);
 void hiddenThrow(int unlessEven);
 
 struct Record {

@@ -7,6 +7,11 @@ namespace warplint {
 Itinerary::Itinerary(Machine &machine, Evolution &evolution, Term test, Term goesOn, Term breaks)
     : machine(machine), evolution(evolution), test(test), breaks(breaks),
       mustHold(forSome(goesOn, [&](Term atom) { return evolution.isFresh(atom); })),
+      hasOpaqueExit(mustHold != forSome(goesOn,
+                                        [&](Term atom) {
+                                          return evolution.isFresh(atom) &&
+                                                 !atom.has(trait::opaque);
+                                        })),
       trial(machine.terms.symbol(offsetType, trait::iteration, "k",
                                  Range{0, std::max<Wide>(evolution.lastIteration(), 1)})),
       testAtTrial(evolution.at(test, trial)), last(evolution.lastIteration()) {
@@ -59,7 +64,7 @@ bool Itinerary::rotatesUnlikeBuffers() const {
 Term Itinerary::isReached(Term iteration, std::vector<Term> &premises) const {
   // On the device, the simulation plays the iterations in order, and needs less help.
   const bool isHost = !machine.isDevice();
-  bool needsPremise = isHost && rotatesUnlikeBuffers();
+  bool needsPremise = isHost && (hasOpaqueExit || rotatesUnlikeBuffers());
   Term reached = machine.terms.boolean(true);
   const auto isKnown = [&](Term term) { return term.exists() && evolution.isInvariant(term); };
 

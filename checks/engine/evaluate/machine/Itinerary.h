@@ -19,6 +19,8 @@ public:
   bool isEndless() const { return test.isTrue(); }
   /// Whatever else holds, what an iteration reads from outside can take it on to the next.
   bool mayAlwaysGoOn() const { return mustHold.isTrue(); }
+  /// Whether it goes on depends on something that each iteration gets from out of sight.
+  bool isSteeredOutOfSight() const { return hasOpaqueExit; }
   /// No iteration after this one runs.
   Wide lastIteration() const { return last; }
   /// How many iterations run; no term if the test alone does not say.
@@ -44,6 +46,7 @@ private:
   Term breaks;
   /// What going on demands of values that the program itself computes.
   Term mustHold;
+  bool hasOpaqueExit;
   /// A stand-in for the iteration, whose range is not yet known, and the test in terms of it.
   Term trial;
   Term testAtTrial;

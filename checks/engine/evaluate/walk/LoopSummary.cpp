@@ -211,11 +211,15 @@ private:
     Substitution unknown;
     unknown.replace(iteration, some);
     machine.memory.rewrite(machine.state, firstNewObject, unknown);
-    if (itinerary.mayAlwaysGoOn())
-      return;
-    machine.state.path = unknown(machine.state.path);
+    // Input can choose the iteration that leaves, so a witness may too.
+    const bool isChosen =
+        itinerary.mayAlwaysGoOn() && (machine.isDevice() || !itinerary.isSteeredOutOfSight());
+    if (!isChosen)
+      machine.state.path = unknown(machine.state.path);
     for (State *left : walker.parkedStates()) {
-      if (left->isDead())
+      const bool isSuspected =
+          walker.handler != nullptr && left == &walker.handler->suspected.parked;
+      if (left->isDead() || (isChosen && !isSuspected))
         continue;
       left->path = unknown(left->path);
       machine.memory.rewrite(*left, 0, unknown);
