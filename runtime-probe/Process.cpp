@@ -24,9 +24,12 @@ volatile std::sig_atomic_t pendingSignal = 0;
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit none{0, 0};
-  const rlimit memory{limits.memoryMiB << 20, limits.memoryMiB << 20};
   setrlimit(RLIMIT_CORE, &none);
+  [[maybe_unused]] const rlimit memory{limits.memoryMiB << 20, limits.memoryMiB << 20};
+  // The child may be this program again, and AddressSanitizer reserves terabytes.
+#ifndef __SANITIZE_ADDRESS__
   setrlimit(RLIMIT_DATA, &memory);
+#endif
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(pipe, STDOUT_FILENO);
   dup2(pipe, STDERR_FILENO);
