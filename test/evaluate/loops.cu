@@ -133,3 +133,14 @@ void mayThrowInLoop(int count) {
   // CHECK-NOT: k{{[0-9]+}}
   SHOW(threads);
 }
+
+static int searched(int count) {
+  for (int i = 0; i < count; ++i)
+    if (isDone())
+      return 32;
+  return 2048;
+}
+// CHECK-LABEL: function leavesOutOfSight
+void leavesOutOfSight(int count) {
+  SHOW(searched(count)); // CHECK: grid ({{.*}}unknown
+}

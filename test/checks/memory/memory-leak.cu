@@ -290,3 +290,26 @@ int main(int argc, char **) {
     std::exit(0);
   CHECK(cudaFree(p));
 }
+
+bool verified(const float *expected, const float *results, int count) {
+  float *scratch;
+  CHECK(cudaMalloc(&scratch, 4)); // warning: not freed on every path
+  for (int i = 0; i < count; ++i)
+    if (results[i] != expected[i])
+      return false;
+  CHECK(cudaFree(scratch));
+  return true;
+}
+
+bool verifiedAndFreed(const float *expected, const float *results, int count) {
+  float *scratch;
+  CHECK(cudaMalloc(&scratch, 4)); // quiet
+  for (int i = 0; i < count; ++i) {
+    if (results[i] != expected[i]) {
+      CHECK(cudaFree(scratch));
+      return false;
+    }
+  }
+  CHECK(cudaFree(scratch));
+  return true;
+}

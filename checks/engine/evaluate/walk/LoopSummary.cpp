@@ -211,19 +211,35 @@ private:
     Substitution unknown;
     unknown.replace(iteration, some);
     machine.memory.rewrite(machine.state, firstNewObject, unknown);
-    // Input can choose the iteration that leaves, so a witness may too.
-    const bool isChosen =
-        itinerary.mayAlwaysGoOn() && (machine.isDevice() || !itinerary.isSteeredOutOfSight());
+    // Where what it reads decides, a witness may choose the iteration that leaves.
+    const bool isChosen = itinerary.mayAlwaysGoOn();
     if (!isChosen)
       machine.state.path = unknown(machine.state.path);
     for (State *left : walker.parkedStates()) {
-      const bool isSuspected =
-          walker.handler != nullptr && left == &walker.handler->suspected.parked;
-      if (left->isDead() || (isChosen && !isSuspected))
+      if (left->isDead())
         continue;
-      left->path = unknown(left->path);
+      if (!isChosen || (walker.handler != nullptr && left == &walker.handler->suspected.parked))
+        left->path = unknown(left->path);
+      else if (!machine.isDevice() && itinerary.isSteeredOutOfSight() && isBoundIn(left->path))
+        mayHaveLeftAnyway(*left);
+      else
+        continue;
       machine.memory.rewrite(*left, 0, unknown);
     }
+  }
+
+  /// Whether choosing an iteration past the loop's end can make the condition false.
+  bool isBoundIn(Term condition) const {
+    return llvm::any_of(atomsOf(condition), [&](Term atom) {
+      return !atom.has(trait::opaque) &&
+             llvm::is_contained(variablesOf(atom, trait::iteration), iteration);
+    });
+  }
+
+  /// That one iteration stayed does not show that all did.
+  void mayHaveLeftAnyway(State &left) {
+    left.path = left.path || (start.state.path && machine.unknown(boolType));
+    machine.memory.pathsMayOverlap = true;
   }
 
   void leave(const Itinerary &itinerary) {
