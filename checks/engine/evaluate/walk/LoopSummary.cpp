@@ -216,7 +216,7 @@ private:
     if (!isChosen)
       machine.state.path = unknown(machine.state.path);
     for (State *left : walker.parkedStates()) {
-      if (left->isDead())
+      if (left->isDead() || endsProgram(*left))
         continue;
       if (!isChosen || (walker.handler != nullptr && left == &walker.handler->suspected.parked))
         left->path = unknown(left->path);
@@ -226,6 +226,12 @@ private:
         continue;
       machine.memory.rewrite(*left, 0, unknown);
     }
+  }
+
+  bool endsProgram(const State &left) const {
+    const Activation &active = *walker.active;
+    return &left == &active.returned.parked && active.function != nullptr &&
+           active.function->isMain();
   }
 
   /// Whether choosing an iteration past the loop's end can make the condition false.
