@@ -12,8 +12,10 @@ class Program(Statements):
         self.entry = name
         self.outside: list[str] = []
         self.makers |= {
-            "arrays": [self.array, self.array_loop], "structs": [self.record, self.packed, self.tables],
-            "pointers": [self.pointer, self.retarget, self.retarget, self.chain], "lambdas": [self.closure, self.call],
+            "arrays": [self.array, self.array_loop],
+            "structs": [self.record, self.packed, self.tables],
+            "pointers": [self.pointer, self.retarget, self.retarget, self.chain],
+            "lambdas": [self.closure, self.call],
             "functions": [self.function, self.call], "classes": [self.virtual, self.guard],
             "containers": [self.vector, self.vector, self.owner, self.library],
             "exceptions": [self.attempt], "unseen": [self.unseen]}
