@@ -2,6 +2,7 @@
 
 #include "project/Files.h"
 #include "project/Source.h"
+#include "project/Targets.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
@@ -128,17 +129,8 @@ void Project::configure(Unit &unit, const Settings &settings, const Database *da
   std::erase_if(unit.flags.arguments, namesToolkitFolder);
   unit.isPlainCxx = unit.isPlainCxx && !unit.flags.forcesCuda;
 
-  const std::vector<Architecture> &built = unit.flags.architectures;
   const bool isGiven = !givenArchitectures.empty() || !givenFlags.architectures.empty();
-  unit.architectures = isGiven ? givenArchitectures : settings.architectures;
-  unit.isArchitectureStated = !unit.architectures.empty() || !built.empty();
-  if (unit.architectures.empty()) {
-    unit.architectures = {built.empty() ? Architecture() : built.back()};
-    if (built.size() > 1)
-      unit.remarks.push_back("parsed for " + built.back().name() + ", the newest of its " +
-                             std::to_string(built.size()) +
-                             " architectures; --arch chooses others");
-  }
+  chooseTargets(unit, isGiven ? givenArchitectures : settings.architectures);
 }
 
 llvm::Error Project::addPath(const fs::path &path) {
