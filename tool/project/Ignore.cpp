@@ -1,5 +1,7 @@
 #include "project/Ignore.h"
 
+#include "system/Git.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -61,6 +63,20 @@ bool IgnoreRules::ignores(const std::filesystem::path &path, bool isFolder) cons
       return !rule.isNegated;
   }
   return false;
+}
+
+bool TrackedFiles::has(const std::filesystem::path &path) {
+  if (!paths) {
+    paths.emplace();
+    std::error_code error;
+    std::optional<Git> git = exists(root / ".git", error) ? Git::find(root) : std::nullopt;
+    const std::string names = git ? git->run({"ls-files", "-z"}).value_or("") : "";
+    for (const llvm::StringRef name : llvm::split(names, '\0'))
+      paths->insert(paths->end(), root / name.str());
+  }
+  const std::string folder = path.native() + '/';
+  const auto below = paths->lower_bound(folder);
+  return paths->contains(path) || (below != paths->end() && below->starts_with(folder));
 }
 
 } // namespace warplint

@@ -1,7 +1,9 @@
-// The patterns of .gitignore files. Git itself is not run: its configuration can start programs.
+// What Git ignores: the patterns of .gitignore files, which do not apply to files that it tracks.
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +24,19 @@ private:
     bool isForFolders = false;
   };
   std::vector<Rule> rules;
+};
+
+class TrackedFiles {
+public:
+  explicit TrackedFiles(std::filesystem::path root) : root(std::move(root)) {}
+
+  /// Whether Git tracks this real path or something below it. The first call runs Git; without Git
+  /// nothing is tracked.
+  bool has(const std::filesystem::path &path);
+
+private:
+  std::filesystem::path root;
+  std::optional<std::set<std::string>> paths;
 };
 
 } // namespace warplint
