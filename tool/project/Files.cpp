@@ -35,6 +35,7 @@ public:
   void run(const fs::path &folder) {
     const fs::path real = realPath(folder);
     const fs::path root = projectRootOf(real);
+    tracked.emplace(root);
     IgnoreRules rules;
     addRules(rules, root, ".git/info/exclude");
     fs::path above = root;
@@ -59,11 +60,14 @@ public:
 
 private:
   void add(const fs::path &spelled, const fs::path &real) {
-    if (kindOf(spelled) != FileKind::Other && seen.insert(real).second)
+    if (!headerMadeFrom(spelled).empty())
+      listing.templates.push_back(real);
+    else if (kindOf(spelled) != FileKind::Other && seen.insert(real).second)
       listing.files.push_back(spelled.lexically_normal());
   }
 
-  void visit(const fs::path &spelled, const fs::path &real, IgnoreRules rules) {
+  void visit(const fs::path &spelled, const fs::path &real, IgnoreRules rules,
+             bool isInIgnored = false) {
     if (!seen.insert(real).second)
       return;
     addRules(rules, real, ".gitignore");
@@ -80,19 +84,23 @@ private:
       const fs::path name = entry.path().filename();
       const bool isFolder = entry.is_directory(error);
       const bool isByProduct = isFolder && (name.native().starts_with(".") || name == "CMakeFiles");
-      if (isByProduct || (!isFolder && kindOf(name) == FileKind::Other) ||
-          rules.ignores(entry.path(), isFolder))
+      if (isByProduct ||
+          (!isFolder && kindOf(name) == FileKind::Other && headerMadeFrom(name).empty()))
+        continue;
+      const bool isIgnored = isInIgnored || rules.ignores(entry.path(), isFolder);
+      if (isIgnored && !tracked->has(entry.path()))
         continue;
       if (entry.is_symlink(error))
         links.emplace_back(spelled / name, realPath(entry.path()));
       else if (isFolder)
-        visit(spelled / name, entry.path(), rules);
+        visit(spelled / name, entry.path(), rules, isIgnored);
       else
         add(spelled / name, entry.path());
     }
   }
 
   size_t entriesLeft;
+  std::optional<TrackedFiles> tracked;
   std::set<fs::path> seen;
   std::vector<std::pair<fs::path, fs::path>> links;
 };
@@ -106,6 +114,14 @@ FileKind kindOf(const fs::path &path) {
       .Cases({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp", ".tpp"},
              FileKind::Header)
       .Default(FileKind::Other);
+}
+
+fs::path headerMadeFrom(const fs::path &path) {
+  const std::string whole = path.filename();
+  StringRef name = whole;
+  name.consume_back(".in");
+  name.consume_back(".cmake");
+  return name != whole && kindOf(name.str()) == FileKind::Header ? name.str() : "";
 }
 
 CudaUse cudaUseIn(StringRef text) {
@@ -129,6 +145,21 @@ CudaUse cudaUseIn(StringRef text) {
     }
   }
   return use;
+}
+
+bool isRegularFile(const fs::path &path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+std::vector<fs::path> entriesOf(const fs::path &folder) {
+  std::error_code error;
+  std::vector<fs::path> entries;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error))
+    entries.push_back(entry->path());
+  std::ranges::sort(entries);
+  return entries;
 }
 
 fs::path realPath(const fs::path &path) {

@@ -12,10 +12,17 @@ enum class FileKind : uint8_t { Other, Cuda, Cxx, Header };
 
 FileKind kindOf(const std::filesystem::path &path);
 
+/// The name of the header that a build makes from this file; empty if it is no template.
+std::filesystem::path headerMadeFrom(const std::filesystem::path &path);
+
 enum class CudaUse : uint8_t { None, HostApi, DeviceCode };
 
 /// Judged by the words of the text alone, at a tiny part of the cost of parsing it.
 CudaUse cudaUseIn(llvm::StringRef text);
+
+bool isRegularFile(const std::filesystem::path &path);
+/// What a folder holds, sorted; nothing if it cannot be read.
+std::vector<std::filesystem::path> entriesOf(const std::filesystem::path &folder);
 
 /// The absolute path with symbolic links resolved, as far as it exists.
 std::filesystem::path realPath(const std::filesystem::path &path);
@@ -36,6 +43,8 @@ struct Listing {
   /// Sorted, and spelled from the folder as it was given.
   std::vector<std::filesystem::path> files;
   std::vector<std::filesystem::path> unreadableFolders;
+  /// Such as `config.h.in`.
+  std::vector<std::filesystem::path> templates;
 };
 
 /// The sources and headers under a folder, less what Git ignores and what builds leave behind.

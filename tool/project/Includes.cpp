@@ -41,8 +41,24 @@ std::vector<std::string> includesOf(const fs::path &file) {
 void HeaderIndex::build() {
   if (std::exchange(isBuilt, true))
     return;
-  for (const fs::path &file : listSources(root, mostIndexedEntries).files)
+  Listing listing = listSources(root, mostIndexedEntries);
+  files = std::move(listing.files);
+  for (const fs::path &file : files)
     byFileName.emplace(file.filename(), file);
+  for (const fs::path &file : listing.templates)
+    templatesByHeader.emplace(headerMadeFrom(file), file);
+}
+
+llvm::ArrayRef<fs::path> HeaderIndex::filesUnder(const fs::path &folder) {
+  build();
+  return llvm::ArrayRef(files)
+      .drop_front(std::ranges::lower_bound(files, folder) - files.begin())
+      .take_while([&](const fs::path &file) { return isInside(file, folder); });
+}
+
+const std::multimap<fs::path, fs::path> &HeaderIndex::templates() {
+  build();
+  return templatesByHeader;
 }
 
 fs::path HeaderIndex::folderFor(const std::string &name, const fs::path &file) {

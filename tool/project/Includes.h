@@ -40,6 +40,11 @@ public:
   /// does.
   std::filesystem::path folderFor(const std::string &name, const std::filesystem::path &file);
 
+  /// The project's files under a real folder, and its templates of headers by the header's name.
+  llvm::ArrayRef<std::filesystem::path> filesUnder(const std::filesystem::path &folder);
+  const std::multimap<std::filesystem::path, std::filesystem::path> &templates();
+  bool isKnownToLackTemplates() const { return isBuilt && templatesByHeader.empty(); }
+
   /// Whether some file of the project includes one of this name.
   bool isNameIncluded(const std::filesystem::path &file);
   /// The real paths of the project's files that may include one of these, directly or not. It goes
@@ -51,6 +56,8 @@ private:
 
   bool isBuilt = false;
   std::multimap<std::filesystem::path, std::filesystem::path> byFileName;
+  std::vector<std::filesystem::path> files;
+  std::multimap<std::filesystem::path, std::filesystem::path> templatesByHeader;
   /// By the file name that they include; empty for an include that a macro spells.
   std::optional<std::multimap<std::filesystem::path, std::filesystem::path>> includers;
 };
