@@ -1,4 +1,5 @@
 #include "cli/Commands.h"
+#include "project/Files.h"
 #include "report/SourceLines.h"
 #include "rules/Check.h"
 #include "run/Linter.h"
@@ -57,6 +58,10 @@ void printFile(const Project &project, const FileSummary &file) {
             unit.flags.arguments.empty() ? "none" : llvm::join(unit.flags.arguments, " "));
   if (!unit.flagsOrigin.empty())
     printLine("  from", unit.flagsOrigin);
+  for (const FlagChoice &choice : unit.flagChoices)
+    printLine("  from", spellPath(choice.origin).native() + ": " +
+                            llvm::join(choice.arguments, " ") +
+                            (choice.reason.empty() ? "" : ", " + choice.reason));
   for (const std::string &reason : file.reasons)
     printLine("  because", reason);
   for (const std::string &remark : file.remarks)
@@ -71,7 +76,8 @@ ExitStatus doctor(const Project &project, const Options &options) {
     printLine("database",
               database.path.string() + ", " + counted(std::ssize(database.commands), "command"));
   if (project.databases.empty())
-    printLine("database", "none; include folders are inferred from the project's headers");
+    printLine("database",
+              "none; include folders are inferred from the project's headers and build files");
   // The driver starts threads, and may hang, so it is asked in a process of its own.
   const WorkerResult gpus = runInWorker(options.limits, describeGpus);
   printLine("GPU", gpus.failure.empty() ? gpus.output : "unknown: " + gpus.failure);

@@ -4,6 +4,7 @@
 #include "engine/evaluate/walk/Evaluate.h"
 #include "frontend/Dialect.h"
 #include "project/Files.h"
+#include "project/HeaderTemplate.h"
 #include "project/Source.h"
 
 #include <llvm/Support/MemoryBuffer.h>
@@ -11,6 +12,7 @@
 namespace warplint {
 
 static_assert(embeddedRoot.starts_with(builtInFolder));
+static_assert(filledTemplatesRoot.starts_with(virtualRoot));
 namespace {
 
 using namespace llvm;
@@ -145,6 +147,8 @@ SourceFiles::SourceFiles(std::vector<std::string> untouchedFolders, Inputs &inpu
   for (const Resource &resource : resources())
     if (StringRef name = resource.name; name.consume_front("headers"))
       add((embeddedRoot + name).str(), resource.contents);
+  for (const auto &[path, text] : filledTemplates())
+    add(path, text);
   all->pushOverlay(makeIntrusiveRefCnt<StandInFileSystem>());
   all->pushOverlay(embedded);
 }

@@ -1,6 +1,7 @@
 #include "project/Project.h"
 
 #include "project/Files.h"
+#include "project/InferredFlags.h"
 #include "project/Source.h"
 #include "project/Targets.h"
 
@@ -126,6 +127,10 @@ void Project::configure(Unit &unit, const Settings &settings, const Database *da
   }
   unit.flags.append(settings.flags);
   unit.flags.append(givenFlags);
+  std::shared_ptr<InferredFlags> &inferred = inferredFlags[unit.headers];
+  if (!inferred)
+    inferred = std::make_shared<InferredFlags>(*unit.headers);
+  inferred->complete(unit);
   std::erase_if(unit.flags.arguments, namesToolkitFolder);
   unit.isPlainCxx = unit.isPlainCxx && !unit.flags.forcesCuda;
 

@@ -25,6 +25,16 @@ struct ProjectOptions {
   std::optional<std::vector<std::string>> checks;
 };
 
+/// Flags that no command gave.
+struct FlagChoice {
+  std::vector<std::string> arguments;
+  /// The build file or the template that they come from.
+  std::filesystem::path origin;
+  std::string reason;
+};
+
+class InferredFlags;
+
 /// One file to lint.
 struct Unit {
   /// As the user would spell it.
@@ -41,6 +51,7 @@ struct Unit {
   HeaderIndex *headers = nullptr;
   /// Where the flags come from, if from a database.
   std::string flagsOrigin;
+  std::vector<FlagChoice> flagChoices;
   /// Compiled by the host's compiler, not as CUDA.
   bool isPlainCxx = false;
   /// Plain C++, or a header with no device code.
@@ -89,6 +100,7 @@ private:
   CompileFlags givenFlags;
   std::vector<Architecture> givenArchitectures;
   std::map<std::filesystem::path, HeaderIndex> indices;
+  mutable std::map<const HeaderIndex *, std::shared_ptr<InferredFlags>> inferredFlags;
   /// By file, and the one that applies by folder.
   mutable std::map<std::filesystem::path, Configuration> configurations;
   mutable std::map<std::filesystem::path, const Configuration *> nearest;

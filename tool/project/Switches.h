@@ -1,0 +1,14 @@
+// Finds the macros with which a build switches its CUDA code on.
+#pragma once
+
+#include "project/Project.h"
+
+namespace warplint {
+
+/// Whether a header comes with the system or the CUDA toolkit.
+bool isStandardHeader(llvm::StringRef name);
+
+/// The switches that a folder's build files define under any condition, for all files below it.
+std::vector<FlagChoice> findSwitches(const std::filesystem::path &folder, HeaderIndex &index);
+
+} // namespace warplint
