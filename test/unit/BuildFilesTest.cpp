@@ -140,7 +140,7 @@ TEST(BuildFiles, GiveNoMacroForAJumbleThatHasNone) {
   const std::vector<std::string> pieces = splitCommand(
       R"-( '(' ')' [ ] { } $ '${' '$(' '$<' > : = += , . % '"' "'" \\ '#' ';' F f a.cu if else endif ifeq
           'set(' 'project(' 'list(APPEND ' 'add_library(' 'option(' VERSION CACHE NOT 'Extension(' )-");
-  std::mt19937 random(1);
+  std::mt19937 random(pieces.size());
   for (int round = 0; round < 100; ++round) {
     std::string text;
     for (int count = 0; count < 200; ++count)

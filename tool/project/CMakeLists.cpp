@@ -47,7 +47,9 @@ public:
     for (const fs::path &path : llvm::make_first_range(tree.folders))
       if (!withOpenTarget.contains(path))
         tree.targets.push_back(build({path, {path / "CMakeLists.txt", {}, true}}));
-    return budget.isSpent() ? CMakeTree() : std::move(tree);
+    if (budget.isSpent())
+      tree = {.folders = {{top, {{.isIncomplete = true}}}}};
+    return std::move(tree);
   }
 
 private:

@@ -123,8 +123,8 @@ std::optional<std::string> CMakeScope::find(StringRef name) const {
   const auto isPrefix = [&](const std::string &package) {
     return lower.starts_with(package + "_");
   };
-  if (!isKnown(name) || name.starts_with("CMAKE_") || name.starts_with("PROJECT_") ||
-      name.ends_with("_FOUND") || llvm::any_of(packages, isPrefix))
+  if (isIncomplete || !isKnown(name) || name.starts_with("CMAKE_") ||
+      name.starts_with("PROJECT_") || name.ends_with("_FOUND") || llvm::any_of(packages, isPrefix))
     return unknownPart;
   return std::nullopt;
 }

@@ -35,6 +35,8 @@ struct CMakeScope {
   CMakeVariables variables;
   /// The packages that were looked for, in lower case. Each may have set variables of its name.
   std::vector<std::string> packages;
+  /// A folder above was not read to its end, so any variable may be set.
+  bool isIncomplete = false;
 
   /// Nothing if it is not set.
   std::optional<std::string> find(llvm::StringRef name) const;

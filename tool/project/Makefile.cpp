@@ -242,7 +242,8 @@ private:
     bool isInDefine = false;
     std::string joined;
     for (const StringRef part : llvm::split(text, '\n')) {
-      if ((joined += part).ends_with('\\')) {
+      joined += part;
+      if (joined.ends_with('\\')) {
         joined.back() = ' ';
         continue;
       }
