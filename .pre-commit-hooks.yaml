@@ -3,6 +3,6 @@
   description: Finds mistakes in CUDA code.
   entry: integrations/warplint
   language: script
-  files: (?i)\.(cu|cuh|cpp|cc|cxx|c\+\+|h|hpp|hh|hxx)$
+  files: (?i)\.(cu|cuh|c|cpp|cc|cxx|c\+\+|h|hpp|hh|hxx|inl|inc|ipp|tpp|tcc)$
   # warplint runs its own workers, and reports a header's findings once.
   require_serial: true

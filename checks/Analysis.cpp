@@ -3,6 +3,8 @@
 #include "engine/decide/Launches.h"
 #include "finding/Stopwatch.h"
 
+#include <set>
+
 namespace warplint {
 namespace {
 
@@ -14,7 +16,7 @@ void listKernels(const Trace &trace, FileSummary &summary) {
     auto kernel = std::ranges::find(summary.instances, walk.symbol, &KernelSummary::symbol);
     if (kernel == summary.instances.end())
       kernel = summary.instances.insert(
-          kernel, {walk.name, walk.symbol, trace.sites[walk.site].location, {}});
+          kernel, {walk.name, walk.symbol, trace.sites[walk.site].location, {}, std::string(walk.sources.front())});
     for (const Launch *launch : launches[&walk]) {
       const std::pair entry(trace.sites[launch->site].location,
                             static_cast<int64_t>(volumeOf(launch->block).constant().value_or(0)));
@@ -42,6 +44,47 @@ void countAccesses(const Trace &trace, FileSummary &summary) {
       llvm::count_if(isDecided, [](const auto &entry) { return entry.second; }));
 }
 
+void listCheckedCalls(const Trace &trace, FileSummary &summary) {
+  llvm::DenseSet<SiteId> seen;
+  for (const Walk &walk : trace.walks)
+    for (const Status &status : walk.all<Status>())
+      if (const Site &site = trace.sites[status.site];
+          status.isUsed && !walk.isDevice() && site.macro.empty() && seen.insert(status.site).second)
+        summary.checkedCalls.push_back({site.location, status.function});
+}
+
+/// A finding depends on the files of each walk that passed its place, or launched a kernel that did.
+void listCalledFiles(const Trace &trace, std::vector<Finding> &findings) {
+  std::map<Location, std::set<std::string_view>> sources;
+  for (const Finding &finding : findings)
+    sources[finding.location];
+  const auto addAtPlacesOf = [&](const Walk &passing, const Walk &walk) {
+    llvm::DenseSet<SiteId> sites;
+    for (const AnyEvent &event : passing.events) {
+      sites.insert(baseOf(event).site);
+      if (const auto *status = std::get_if<Status>(&event))
+        sites.insert(status->droppedAt);
+      else if (const auto *launch = std::get_if<Launch>(&event))
+        sites.insert_range(std::array{launch->gridSite, launch->blockSite});
+      else if (const auto *access = std::get_if<Access>(&event))
+        sites.insert(trace.objects[access->object].site);
+    }
+    for (const SiteId site : sites)
+      if (const auto found = sources.find(trace.sites[site].location); found != sources.end())
+        found->second.insert(walk.sources.begin(), walk.sources.end());
+  };
+  for (const Walk &walk : trace.walks) {
+    llvm::DenseSet<const Walk *> passing{&walk};
+    for (const Launch &launch : walk.all<Launch>())
+      passing.insert(trace.kernelOf(launch));
+    for (const Walk *one : passing)
+      if (one != nullptr && !findings.empty())
+        addAtPlacesOf(*one, walk);
+  }
+  for (Finding &finding : findings)
+    finding.calledFiles.assign(sources[finding.location].begin(), sources[finding.location].end());
+}
+
 } // namespace
 
 std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
@@ -67,6 +110,9 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
       summary.markPartial(llvm::formatv("{0} ran out of solver steps", check.name));
   }
   mergeFindings(findings);
+  listCalledFiles(trace, findings);
+  if (llvm::any_of(findings, [](const Finding &finding) { return finding.remedy.has_value(); }))
+    listCheckedCalls(trace, summary);
 
   summary.kernels = trace.kernels;
   summary.kernelsAnalysed = trace.kernelsAnalysed - std::min(unsimulated, trace.kernelsAnalysed);

@@ -18,8 +18,14 @@ target_link_libraries(warplint_trace PUBLIC warplint_finding warplint_cuda warpl
 add_layer(warplint_machine STATIC engine/evaluate/machine/* engine/evaluate/models/*)
 target_link_libraries(warplint_machine PUBLIC warplint_trace)
 
-add_layer(warplint_evaluate STATIC engine/evaluate/walk/* repair/*)
-target_link_libraries(warplint_evaluate PUBLIC warplint_machine clang_frontend)
+add_layer(warplint_ir STATIC engine/ir/* engine/link/*)
+target_link_libraries(warplint_ir PUBLIC warplint_cuda warplint_symbolic)
+
+add_layer(warplint_evaluate STATIC engine/evaluate/walk/*)
+target_link_libraries(warplint_evaluate PUBLIC warplint_machine warplint_ir)
+
+add_layer(warplint_lower STATIC engine/lower/* repair/*)
+target_link_libraries(warplint_lower PUBLIC warplint_ir warplint_finding clang_frontend)
 
 # An object library, because nothing refers to a check: each registers itself.
 add_layer(warplint_checks OBJECT * rules/* rules/*/* engine/decide/* engine/decide/*/*)

@@ -103,10 +103,11 @@ public:
 
 private:
   const Cubin &cubin() {
-    const auto file = std::ranges::find(report.files, replay.source, &FileSummary::path);
-    if (file == report.files.end())
-      throw Obstacle("the findings file does not list '" + replay.source + "'");
-    return bench.cubinOf(*file);
+    for (const std::vector<FileSummary> *files : {&report.files, &report.linkedFiles})
+      if (const auto file = std::ranges::find(*files, replay.source, &FileSummary::path);
+          file != files->end())
+        return bench.cubinOf(*file);
+    throw Obstacle("the findings file does not list '" + replay.source + "'");
   }
 
   const CompiledKernel &kernel() {

@@ -10,7 +10,7 @@ target_link_libraries(unit_tests PRIVATE warplint_project warplint_checks warpli
 
 add_executable(oracle_judge oracle/Judge.cpp)
 set_target_properties(oracle_judge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(oracle_judge PRIVATE warplint_frontend)
+target_link_libraries(oracle_judge PRIVATE warplint_evaluate warplint_frontend)
 target_link_options(oracle_judge PRIVATE LINKER:--build-id)
 
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)

@@ -28,12 +28,13 @@ target_link_libraries(warplint_project PUBLIC warplint_cuda warplint_finding llv
 file(GLOB frontend_sources CONFIGURE_DEPENDS cache/*.cpp frontend/*.cpp)
 add_library(warplint_frontend STATIC ${frontend_sources} ${CMAKE_CURRENT_BINARY_DIR}/Resources.cpp)
 target_compile_definitions(warplint_frontend PUBLIC WARPLINT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(warplint_frontend PUBLIC warplint_evaluate warplint_project
+target_link_libraries(warplint_frontend PUBLIC warplint_lower warplint_project
                                                nlohmann_json::nlohmann_json)
 
 file(GLOB sources CONFIGURE_DEPENDS report/*.cpp run/*.cpp lsp/*.cpp cli/*.cpp)
 add_executable(warplint ${sources})
-target_link_libraries(warplint PRIVATE warplint_checks warplint_frontend CLI11::CLI11)
+target_link_libraries(warplint PRIVATE warplint_checks warplint_evaluate warplint_frontend
+                                       CLI11::CLI11)
 # The cache tells builds apart by their ID.
 target_link_options(warplint PRIVATE LINKER:--build-id)
 add_dependencies(warplint warplint-probe)

@@ -81,6 +81,15 @@ void mergeVerdicts(std::vector<PlacedVerdict> &verdicts) {
   verdicts = std::move(kept);
 }
 
+void FileSummary::addKernel(KernelSummary kernel) {
+  const auto same = std::ranges::find(instances, kernel.symbol, &KernelSummary::symbol);
+  if (same == instances.end())
+    return instances.push_back(std::move(kernel));
+  for (const auto &launch : kernel.launches)
+    if (std::ranges::find(same->launches, launch) == same->launches.end())
+      same->launches.push_back(launch);
+}
+
 void FileSummary::markPartial(std::string reason) {
   status = std::max(status, FileStatus::Partial);
   if (std::ranges::find(reasons, reason) == reasons.end())

@@ -70,6 +70,8 @@ struct Remedy {
   std::string subject;
   std::string operand;
   int64_t number = 0;
+  /// The linted file whose tree has `place`.
+  std::string source;
 };
 
 /// What a finding is recognised by when its line number has changed.
@@ -98,6 +100,9 @@ struct Finding {
   Identity identity;
   /// The file whose analysis gave it.
   std::string source;
+  /// The other linted files whose code was walked on the way. Lives only until a run has chosen
+  /// what to report.
+  std::vector<std::string> calledFiles;
   /// Where it is spelled in a macro's body, if a NOLINT is near.
   std::optional<Location> inMacro;
 
@@ -137,6 +142,8 @@ struct KernelSummary {
   Location location;
   /// Its launches whose block the code fixes, each with its number of threads.
   std::vector<std::pair<Location, int64_t>> launches;
+  /// The file that defines it, until it has been moved to that file's summary.
+  std::string source;
 };
 
 struct FileSummary {
@@ -168,10 +175,14 @@ struct FileSummary {
   bool isHostOnly = false;
   /// For the editor, the shape of each launch in words.
   std::vector<Note> launchShapes;
+  /// Until fixes are made, the calls whose status is read, each with its function.
+  std::vector<Note> checkedCalls;
   /// For `--profile`: CPU seconds by phase, and the worker's peak memory.
   std::map<std::string, double> seconds;
   int64_t peakMiB = 0;
 
+  /// Joins it with what is listed of the same instantiation.
+  void addKernel(KernelSummary kernel);
   void markPartial(std::string reason);
   void markFailed(std::string reason);
 };
@@ -180,6 +191,8 @@ struct Report {
   /// The names of the checks that ran.
   std::vector<std::string> checks;
   std::vector<FileSummary> files;
+  /// Those that are not reported on, but that the probe must compile.
+  std::vector<FileSummary> linkedFiles;
   std::vector<Finding> findings;
   /// The suppression comments that hid a finding, or that may have in a file that was not analysed.
   std::vector<Location> usedSuppressions;

@@ -81,6 +81,20 @@ Fix readFix(const Json &json) {
   return fix;
 }
 
+Json write(const Remedy &remedy) {
+  Json json{{"kind", remedy.kind},       {"subject", remedy.subject}, {"operand", remedy.operand},
+            {"number", remedy.number}, {"source", remedy.source}};
+  write(json["place"], remedy.place);
+  write(json["other"], remedy.other);
+  return json;
+}
+
+Remedy readRemedy(const Json &json) {
+  return {json.at("kind"),    readLocation(json.at("place")), readLocation(json.at("other")),
+          json.at("subject"), json.at("operand"),             json.at("number"),
+          json.at("source")};
+}
+
 constexpr std::array<std::string_view, 10> symptomNames{
     "none",          "bounds",      "alignment",   "shared-race",  "barrier",
     "bank-conflict", "uncoalesced", "local-array", "partial-warp", "rejected-launch"};
@@ -143,11 +157,13 @@ Json write(const KernelSummary &kernel) {
   json["launches"] = Json::array();
   for (const auto &[location, threads] : kernel.launches)
     write(json["launches"].emplace_back(Json{{"threads", threads}}), location);
+  if (!kernel.source.empty())
+    json["source"] = kernel.source;
   return json;
 }
 
 KernelSummary readKernel(const Json &json) {
-  KernelSummary kernel{json.at("name"), json.at("symbol"), readLocation(json), {}};
+  KernelSummary kernel{json.at("name"), json.at("symbol"), readLocation(json), {}, json.value("source", "")};
   for (const Json &launch : json.at("launches"))
     kernel.launches.emplace_back(readLocation(launch), launch.at("threads"));
   return kernel;
@@ -167,6 +183,10 @@ Json write(const Finding &finding) {
     write(json["in_macro"], *finding.inMacro);
   if (finding.fix)
     json["fix"] = write(*finding.fix);
+  if (finding.remedy)
+    json["remedy"] = write(*finding.remedy);
+  if (!finding.calledFiles.empty())
+    json["called_files"] = finding.calledFiles;
   json["evidence"] = Json::object();
   for (const auto &[key, value] : finding.evidence)
     json["evidence"][key] = std::visit([](const auto &held) { return Json(held); }, value);
@@ -198,6 +218,9 @@ Finding readFinding(const Json &json) {
     finding.inMacro = readLocation(json["in_macro"]);
   if (json.contains("fix"))
     finding.fix = readFix(json["fix"]);
+  if (json.contains("remedy"))
+    finding.remedy = readRemedy(json["remedy"]);
+  finding.calledFiles = json.value("called_files", finding.calledFiles);
   for (const auto &[key, value] : json.at("evidence").items()) {
     if (value.is_string())
       finding.evidence[key] = value.get<std::string>();
@@ -234,6 +257,8 @@ Json write(const FileSummary &file) {
     json["host_only"] = true;
   if (!file.launchShapes.empty())
     json["launch_shapes"] = write(file.launchShapes);
+  if (!file.checkedCalls.empty())
+    json["checked_calls"] = write(file.checkedCalls);
   if (!file.seconds.empty())
     json["profile"] = {{"seconds", file.seconds}, {"peak_mib", file.peakMiB}};
   return json;
@@ -264,6 +289,7 @@ FileSummary readFile(const Json &json) {
   file.isProvisional = json.value("provisional", false);
   file.isHostOnly = json.value("host_only", false);
   file.launchShapes = readNotes(json.value("launch_shapes", Json::array()));
+  file.checkedCalls = readNotes(json.value("checked_calls", Json::array()));
   if (json.contains("profile")) {
     json["profile"].at("seconds").get_to(file.seconds);
     file.peakMiB = json["profile"].at("peak_mib");
@@ -279,6 +305,8 @@ Report read(const Json &json) {
   json.at("checks").get_to(report.checks);
   for (const Json &file : json.at("files"))
     report.files.push_back(readFile(file));
+  for (const Json &file : json.value("linked_files", Json::array()))
+    report.linkedFiles.push_back(readFile(file));
   for (const Json &finding : json.at("findings"))
     report.findings.push_back(readFinding(finding));
   for (const Json &place : json.value("used_suppressions", Json::array()))
@@ -296,6 +324,8 @@ Json write(const Report &report) {
             {"findings", Json::array()}};
   for (const FileSummary &file : report.files)
     json["files"].push_back(write(file));
+  for (const FileSummary &file : report.linkedFiles)
+    json["linked_files"].push_back(write(file));
   for (const Finding &finding : report.findings)
     json["findings"].push_back(write(finding));
   for (const Location &place : report.usedSuppressions)

@@ -71,15 +71,12 @@ int evaluationsOf(Preprocessor &preprocessor, const MacroInfo &macro, unsigned p
 
 } // namespace
 
-Checkers::Checkers(Outline &outline, Preprocessor &preprocessor, const Trace &trace)
+Checkers::Checkers(Outline &outline, Preprocessor &preprocessor, ArrayRef<Note> checkedCalls, ArrayRef<ProjectFunction> projectFunctions)
     : outline(outline), preprocessor(preprocessor) {
-  llvm::DenseSet<SiteId> seenSites;
-  for (const Walk &walk : trace.walks)
-    for (const Status &status : walk.all<Status>())
-      if (status.isUsed && !walk.isDevice() && seenSites.insert(status.site).second)
-        addUse(trace.sites[status.site], status.function);
+  for (const auto &[place, api] : checkedCalls)
+    addUse(place, api);
   addDefinitions();
-  for (const ProjectFunction &function : trace.projectFunctions)
+  for (const ProjectFunction &function : projectFunctions)
     if (function.kind == ProjectFunction::ChecksErrors)
       candidates[function.name].isConfigured = true;
   for (auto &[name, candidate] : candidates) {
@@ -96,14 +93,18 @@ Checkers::Checkers(Outline &outline, Preprocessor &preprocessor, const Trace &tr
 }
 
 /// Learns from a statement that reads `NAME(call);`.
-void Checkers::addUse(const Site &call, StringRef api) {
-  const Spot spot = call.macro.empty() ? outline.find(call.location) : Spot();
+void Checkers::addUse(const Location &call, StringRef api) {
+  const Spot spot = outline.find(call);
   if (spot.path.empty())
     return;
-  const StringRef text = outline.sources.getBufferData(
-      outline.sources.getFileID(outline.sources.getExpansionLoc(spot.path.back()->getBeginLoc())));
-  StringRef before = text.take_front(call.offset).rtrim();
-  StringRef after = text.substr(call.endOffset).ltrim();
+  const SourceManager &sources = outline.sources;
+  const FileID file = sources.getFileID(sources.getExpansionLoc(spot.path.back()->getBeginLoc()));
+  const auto offsetOf = [&](unsigned line, unsigned column) {
+    return sources.getFileOffset(sources.translateLineCol(file, line, column));
+  };
+  const StringRef text = sources.getBufferData(file);
+  StringRef before = text.take_front(offsetOf(call.line, call.column)).rtrim();
+  StringRef after = text.substr(offsetOf(call.endLine, call.endColumn)).ltrim();
   if (!before.consume_back("(") || !after.consume_front(")") || !after.ltrim().starts_with(";"))
     return;
   before = before.rtrim();

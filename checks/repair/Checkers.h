@@ -1,7 +1,6 @@
 // Finds the macro or function with which a project checks a status.
 #pragma once
 
-#include "engine/trace/Trace.h"
 #include "repair/Outline.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -14,7 +13,8 @@ namespace warplint {
 
 class Checkers {
 public:
-  Checkers(Outline &outline, clang::Preprocessor &preprocessor, const Trace &trace);
+  Checkers(Outline &outline, clang::Preprocessor &preprocessor, llvm::ArrayRef<Note> checkedCalls,
+ llvm::ArrayRef<ProjectFunction> projectFunctions);
 
   struct Checker {
     /// Empty if the project has none that fits.
@@ -42,7 +42,7 @@ private:
     bool jumps() const;
   };
 
-  void addUse(const Site &call, llvm::StringRef api);
+  void addUse(const Location &call, llvm::StringRef api);
   void addDefinitions();
   void study(llvm::StringRef name, Candidate &candidate) const;
   /// Invalid unless it is the project's, is known at that place and takes one argument.

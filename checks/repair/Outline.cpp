@@ -55,22 +55,10 @@ const VarDecl *Spot::variableNamed(StringRef name) const {
 
 Outline::Outline(const ParsedFile &file)
     : context(file.context), sources(context.getSourceManager()) {
-  for (const Decl *declaration : file.declarations)
-    addFunctions(*declaration);
-}
-
-void Outline::addFunctions(const Decl &declaration) {
-  const auto *pattern = dyn_cast<TemplateDecl>(&declaration);
-  const Decl *written = pattern != nullptr ? pattern->getTemplatedDecl() : &declaration;
-  if (const auto *function = dyn_cast_or_null<FunctionDecl>(written)) {
+  for (const FunctionDecl *function : writtenFunctions(file.declarations)) {
     const SourceLocation end = sources.getExpansionRange(function->getEndLoc()).getEnd();
-    if (function->doesThisDeclarationHaveABody() && !function->isImplicit() &&
-        !function->isTemplateInstantiation())
-      functions.emplace(std::pair(sources.getFilename(end), sources.getSpellingLineNumber(end)),
-                        function);
-  } else if (isa_and_nonnull<NamespaceDecl, LinkageSpecDecl, RecordDecl>(written)) {
-    for (const Decl *member : cast<DeclContext>(written)->decls())
-      addFunctions(*member);
+    functions.emplace(std::pair(sources.getFilename(end), sources.getSpellingLineNumber(end)),
+                      function);
   }
 }
 

@@ -1,7 +1,9 @@
 // Finds the code at a finding's place again, as it is written, and makes edits around it.
 #pragma once
 
-#include "engine/evaluate/walk/Program.h"
+#include "engine/lower/Lower.h"
+#include "engine/lower/Syntax.h"
+#include "finding/Finding.h"
 
 namespace warplint {
 
@@ -49,7 +51,6 @@ public:
   Edit insertAt(clang::SourceLocation place, std::string text) const;
 
 private:
-  void addFunctions(const clang::Decl &declaration);
   clang::SourceLocation endOfStatement(const clang::Stmt &statement) const;
   /// What precedes a place on its line, if that is only white space.
   std::optional<llvm::StringRef> indentAt(clang::SourceLocation place) const;

@@ -5,12 +5,12 @@
 
 namespace warplint {
 
-void completeFindings(const ParsedFile &file, clang::Preprocessor &preprocessor, const Trace &trace,
-                      std::vector<Finding> &findings) {
-  if (findings.empty())
+void makeFixes(const ParsedFile &file, llvm::ArrayRef<Note> checkedCalls,
+               llvm::ArrayRef<ProjectFunction> projectFunctions, std::vector<Finding> &findings) {
+  if (llvm::none_of(findings, [](const Finding &finding) { return finding.remedy.has_value(); }))
     return;
   Outline outline(file);
-  Checkers checkers(outline, preprocessor, trace);
+  Checkers checkers(outline, file.preprocessor, checkedCalls, projectFunctions);
   CallRepairs calls(outline, checkers);
   const auto fixFor = [&](const Remedy &remedy, const Spot &spot) {
     switch (remedy.kind) {
@@ -36,8 +36,6 @@ void completeFindings(const ParsedFile &file, clang::Preprocessor &preprocessor,
     return Fix();
   };
   for (Finding &finding : findings) {
-    if (const clang::FunctionDecl *function = outline.find(finding.location).function)
-      finding.identity.function = function->getQualifiedNameAsString();
     const std::optional<Remedy> remedy = std::exchange(finding.remedy, std::nullopt);
     const Spot spot = remedy ? outline.find(remedy->place) : Spot();
     if (spot.path.empty())

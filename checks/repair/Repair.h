@@ -1,16 +1,14 @@
-// The part of a finding that needs the syntax tree: the function that it is in, and its fix.
+// The part of a finding that needs the syntax tree: its fix.
 #pragma once
 
-#include "engine/evaluate/walk/Evaluate.h"
-
-namespace clang {
-class Preprocessor;
-} // namespace clang
+#include "engine/lower/Lower.h"
+#include "finding/Finding.h"
 
 namespace warplint {
 
-/// Names each finding's function, and turns its remedy into a fix where the code allows one.
-void completeFindings(const ParsedFile &file, clang::Preprocessor &preprocessor, const Trace &trace,
-                      std::vector<Finding> &findings);
+/// Turns each finding's remedy into a fix, where the code allows one. The findings are of one
+/// analysis, and `checkedCalls` are from its summary.
+void makeFixes(const ParsedFile &file, llvm::ArrayRef<Note> checkedCalls,
+               llvm::ArrayRef<ProjectFunction> projectFunctions, std::vector<Finding> &findings);
 
 } // namespace warplint

@@ -52,6 +52,7 @@ Diagnostic &Diagnostic::remedy(Remedy::Kind kind, SiteId place, Remedy details, 
   details.kind = kind;
   details.place = trace.sites[place].location;
   details.other = trace.sites[other].location;
+  details.source = trace.sites[place].source;
   if (place != 0 && trace.sites[place].macro.empty())
     finding.remedy = std::move(details);
   return *this;

@@ -1,6 +1,7 @@
 // Holds the evaluator to one rule: a value equals the native one or is opaque.
 //
 // Usage: oracle_judge PROGRAMS.cu FOLDER-OF-PRELUDE < what native.cpp printed
+#include "engine/evaluate/walk/Evaluate.h"
 #include "engine/symbolic/Assignment.h"
 #include "engine/symbolic/Rewrite.h"
 #include "frontend/Parse.h"
@@ -200,9 +201,12 @@ int judge(const std::string &path, const std::string &preludeFolder) {
   std::vector<std::pair<std::string, std::string>> lookups;
   Trace trace;
   trace.architecture = unit.architectures.front();
-  analyse({unit, summary, inputs, lookups}, trace, [] { return std::vector<Finding>(); });
+  ir::Image image;
+  parse({unit, trace.architecture, summary, inputs, lookups},
+        [&](const ParsedFile &file) { lower(file, unit.path, {}, image); });
   if (summary.status != FileStatus::Complete)
     throw std::runtime_error(summary.reasons.front());
+  evaluate(ir::Module::in(image.bytes()), Links(), {}, trace);
 
   std::multimap<std::string, const Walk *> walks;
   for (const Walk &walk : trace.walks)

@@ -50,8 +50,9 @@ void printFile(const Project &project, const FileSummary &file) {
   llvm::outs() << llvm::formatv("\n{0}: {1}, {2} of {3} analysed\n", show(file.path).text,
                                 nameOf(file.status), file.kernelsAnalysed,
                                 counted(file.kernels, "kernel"));
+  const std::string host = unit.realPath.extension() == ".c" ? "host C" : "host C++";
   if (!file.arch.empty())
-    printLine("  language", unit.isPlainCxx ? "host C++" : "CUDA for " + file.arch);
+    printLine("  language", unit.isPlainCxx ? host : "CUDA for " + file.arch);
   if (describe(unit.toolkit) != describe(project.toolkit))
     printLine("  toolkit", describe(unit.toolkit));
   printLine("  flags",

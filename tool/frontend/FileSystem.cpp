@@ -1,7 +1,7 @@
 #include "frontend/FileSystem.h"
 
 #include "Resources.h"
-#include "engine/evaluate/walk/Evaluate.h"
+#include "engine/lower/Lower.h"
 #include "frontend/Dialect.h"
 #include "project/Files.h"
 #include "project/HeaderTemplate.h"

@@ -1,6 +1,5 @@
 #include "frontend/Parse.h"
 
-#include "engine/evaluate/walk/Evaluate.h"
 #include "finding/Stopwatch.h"
 #include "frontend/Preamble.h"
 #include "frontend/Preprocessing.h"
@@ -8,7 +7,6 @@
 #include "frontend/Templates.h"
 #include "project/Files.h"
 #include "project/Source.h"
-#include "repair/Repair.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -23,18 +21,17 @@ struct Session {
   const Compilation &compilation;
   const Preamble &preamble;
   ErrorCollector &collector;
-  Trace &trace;
   FileSummary &summary;
-  llvm::function_ref<std::vector<Finding>()> check;
+  llvm::function_ref<void(const ParsedFile &)> use;
   /// An editor's file that only instantiates its headers' templates has no place for a finding.
   bool mayShowFindings = true;
   std::vector<Decl *> declarations;
-  std::optional<std::vector<Finding>> findings;
+  bool hasEnded = false;
 };
 
-class Evaluator : public Supervisor {
+class Consumer : public Supervisor {
 public:
-  explicit Evaluator(Session &session) : Supervisor(session.collector), session(session) {}
+  explicit Consumer(Session &session) : Supervisor(session.collector), session(session) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (const Decl *declaration : group)
@@ -45,27 +42,23 @@ public:
   }
 
   void HandleTranslationUnit(ASTContext &context) override {
-    Trace &trace = session.trace;
     isGuessing = true;
     for (const std::string &instance : instantiateUnusedTemplates(*sema, collector))
-      trace.remarks.push_back("'" + instance + "' was analysed with guessed template arguments");
+      session.summary.remarks.push_back("'" + instance + "' was analysed with guessed template arguments");
+    std::vector<ParsedFile::Misuse> misuses;
     for (const ErrorCollector::Error &error : collector.errors) {
       const bool isOwn = error.declaration.isValid() &&
                          !sema->getSourceManager().isInSystemHeader(error.declaration);
       if (error.misuse)
-        trace.misuses.push_back({*error.misuse, addSite(context, error.place, trace),
-                                 isOwn ? addSite(context, error.declaration, trace) : 0});
+        misuses.push_back({*error.misuse, error.place, isOwn ? error.declaration : SourceLocation()});
     }
     collector.summarize(session.summary);
     llvm::append_range(session.declarations, ownDeclarations(context));
-    const std::vector<SourceLocation> errors = collector.places();
-    const ParsedFile file{context, sema->getPreprocessor(), session.declarations, errors, guessed};
-    const Stopwatch evaluation(session.summary, "evaluation");
-    if (session.mayShowFindings)
-      evaluate(file, trace);
-    session.findings = session.check();
-    const Stopwatch fixes(session.summary, "fixes");
-    completeFindings(file, sema->getPreprocessor(), trace, *session.findings);
+    if (!session.mayShowFindings)
+      session.declarations.clear();
+    session.use({context, sema->getPreprocessor(), session.declarations, collector.places(), guessed,
+                 misuses});
+    session.hasEnded = true;
   }
 
 protected:
@@ -98,44 +91,42 @@ protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef /*file*/) override {
     preparePreprocessor(compiler, session.compilation, session.summary);
-    auto consumer = std::make_unique<Evaluator>(session);
-    evaluator = consumer.get();
+    auto consumer = std::make_unique<Consumer>(session);
+    supervisor = consumer.get();
     return consumer;
   }
 
   void ExecuteAction() override {
-    session.declarations = session.preamble.loadDeclarations(getCompilerInstance(), *evaluator);
+    session.declarations = session.preamble.loadDeclarations(getCompilerInstance(), *supervisor);
     ASTFrontendAction::ExecuteAction();
   }
 
 private:
   Session &session;
-  Evaluator *evaluator = nullptr;
+  Consumer *supervisor = nullptr;
 };
 
 } // namespace
 
-std::vector<Finding> analyse(const ParseJob &job, Trace &trace,
-                             llvm::function_ref<std::vector<Finding>()> check) {
+void parse(const ParseJob &job, llvm::function_ref<void(const ParsedFile &)> use) {
   const Stopwatch stopwatch(job.summary, "parse");
   ErrorCollector collector;
-  Compilation compilation(job.unit, trace.architecture, job.inputs, collector);
+  Compilation compilation(job.unit, job.architecture, job.inputs, collector);
   llvm::append_range(job.lookups, compilation.inferred.lookups);
   for (const std::filesystem::path &folder : compilation.inferred.folders)
     job.summary.flags.push_back("-idirafter" + folder.native());
   Preamble preamble;
-  Session session{compilation, preamble, collector, trace, job.summary, check, !job.isForEditor};
+  Session session{compilation, preamble, collector, job.summary, use, !job.isForEditor};
   if (compilation.invocation) {
     if (job.store != nullptr)
       preamble.prepare(compilation, *job.store, job.inputs, job.summary);
     Action action(session);
     compilation.run(action, collector);
   }
-  if (!session.findings) {
+  if (!session.hasEnded) {
     collector.summarize(job.summary);
     job.summary.markFailed("Clang could not parse it");
   }
-  return std::move(session.findings).value_or(std::vector<Finding>());
 }
 
 } // namespace warplint

@@ -4,7 +4,8 @@
 
 #include "cache/Inputs.h"
 #include "cache/Store.h"
-#include "engine/trace/Trace.h"
+#include "engine/lower/Lower.h"
+#include "finding/Finding.h"
 #include "project/Project.h"
 
 namespace warplint {
@@ -12,6 +13,7 @@ namespace warplint {
 /// It runs in a worker, which it abandons on a file past a limit: Clang cannot be stopped midway.
 struct ParseJob {
   const Unit &unit;
+  const Architecture &architecture;
   /// Takes what went wrong on the way.
   FileSummary &summary;
   /// These two take what the result depends on.
@@ -23,9 +25,7 @@ struct ParseJob {
   bool isForEditor = false;
 };
 
-/// Parses for the trace's architecture and evaluates. Then it calls `check`, and gives the findings
-/// of that with their fixes.
-std::vector<Finding> analyse(const ParseJob &job, Trace &trace,
-                             llvm::function_ref<std::vector<Finding>()> check);
+/// Calls `use` while the tree is alive, or else marks the file as failed.
+void parse(const ParseJob &job, llvm::function_ref<void(const ParsedFile &)> use);
 
 } // namespace warplint

@@ -1,6 +1,6 @@
 #include "frontend/Supervisor.h"
 
-#include "engine/evaluate/walk/Evaluate.h"
+#include "engine/lower/Lower.h"
 #include "system/Workers.h"
 
 #include <clang/Lex/Preprocessor.h>

@@ -1,6 +1,5 @@
 #include "lsp/Documents.h"
 
-#include "finding/Json.h"
 #include "project/Files.h"
 #include "project/Source.h"
 #include "run/Gate.h"
@@ -17,12 +16,15 @@ namespace fs = std::filesystem;
 /// Not every editor watches files for its servers, so they are looked at this often.
 constexpr std::chrono::milliseconds lookInterval{500};
 
+/// Each keystroke in a header parses these again, the nearest of the files that include it.
+constexpr size_t mostIncluders = 4;
+
 fs::file_time_type changeTimeOf(const std::string &path) {
   std::error_code error;
   return fs::last_write_time(path, error);
 }
 
-/// In a worker. Gives the other files that the result depends on, a null character and a report.
+/// In a worker. Gives the other files that the result depends on, one a line, with a report.
 std::string analyseDocument(const std::string &path, LintOptions options) {
   options.project.paths = {path};
   Project project(options.project);
@@ -36,7 +38,11 @@ std::string analyseDocument(const std::string &path, LintOptions options) {
   std::vector<std::string> others{baseline, options.project.configurationPath};
   for (const auto &[given, database] : project.databases)
     others.push_back(database.path);
-  return llvm::join(others, "\n") + '\0' + pack(report);
+  for (const Unit &unit : project.units)
+    for (const FlagChoice &choice : unit.flagChoices)
+      others.push_back(choice.origin);
+  llvm::append_range(others, linter.linkedPaths);
+  return PartResult{llvm::join(others, "\n"), report}.serialize();
 }
 
 void useRealPaths(Report &report) {
@@ -90,6 +96,7 @@ Documents::Documents(LintOptions given) : options(std::move(given)) {
   options.isForEditor = true;
   options.showsProgress = options.dumpsTrace = false;
   options.shard.reset();
+  options.project.mostIncluders = mostIncluders;
 }
 
 void Documents::outdate(const std::string &path) {
@@ -153,7 +160,7 @@ void Documents::startDue() {
 }
 
 void Documents::finish(const std::string &path, Document &document, const WorkerResult &result) {
-  const UnitResult analysed = UnitResult::from(result);
+  const PartResult analysed = PartResult::from(result);
   document.worker.reset();
   document.report = analysed.report;
   document.isCurrent = true;

@@ -110,7 +110,7 @@ private:
 FileKind kindOf(const fs::path &path) {
   return llvm::StringSwitch<FileKind>(StringRef(path.extension().native()).lower())
       .Case(".cu", FileKind::Cuda)
-      .Cases({".cpp", ".cc", ".cxx", ".c++"}, FileKind::Cxx)
+      .Cases({".c", ".cpp", ".cc", ".cxx", ".c++"}, FileKind::Cxx)
       .Cases({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp", ".tpp"},
              FileKind::Header)
       .Default(FileKind::Other);

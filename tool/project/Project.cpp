@@ -2,27 +2,15 @@
 
 #include "project/Files.h"
 #include "project/InferredFlags.h"
-#include "project/Source.h"
 #include "project/Targets.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Path.h>
-
-#include <set>
 
 namespace warplint {
 namespace {
 
 namespace fs = std::filesystem;
 using llvm::StringRef;
-
-/// Nothing if the file cannot be read, which its worker will report.
-std::optional<CudaUse> cudaUseOf(const fs::path &file) {
-  if (kindOf(file) == FileKind::Cuda)
-    return CudaUse::DeviceCode;
-  const std::optional<std::string> text = llvm::expectedToOptional(readSource(file));
-  return text ? std::optional(cudaUseIn(*text)) : std::nullopt;
-}
 
 std::optional<Toolkit> toolkitOf(const CompileCommand &command) {
   for (StringRef word : command.words) {
@@ -34,9 +22,12 @@ std::optional<Toolkit> toolkitOf(const CompileCommand &command) {
   return std::nullopt;
 }
 
-bool hasOwnCommand(const Database &database, const fs::path &real) {
-  const CompileCommand *command = database.commandFor(real);
-  return command != nullptr && command->file == real;
+/// CMake keeps the objects of a target in a folder called TARGET.dir.
+std::string targetOf(const CompileCommand &command) {
+  for (const StringRef word : command.words)
+    if (const size_t end = word.find(".dir/"); end != StringRef::npos && word.ends_with(".o"))
+      return command.folder / word.take_front(end).str();
+  return {};
 }
 
 /// The headers of one toolkit, or ours, must not be mixed with those of another.
@@ -119,6 +110,7 @@ void Project::configure(Unit &unit, const Settings &settings, const Database *da
     const bool isOwn = command->file == unit.realPath;
     unit.flags = translateFlags(command->words, command->folder);
     unit.flags.forcesCuda = unit.flags.forcesCuda && isOwn;
+    unit.target = isOwn ? targetOf(*command) : "";
     unit.flagsOrigin =
         database->path.string() + (isOwn ? "" : ", as for " + command->file.string());
     if (const std::optional<Toolkit> own = toolkitOf(*command);
@@ -136,73 +128,6 @@ void Project::configure(Unit &unit, const Settings &settings, const Database *da
 
   const bool isGiven = !givenArchitectures.empty() || !givenFlags.architectures.empty();
   chooseTargets(unit, isGiven ? givenArchitectures : settings.architectures);
-}
-
-llvm::Error Project::addPath(const fs::path &path) {
-  std::error_code status;
-  if (!fs::exists(path, status) && unsavedBytes(path) == nullptr)
-    return llvm::createStringError(
-        "'" + path.string() + "' " +
-        (status ? "cannot be read: " + status.message() : "does not exist"));
-  const fs::path real = realPath(path);
-  const fs::path root = projectRootOf(real);
-  const bool isFolder = fs::is_directory(path, status);
-  const Listing listing = isFolder ? listSources(path) : Listing{{path}, {}};
-  if (!listing.unreadableFolders.empty())
-    return llvm::createStringError("the folder '" + listing.unreadableFolders.front().string() +
-                                   "' cannot be read");
-  const Database *database = nullptr;
-  if (llvm::Error error =
-          databaseFor(isFolder ? real : real.parent_path(), root).moveInto(database))
-    return error;
-  HeaderIndex &headers = indices.try_emplace(root, root).first->second;
-  if (isFolder)
-    headers.build();
-
-  for (const fs::path &file : listing.files) {
-    Unit unit;
-    unit.path = llvm::sys::path::remove_leading_dotslash(file.native());
-    unit.realPath = realPath(file);
-    unit.headers = &headers;
-    const std::optional<CudaUse> use = cudaUseOf(file);
-    unit.hasNoCuda = use == CudaUse::None;
-    unit.isPlainCxx = kindOf(file) == FileKind::Cxx && use == CudaUse::HostApi;
-    // Older projects include .cu files that do not compile alone.
-    const bool isFragment = isFolder && kindOf(file) == FileKind::Cuda &&
-                            headers.isNameIncluded(file) &&
-                            (database == nullptr || !hasOwnCommand(*database, unit.realPath));
-    unit.isFoundHeader = isFragment || (isFolder && kindOf(file) == FileKind::Header);
-    if (unit.isFoundHeader)
-      foundHeaders.insert(unit.realPath);
-    if (isFolder && unit.hasNoCuda)
-      continue;
-    if (isFolder && isInside(unit.realPath, real) && isThirdParty(unit.realPath, real)) {
-      thirdPartyFiles += unit.isFoundHeader ? 0 : 1;
-      continue;
-    }
-    const Settings settings = settingsFor(unit.realPath);
-    if (settings.isExcluded) {
-      excludedFiles += unit.isFoundHeader ? 0 : 1;
-      continue;
-    }
-    configure(unit, settings, database);
-    unit.isHostOnly = unit.isPlainCxx || (unit.isFoundHeader && use == CudaUse::HostApi);
-    units.push_back(std::move(unit));
-  }
-  return llvm::Error::success();
-}
-
-llvm::Error Project::load() {
-  if (llvm::Error error = readOptions())
-    return error;
-  for (const std::string &path :
-       options.paths.empty() ? std::vector<std::string>{"."} : options.paths)
-    if (llvm::Error error = addPath(path))
-      return error;
-  std::ranges::stable_sort(units, {}, &Unit::isFoundHeader);
-  std::set<fs::path> seen;
-  std::erase_if(units, [&](const Unit &unit) { return !seen.insert(unit.realPath).second; });
-  return llvm::Error::success();
 }
 
 } // namespace warplint

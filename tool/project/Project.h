@@ -1,12 +1,14 @@
 // Decides which files to lint, and how each one is compiled.
 #pragma once
 
+#include "project/CallGraph.h"
 #include "project/Configuration.h"
 #include "project/Database.h"
 #include "project/Flags.h"
 #include "project/Includes.h"
 #include "project/Toolkit.h"
 
+#include <deque>
 #include <map>
 
 namespace warplint {
@@ -23,6 +25,8 @@ struct ProjectOptions {
   std::string configurationPath;
   CheckCatalogue catalogue;
   std::optional<std::vector<std::string>> checks;
+  /// A named header is judged through at most so many of the files that include it.
+  size_t mostIncluders = SIZE_MAX;
 };
 
 /// Flags that no command gave.
@@ -57,8 +61,17 @@ struct Unit {
   /// Plain C++, or a header with no device code.
   bool isHostOnly = false;
   bool hasNoCuda = false;
-  /// A header that a folder's walk found: linted alone only if no other unit includes it.
+  /// A header that is linted alone only if no other unit includes it.
   bool isFoundHeader = false;
+  /// Its findings are wanted. The other units are there for those that call it, or that it calls.
+  bool isAsked = false;
+  /// They are wanted only if it turns out to include a named file.
+  bool isAskedAsIncluder = false;
+  /// What the database builds it for, if that says.
+  std::string target;
+  /// Those that may define what it uses, each with its rank among them; and the reverse.
+  std::vector<std::pair<const Unit *, uint64_t>> callees;
+  std::vector<const Unit *> callers;
   std::vector<std::string> remarks;
 };
 
@@ -71,7 +84,7 @@ public:
   /// Fails, with the cause, on a wrong path, flag, toolkit or database.
   llvm::Error load();
 
-  std::vector<Unit> units;
+  std::deque<Unit> units;
   std::optional<Toolkit> toolkit;
   std::map<std::filesystem::path, Database> databases;
   /// Sources with CUDA in them that were passed over as other people's code.
@@ -79,6 +92,13 @@ public:
   unsigned excludedFiles = 0;
   /// The real paths of all headers in the folders that were named, so all their users are units.
   std::set<std::filesystem::path> foundHeaders;
+  /// The real paths of the files that were named one by one.
+  std::set<std::filesystem::path> namedFiles;
+
+  /// Real paths, by a scan of the includes: the files that sources include, whatever they are
+  /// called, and the sources that may include one.
+  std::set<std::filesystem::path> includedFiles() const;
+  std::set<std::filesystem::path> sourcesIncluding(const std::filesystem::path &real) const;
 
   /// These two throw std::runtime_error on a configuration that is wrong.
   const Configuration &configurationFor(const std::filesystem::path &real) const;
@@ -89,17 +109,46 @@ public:
   const CheckCatalogue &catalogue() const { return options.catalogue; }
 
 private:
+  /// A repository, or the folder that stands for one.
+  struct Root {
+    explicit Root(const std::filesystem::path &path) : headers(path) {}
+    HeaderIndex headers;
+    /// The real paths of the files among which calls are followed.
+    std::set<std::filesystem::path> scope;
+    bool hasWholeScope = false;
+    std::optional<CallGraph> graph;
+    const Database *database = nullptr;
+  };
+  struct Request {
+    std::filesystem::path path;
+    std::filesystem::path real;
+    Root *root = nullptr;
+    const Database *database = nullptr;
+    bool isFromFolder = false;
+    bool isThirdParty = false;
+  };
+
+  // Project.cpp
   llvm::Error readOptions();
-  llvm::Error addPath(const std::filesystem::path &path);
   llvm::Expected<const Database *> databaseFor(const std::filesystem::path &real,
                                                const std::filesystem::path &root);
   void configure(Unit &unit, const Settings &settings, const Database *database) const;
   CheckSet withGivenChecks(const CheckSet &checks) const;
 
+  // Units.cpp
+  llvm::Error addPath(const std::filesystem::path &path, std::vector<Request> &requests);
+  /// Null if the file is passed over.
+  Unit *addUnit(const Request &request);
+  Unit *unitFor(const ScannedFile &file, Root &root);
+  void askIncluders(const Request &header);
+  void link(Root &root);
+
   ProjectOptions options;
   CompileFlags givenFlags;
   std::vector<Architecture> givenArchitectures;
-  std::map<std::filesystem::path, HeaderIndex> indices;
+  std::map<std::filesystem::path, Root> roots;
+  /// By real path; null for a file that is passed over.
+  std::map<std::filesystem::path, Unit *> unitAt;
   mutable std::map<const HeaderIndex *, std::shared_ptr<InferredFlags>> inferredFlags;
   /// By file, and the one that applies by folder.
   mutable std::map<std::filesystem::path, Configuration> configurations;

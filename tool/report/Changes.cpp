@@ -4,15 +4,10 @@
 #include "project/Source.h"
 #include "report/Diff.h"
 #include "report/SourceLines.h"
+#include "system/Git.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Support/SHA1.h>
-
-#include <unistd.h>
 
 namespace warplint {
 namespace {
@@ -20,58 +15,12 @@ namespace {
 namespace fs = std::filesystem;
 using llvm::StringRef;
 
-class Git {
-public:
-  explicit Git(const fs::path &root) : root(root) {
-    const auto found = llvm::sys::findProgramByName("git");
-    if (!found)
-      throw std::runtime_error("--since needs Git, which is not on PATH");
-    program = *found;
-    // A partial clone would fetch what it lacks, through a program of its own choice.
-    environment = {"GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1"};
-    for (char **variable = environ; *variable != nullptr; ++variable)
-      if (!StringRef(*variable).starts_with("GIT_ALLOW_PROTOCOL=") &&
-          !StringRef(*variable).starts_with("GIT_NO_LAZY_FETCH="))
-        environment.emplace_back(*variable);
-  }
-
-  /// What the last command said of its failure.
-  std::string complaint;
-
-  /// Its output, or nothing if it fails.
-  std::optional<std::string> run(llvm::ArrayRef<StringRef> words) {
-    std::vector<StringRef> command{program, "--no-pager", "-c", "core.fsmonitor=false",
-                                   "-C",    root.native()};
-    llvm::append_range(command, words);
-    std::array<llvm::SmallString<128>, 2> outputs;
-    std::array<llvm::FileRemover, 2> removers;
-    for (const auto &[path, remover] : llvm::zip(outputs, removers)) {
-      if (const std::error_code error = llvm::sys::fs::createTemporaryFile("warplint", "git", path))
-        throw std::runtime_error("no temporary file could be made for Git: " + error.message());
-      remover.setFile(path);
-    }
-    const int status = llvm::sys::ExecuteAndWait(program, command, environment,
-                                                 {StringRef(), outputs[0].str(), outputs[1].str()});
-    const auto read = [](StringRef path) {
-      const auto file = llvm::MemoryBuffer::getFile(path);
-      return file ? (*file)->getBuffer().str() : std::string();
-    };
-    complaint = StringRef(read(outputs[1])).split('\n').first;
-    return status == 0 ? std::optional(read(outputs[0])) : std::nullopt;
-  }
-
-  std::string require(llvm::ArrayRef<StringRef> words) {
-    std::optional<std::string> output = run(words);
-    if (!output)
-      throw std::runtime_error("--since: 'git " + words.front().str() + "' failed: " + complaint);
-    return *output;
-  }
-
-private:
-  fs::path root;
-  std::string program;
-  std::vector<StringRef> environment;
-};
+std::string require(Git &git, llvm::ArrayRef<StringRef> words) {
+  std::optional<std::string> output = git.run(words);
+  if (!output)
+    throw std::runtime_error("--since: 'git " + words.front().str() + "' failed: " + git.complaint);
+  return *output;
+}
 
 std::string findBase(Git &git, const std::string &revision) {
   const std::optional<std::string> named =
@@ -93,14 +42,20 @@ std::string objectNameOf(const std::string &bytes) {
 
 } // namespace
 
-Changes::Changes(const fs::path &root, const std::string &revision) {
-  Git git(root);
-  const std::string tree = git.require({"ls-tree", "-r", "-z", findBase(git, revision)});
+Changes::Changes(const fs::path &root, const std::string &revision, const std::set<fs::path> &included) {
+  std::optional<Git> found = Git::find(root);
+  if (!found)
+    throw std::runtime_error("--since needs Git, which is not on PATH");
+  Git &git = *found;
+  const std::string tree = require(git, {"ls-tree", "-r", "-z", findBase(git, revision)});
   std::map<fs::path, std::string> stored;
   for (const StringRef entry : llvm::split(tree, '\0'))
     if (const auto [head, path] = entry.split('\t'); head.starts_with("100"))
       stored[root / path.str()] = head.rsplit(' ').second;
   std::set<fs::path> present;
+  for (const fs::path &file : included)
+    if (kindOf(file) == FileKind::Other && isInside(file, root))
+      present.insert(file);
   for (const fs::path &file : listSources(root).files)
     present.insert(realPath(file));
   std::map<std::string, std::string> movedByNameOrObject;
@@ -123,7 +78,7 @@ Changes::Changes(const fs::path &root, const std::string &revision) {
     if (old == object)
       continue;
     oldTexts[file] = llvm::expectedToOptional(
-                         decodeSource(old.empty() ? "" : git.require({"cat-file", "blob", old})))
+                         decodeSource(old.empty() ? "" : require(git, {"cat-file", "blob", old})))
                          .value_or("");
     refresh(file);
   }

@@ -12,8 +12,9 @@ namespace warplint {
 class Changes {
 public:
   /// Since the commit that `revision` and HEAD have in common. Throws std::runtime_error, with the
-  /// cause, if Git cannot find it.
-  Changes(const std::filesystem::path &root, const std::string &revision);
+  /// cause, if Git cannot find it. Files that are no sources by their names count if they are `included`.
+  Changes(const std::filesystem::path &root, const std::string &revision,
+ const std::set<std::filesystem::path> &included);
 
   /// Real paths, with those of deleted files.
   std::set<std::filesystem::path> files() const;
@@ -23,9 +24,10 @@ public:
   /// Compares a changed file again, after an edit has moved its lines.
   void refresh(const std::filesystem::path &file);
 
-private:
+  /// Of the changed files that still exist.
   std::map<std::filesystem::path, std::string> oldTexts;
 
+private:
   std::map<std::filesystem::path, std::set<unsigned>> lines;
 };
 

@@ -35,6 +35,7 @@ Report combine(const std::vector<Report> &parts) {
     llvm::append_range(all.checks, part.checks);
     all.isFiltered = all.isFiltered || part.isFiltered;
     llvm::append_range(all.files, part.files);
+    llvm::append_range(all.linkedFiles, part.linkedFiles);
     llvm::append_range(all.findings, part.findings);
     llvm::append_range(all.usedSuppressions, part.usedSuppressions);
   }
@@ -44,6 +45,16 @@ Report combine(const std::vector<Report> &parts) {
     return std::tie(left.path, right.status) < std::tie(right.path, left.status);
   });
   all.files.erase(std::ranges::unique(all.files, {}, &FileSummary::path).begin(), all.files.end());
+  std::set<std::string> listed;
+  for (const FileSummary &file : all.files)
+    listed.insert(file.path);
+  std::erase_if(all.linkedFiles, [&](FileSummary &file) {
+    // Its kernels may have been launched by another shard's files.
+    if (const auto own = std::ranges::find(all.files, file.path, &FileSummary::path); own != all.files.end())
+      for (KernelSummary &kernel : file.instances)
+        own->addKernel(std::move(kernel));
+    return !listed.insert(file.path).second;
+  });
   settle(all);
   for (FileSummary &file : all.files)
     file.isProvisional = false;

@@ -60,7 +60,7 @@ EditedFile *Fixer::open(const std::string &path, const Report &report) {
     };
     if (!file)
       leaveAlone(path, toString(file.takeError()));
-    else if (llvm::none_of(report.files, hasSeenIt))
+    else if (llvm::none_of(report.files, hasSeenIt) && llvm::none_of(report.linkedFiles, hasSeenIt))
       leaveAlone(path, "it has changed since it was analysed");
     else
       files.emplace(path, std::move(*file));

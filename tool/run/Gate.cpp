@@ -1,6 +1,7 @@
 #include "run/Gate.h"
 
 #include "project/Files.h"
+#include "project/Source.h"
 #include "report/Combine.h"
 #include "report/Suppressions.h"
 
@@ -78,6 +79,47 @@ void addUnusedSuppressions(Report &report, const Linter &linter, Suppressions &s
   }
 }
 
+/// Lints the changed files as they were.
+std::vector<Finding> findingsBefore(const Changes &changes, LintOptions options) {
+  std::map<std::filesystem::path, std::optional<std::string>> shown;
+  for (const auto &[path, text] : changes.oldTexts) {
+    const std::string *unsaved = unsavedBytes(path);
+    shown[path] = unsaved != nullptr ? std::optional(*unsaved) : std::nullopt;
+    setUnsaved(path, text);
+  }
+  options.since.clear();
+  options.showsProgress = options.isForEditor = false;
+  Project project(options.project);
+  if (llvm::Error error = project.load())
+    throw std::runtime_error(toString(std::move(error)));
+  Linter linter(project, options);
+  linter.narrowTo(changes.files());
+  Report report = linter.run();
+  Hidden hidden;
+  applySettings(report, linter, hidden);
+  for (auto &[path, text] : shown)
+    setUnsaved(path, std::move(text));
+  return report.findings;
+}
+
+/// A finding that touches no changed line is new all the same if a changed macro, constant or
+/// callee brought it about.
+unsigned hideUnchanged(Report &report, const Linter &linter, const Changes &changes) {
+  const auto keyOf = [](const Finding &finding) {
+    return std::tuple(finding.check, finding.severity, finding.location.file, finding.identity.code);
+  };
+  if (llvm::all_of(report.findings, [&](const Finding &one) { return changes.touch(one); }))
+    return 0;
+  if (!linter.earlierFindings)
+    linter.earlierFindings = findingsBefore(changes, linter.options);
+  std::map<decltype(keyOf(Finding())), int> earlier;
+  for (const Finding &finding : *linter.earlierFindings)
+    ++earlier[keyOf(finding)];
+  return std::erase_if(report.findings, [&](const Finding &finding) {
+    return !changes.touch(finding) && earlier[keyOf(finding)]-- > 0;
+  });
+}
+
 } // namespace
 
 void applySettings(Report &report, const Linter &linter, Hidden &hidden) {
@@ -114,8 +156,7 @@ void hideOld(Report &report, const Linter &linter, const std::optional<Baseline>
     baseline->hide(report, hidden);
   report.isFiltered = report.isFiltered || linter.changes;
   if (linter.changes)
-    hidden.asUnchanged = std::erase_if(
-        report.findings, [&](const Finding &finding) { return !linter.changes->touch(finding); });
+    hidden.asUnchanged = hideUnchanged(report, linter, *linter.changes);
 }
 
 Report visibleFindings(Linter &linter, const std::optional<Baseline> &baseline) {

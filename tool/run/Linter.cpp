@@ -1,46 +1,58 @@
 #include "run/Linter.h"
 
 #include "project/Files.h"
-#include "report/Combine.h"
-#include "report/Progress.h"
 
 #include <llvm/Support/xxhash.h>
 
 namespace warplint {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// Workers between two trims of the cache, so that one long run keeps to its size too.
-constexpr size_t trimInterval = 16;
+struct Linter::Gathered {
+  Report report;
+  Coverage coverage;
+  /// By the analysis that saw them.
+  std::map<std::string, std::vector<Note>> checkedCalls;
+  std::vector<KernelSummary> kernels;
+  std::set<std::string> printed;
 
-uintmax_t sizeOf(const Unit *unit) {
-  std::error_code error;
-  return fs::file_size(unit->realPath, error);
-}
-
-} // namespace
+  FileSummary *find(const std::string &path) {
+    for (std::vector<FileSummary> *files : {&report.files, &report.linkedFiles})
+      if (const auto found = std::ranges::find(*files, path, &FileSummary::path);
+          found != files->end())
+        return &*found;
+    return nullptr;
+  }
+};
 
 Linter::Linter(const Project &project, const LintOptions &options)
-    : project(project), options(options) {
-  for (const Unit &unit : project.units)
+    : project(project), options(options), analyses(options) {
+  for (const Unit &unit : project.units) {
     unitAt.emplace(unit.realPath, &unit);
-  if (!options.cacheFolder.empty())
-    if (llvm::Error error =
-            Store::open(options.cacheFolder, options.cacheMiB << 20).moveInto(store))
-      llvm::errs() << "warplint: going on without a cache, as '" << options.cacheFolder.native()
-                   << "' cannot be used: " << toString(std::move(error)) << '\n';
+    unitNamed.emplace(unit.path, &unit);
+  }
   if (options.since.empty())
     return;
   changes.emplace(
       projectRootOf(realPath(options.project.paths.empty() ? "." : options.project.paths.front())),
-      options.since);
-  const std::set<fs::path> changed = changes->files();
-  affected = changed;
+      options.since, project.includedFiles());
+  narrowTo(changes->files());
+}
+
+void Linter::narrowTo(const std::set<fs::path> &changed) {
+  std::set<fs::path> paths = changed;
   std::set<HeaderIndex *> indices;
   for (const Unit &unit : project.units)
     if (indices.insert(unit.headers).second)
-      affected.merge(unit.headers->includersOf(changed));
+      paths.merge(unit.headers->includersOf(changed));
+  for (const fs::path &file : changed)
+    paths.merge(project.sourcesIncluding(file));
+  affected.emplace();
+  for (const fs::path &path : paths)
+    if (const auto found = unitAt.find(path); found != unitAt.end())
+      affected->insert(found->second);
+  // A caller decides which of its callees' functions are walked by themselves.
+  addCallees(*affected);
 }
 
 /// By a hash of the path, so that a new file moves no other to a machine that has not cached it.
@@ -51,64 +63,23 @@ bool Linter::isInShard(const Unit &unit) const {
   const Unit *leader = &unit;
   for (const fs::path &includer :
        unit.isFoundHeader ? unit.headers->includersOf({unit.realPath}) : std::set<fs::path>())
-    if (const auto found = unitAt.find(includer);
-        leader == &unit && found != unitAt.end() && !found->second->isFoundHeader)
+    if (const auto found = unitAt.find(includer); leader == &unit && found != unitAt.end() &&
+                                                  !found->second->isFoundHeader &&
+                                                  !found->second->hasNoCuda)
       leader = found->second;
   const std::string path = leader->realPath.lexically_relative(leader->headers->root);
   return llvm::xxh3_64bits(path) % options.shard->second == options.shard->first - 1;
 }
 
-std::vector<const Unit *> Linter::chooseUnits(bool areHeaders) const {
-  Coverage coverage;
-  for (const auto &[unit, result] : results)
-    if (!unit->isFoundHeader)
-      coverage.add(result.report.files.front().includes, unit->isHostOnly);
-  std::vector<const Unit *> units;
+Units Linter::chooseUnits(bool areHeaders, const Coverage &coverage) const {
+  Units units;
   for (const Unit &unit : project.units) {
     const bool isCovered = unit.isFoundHeader && coverage.has(unit.realPath, unit.isHostOnly);
-    const bool isUnchanged = changes && !affected.contains(unit.realPath);
-    if (unit.isFoundHeader == areHeaders && !isCovered && !isUnchanged && isInShard(unit))
-      units.push_back(&unit);
+    if (unit.isAsked && unit.isFoundHeader == areHeaders && !isCovered &&
+        (!affected || affected->contains(&unit)))
+      units.insert(&unit);
   }
   return units;
-}
-
-void Linter::lint(const std::vector<const Unit *> &units) {
-  std::vector<const Unit *> due;
-  Inputs::Validator validator;
-  for (const Unit *unit : units) {
-    if (results.contains(unit))
-      continue;
-    if (std::optional<UnitResult> known =
-            store ? cachedResult(*unit, options, *store, validator) : std::nullopt) {
-      results[unit] = std::move(*known);
-      ++cacheHits;
-    } else {
-      due.push_back(unit);
-    }
-  }
-  // With the large files first, no core waits long for the last one.
-  std::ranges::stable_sort(due, std::greater(), sizeOf);
-  Progress progress(options.showsProgress ? due.size() : 0);
-  // A crash in a preamble, which Clang reads unchecked, is not the file's.
-  for (const Store *cache = store ? &*store : nullptr; !due.empty(); cache = nullptr) {
-    std::vector<const Unit *> crashed;
-    size_t ended = 0;
-    runInWorkers(
-        due.size(), options.limits,
-        [&](size_t index) { return analyseUnit(*due[index], options, cache); },
-        [&](size_t index, const WorkerResult &result) {
-          results[due[index]] = UnitResult::from(result);
-          if (result.hasCrashed && cache != nullptr)
-            crashed.push_back(due[index]);
-          else
-            progress.advance(due[index]->path);
-          ++ended;
-          if (cache != nullptr && (ended % trimInterval == 0 || ended == due.size()))
-            cache->trim();
-        });
-    due = crashed;
-  }
 }
 
 const std::string &Linter::spell(const std::string &path) {
@@ -121,18 +92,14 @@ const std::string &Linter::spell(const std::string &path) {
   return entry->second;
 }
 
-void Linter::add(const Unit &unit, Report &report) {
-  UnitResult result = results.at(&unit);
-  llvm::outs() << result.printed;
-  const auto respell = [&](Location &at) { at.file = spell(at.file); };
-  std::map<std::string, bool> foreign;
-  const auto isForeign = [&](const Location &at) {
-    const auto [entry, isNew] = foreign.try_emplace(at.file);
-    if (const fs::path real = isNew ? realPath(at.file) : fs::path(); isNew)
-      entry->second = !unitAt.contains(real) && isThirdParty(real, unit.headers->root);
-    return entry->second;
-  };
-  FileSummary &file = report.files.emplace_back(std::move(result.report.files.front()));
+bool Linter::isForeign(const Location &at, const Unit &unit) {
+  const auto [entry, isNew] = foreign.try_emplace(unit.headers->root.native() + '\0' + at.file);
+  if (const fs::path real = isNew ? realPath(at.file) : fs::path(); isNew)
+    entry->second = !unitAt.contains(real) && isThirdParty(real, unit.headers->root);
+  return entry->second;
+}
+
+FileSummary Linter::summaryOf(const Unit &unit, FileSummary file) {
   file.path = unit.path;
   file.isProvisional = unit.isFoundHeader && options.shard;
   file.isHostOnly = unit.isHostOnly;
@@ -145,12 +112,6 @@ void Linter::add(const Unit &unit, Report &report) {
         flag = option.str() + spell(path.str());
   for (const auto &[path, hash] : std::exchange(file.hashes, {}))
     file.hashes[spell(path)] = hash;
-  llvm::erase_if(file.instances,
-                 [&](const KernelSummary &kernel) { return isForeign(kernel.location); });
-  for (KernelSummary &kernel : file.instances) {
-    respell(kernel.location);
-    llvm::for_each(llvm::make_first_range(kernel.launches), respell);
-  }
   for (std::vector<PlacedVerdict> *list : {&file.unknowns, &file.verdicts}) {
     // One that has no place is about the whole file.
     for (PlacedVerdict &one : *list)
@@ -158,53 +119,174 @@ void Linter::add(const Unit &unit, Report &report) {
     mergeVerdicts(*list);
   }
   for (Note &shape : file.launchShapes)
-    respell(shape.location);
+    shape.location.file = spell(shape.location.file);
+  return file;
+}
+
+void Linter::adoptFix(Finding &finding, const Unit &unit) {
+  if (finding.fix && isForeign(finding.fix->edits.front().range, unit))
+    finding.fix.reset();
+  if (finding.fix)
+    for (Edit &edit : finding.fix->edits)
+      edit.range.file = spell(edit.range.file);
+}
+
+void Linter::addFindings(const Unit &unit, PartResult &result, const Units &reported,
+                         Gathered &gathered) {
+  const auto respell = [&](Location &at) { at.file = spell(at.file); };
+  const auto isReported = [&](const std::string &path) {
+    const auto found = unitNamed.find(path);
+    return found != unitNamed.end() && reported.contains(found->second);
+  };
+  for (KernelSummary &kernel : std::exchange(result.file().instances, {})) {
+    if (isForeign(kernel.location, unit) || !(reported.contains(&unit) || isReported(kernel.source)))
+      continue;
+    respell(kernel.location);
+    llvm::for_each(llvm::make_first_range(kernel.launches), respell);
+    gathered.kernels.push_back(std::move(kernel));
+  }
+  gathered.checkedCalls[unit.path] = std::exchange(result.file().checkedCalls, {});
   for (Finding &finding : result.report.findings) {
-    if (isForeign(finding.location))
+    if (isForeign(finding.location, unit))
       continue;
     finding.source = unit.path;
-    if (finding.replay)
-      finding.replay->source = unit.path;
-    if (finding.fix && isForeign(finding.fix->edits.front().range))
-      finding.fix.reset();
     respell(finding.location);
     if (finding.inMacro)
       respell(*finding.inMacro);
-    for (Note &note : finding.notes)
+    std::vector<std::string> files = std::exchange(finding.calledFiles, {});
+    files.insert(files.end(), {unit.path, finding.location.file});
+    for (Note &note : finding.notes) {
       respell(note.location);
-    if (finding.fix)
-      for (Edit &edit : finding.fix->edits)
-        respell(edit.range);
-    report.findings.push_back(std::move(finding));
+      files.push_back(note.location.file);
+    }
+    adoptFix(finding, unit);
+    if (llvm::any_of(files, isReported))
+      gathered.report.findings.push_back(std::move(finding));
+  }
+}
+
+void Linter::gather(bool areHeaders, Gathered &gathered) {
+  Units reported = chooseUnits(areHeaders, gathered.coverage);
+  Units requested = reported;
+  if (options.shard) {
+    addCallers(requested);
+    requested.remove_if([&](const Unit *unit) { return !isInShard(*unit); });
+  }
+  auto results = analyses.of(requested);
+  const auto isNamed = [&](const std::string &header) { return project.namedFiles.contains(header); };
+  for (auto &[unit, result] : results) {
+    const std::vector<std::string> headers = analyses.parseOf(*unit).file().includes;
+    if (unit->isAskedAsIncluder && result.file().status != FileStatus::Failed &&
+        llvm::none_of(headers, isNamed))
+      reported.remove(unit);
+    if (!areHeaders && reported.contains(unit) && isInShard(*unit))
+      gathered.coverage.add(headers, unit->isHostOnly);
+    linkedPaths.insert(headers.begin(), headers.end());
+  }
+  FileSummary ofCallers;
+  for (auto &[unit, result] : results) {
+    if (!isInShard(*unit))
+      continue;
+    if (gathered.printed.insert(result.printed).second)
+      llvm::outs() << result.printed;
+    addFindings(*unit, result, reported, gathered);
+    FileSummary file = summaryOf(*unit, std::move(result.file()));
+    if (reported.contains(unit) && !(unit->hasNoCuda && !isNamed(unit->realPath))) {
+      cacheHits += analyses.fresh.contains(unit) || unit->hasNoCuda ? 0 : 1;
+      gathered.report.files.push_back(std::move(file));
+    } else if (options.askedLine != 0 || options.isForEditor) {
+      for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts})
+        llvm::append_range(ofCallers.*list, file.*list);
+      llvm::append_range(ofCallers.launchShapes, file.launchShapes);
+    }
+  }
+  addCallers(requested);
+  addCallees(requested);
+  for (const Unit *unit : requested)
+    linkedPaths.insert(unit->realPath);
+  if (gathered.report.files.empty())
+    return;
+  FileSummary &first = gathered.report.files.front();
+  for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts})
+    llvm::append_range(first.*list, ofCallers.*list);
+  llvm::append_range(first.launchShapes, ofCallers.launchShapes);
+}
+
+/// The probe compiles a kernel with the file that defines it.
+void Linter::moveKernels(Gathered &gathered) {
+  const auto fileFor = [&](const std::string &path) -> FileSummary & {
+    if (FileSummary *known = gathered.find(path))
+      return *known;
+    const Unit &unit = *unitNamed.at(path);
+    return gathered.report.linkedFiles.emplace_back(summaryOf(unit, analyses.parseOf(unit).file()));
+  };
+  for (KernelSummary &kernel : gathered.kernels) {
+    FileSummary &file = fileFor(std::exchange(kernel.source, {}));
+    file.addKernel(std::move(kernel));
+  }
+  for (const Finding &finding : gathered.report.findings) {
+    if (finding.replay && !finding.replay->source.empty())
+      fileFor(finding.replay->source);
+    if (finding.remedy)
+      fileFor(finding.remedy->source);
+  }
+}
+
+void Linter::makeFixes(Gathered &gathered) {
+  std::map<const Unit *, std::map<std::string, std::vector<Finding *>>> byFile;
+  for (Finding &finding : gathered.report.findings)
+    if (finding.remedy && !options.onlyLooks())
+      byFile[unitNamed.at(finding.remedy->source)][finding.source].push_back(&finding);
+  std::map<const Unit *, std::vector<Report>> jobs;
+  for (const auto &[unit, bySource] : byFile) {
+    for (const auto &[source, findings] : bySource) {
+      Report &request = jobs[unit].emplace_back(Report{.files = {{}}});
+      // Calls elsewhere teach nothing here, and must not keep the fixes from being cached.
+      for (const Note &call : gathered.checkedCalls[source])
+        if (call.location.file == unit->path || kindOf(call.location.file) == FileKind::Header)
+          request.files.front().checkedCalls.push_back(call);
+      for (Finding *finding : findings)
+        request.findings.push_back({.remedy = std::exchange(finding->remedy, std::nullopt)});
+    }
+  }
+  for (auto &[unit, repaired] : analyses.repair(jobs)) {
+    for (const auto &[phase, seconds] : repaired.file().seconds)
+      gathered.find(unit->path)->seconds[phase == "parse" ? "parse for fixes" : phase] += seconds;
+    auto made = repaired.report.findings.begin();
+    for (const auto &[source, findings] : byFile[unit]) {
+      for (Finding *finding : findings) {
+        finding->fix = made != repaired.report.findings.end() ? (made++)->fix : std::nullopt;
+        adoptFix(*finding, *unit);
+      }
+    }
   }
 }
 
 Report Linter::run() {
-  Report report;
+  Gathered gathered;
+  Report &report = gathered.report;
   report.shard = options.shard;
   CheckSet checks;
   for (const Unit &unit : project.units)
-    checks.insert(unit.checks.begin(), unit.checks.end());
+    if (unit.isAsked)
+      checks.insert(unit.checks.begin(), unit.checks.end());
   report.checks.assign(checks.begin(), checks.end());
-  for (const bool areHeaders : {false, true}) {
-    const std::vector<const Unit *> units = chooseUnits(areHeaders);
-    lint(units);
-    for (const Unit *unit : units)
-      add(*unit, report);
-  }
-  std::ranges::sort(report.files, {}, &FileSummary::path);
+  cacheHits = 0;
+  for (const bool areHeaders : {false, true})
+    gather(areHeaders, gathered);
   mergeFindings(report.findings);
-  return report;
+  moveKernels(gathered);
+  makeFixes(gathered);
+  for (std::vector<FileSummary> *files : {&report.files, &report.linkedFiles})
+    std::ranges::sort(*files, {}, &FileSummary::path);
+  return std::move(report);
 }
 
 void Linter::forget(const std::string &path) {
   const fs::path real = realPath(path);
   if (changes)
     changes->refresh(real);
-  std::erase_if(results, [&](const auto &entry) {
-    return entry.first->realPath == real ||
-           llvm::is_contained(entry.second.report.files.front().includes, real.native());
-  });
+  analyses.forget(real);
 }
 
 } // namespace warplint

@@ -1,4 +1,5 @@
-// Everything that the evaluator learned about one file. Checks read this and nothing else.
+// Everything that the evaluator learned about one file and the code that it calls.
+// Checks read this and nothing else.
 #pragma once
 
 #include "cuda/Architecture.h"
@@ -22,6 +23,8 @@ struct Site {
   /// Its place in that body, if a NOLINT is near.
   std::optional<Location> inMacro;
   bool isInLibrary = false;
+  /// The linted file whose module it is from.
+  std::string_view source;
 };
 
 /// One call in a chain of calls.
@@ -88,6 +91,8 @@ struct Walk {
   bool isComplete = true;
   /// Code that it passed over, so that its events may not be all that happens.
   std::vector<Reason> gaps;
+  /// The linted files that it took code from, first that of its entry.
+  std::vector<std::string_view> sources;
 
   ThreadSpace threads;
   /// Each parameter of a kernel, bound to itself.

@@ -23,6 +23,7 @@ int64_t bitsOfReal(const Scenario &scenario, Term argument, ScalarType type) {
 Replay replayOf(const Walk &kernel, Symptom symptom) {
   Replay replay;
   replay.symptom = symptom;
+  replay.source = kernel.sources.front();
   replay.symbol = kernel.symbol;
   return replay;
 }
@@ -32,7 +33,7 @@ Replay replayOf(const Trace &trace, const Launch &launch, const Assignment &witn
   Replay replay;
   replay.symptom = symptom;
   if (const Walk *kernel = trace.kernelOf(launch))
-    replay.symbol = kernel->symbol;
+    replay = replayOf(*kernel, symptom);
   for (size_t axis = 0; axis < 3; ++axis) {
     replay.grid[axis] = static_cast<int64_t>(witness.evaluate(launch.grid[axis]).value_or(1));
     replay.block[axis] = static_cast<int64_t>(witness.evaluate(launch.block[axis]).value_or(1));

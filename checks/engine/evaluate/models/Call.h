@@ -1,7 +1,7 @@
 // A call into a library, with its arguments evaluated, as the models see it.
 #pragma once
 
-#include "cuda/Library.h"
+#include "cuda/Callee.h"
 #include "engine/evaluate/machine/Machine.h"
 
 namespace warplint {
@@ -22,32 +22,6 @@ struct Argument {
   const TypeInfo *measuredPointee = nullptr;
   /// A constant expression with no `sizeof` in it.
   bool isPlainNumber = false;
-};
-
-/// Which threads a cooperative group has. Sizes are for tiles.
-struct GroupShape {
-  GroupKind kind = GroupKind::None;
-  /// What a tile was cut from.
-  GroupKind parentKind = GroupKind::None;
-  uint16_t size = 0;
-  uint16_t parentSize = 0;
-};
-
-/// What is known of a function from its declaration.
-struct Callee {
-  /// With its namespaces and class.
-  std::string name;
-  Library library = Library::C;
-  const Model *model = nullptr;
-  /// It may wait for the device, or synchronise threads.
-  bool mayOrder = false;
-  /// It is of `Library::Other`, and its body is out of sight.
-  bool isUnseen = false;
-  /// For cooperative groups, what the types say of the group that it works on, which is its object
-  /// or else its first argument, and of the one that it makes.
-  GroupShape group;
-  GroupShape made;
-  bool isMethodOfGroup = false;
 };
 
 struct Call {

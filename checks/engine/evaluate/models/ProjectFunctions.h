@@ -6,8 +6,6 @@
 
 namespace warplint {
 
-enum class ParameterKind : uint8_t { Other, Number, Pointer, PointerPlace, Stream, Event, Status };
-
 Term callProjectFunction(Machine &machine, Launcher &launcher, Call call,
                          const ProjectFunction &function, llvm::ArrayRef<ParameterKind> parameters);
 

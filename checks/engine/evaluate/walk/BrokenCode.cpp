@@ -1,90 +1,7 @@
-// Code that did not parse. Clang leaves no trace of some statements, so their tokens are read to
-// learn which variables they can touch, and whether they can be a guard.
+// Code that did not parse may do anything to the variables that it names, and may be a guard.
 #include "engine/evaluate/walk/Walker.h"
 
-#include <clang/Basic/OperatorPrecedence.h>
-#include <clang/Lex/Lexer.h>
-#include <clang/Lex/Preprocessor.h>
-#include <llvm/ADT/StringMap.h>
-
 namespace warplint {
-
-using namespace clang;
-
-namespace {
-
-/// The names in a stretch of source, and in the macros that it uses.
-class Mentions {
-public:
-  Mentions(const Preprocessor &preprocessor, SourceRange range) : preprocessor(preprocessor) {
-    const SourceManager &sources = preprocessor.getSourceManager();
-    const CharSourceRange expanded = sources.getExpansionRange(range);
-    // The range ends with the first token of the next statement, which did parse.
-    const std::string text =
-        Lexer::getSourceText(range.getEnd().isMacroID()
-                                 ? expanded
-                                 : CharSourceRange::getCharRange(expanded.getAsRange()),
-                             sources, preprocessor.getLangOpts())
-            .str();
-    isUnreadable = text.empty();
-    Lexer lexer({}, preprocessor.getLangOpts(), text.data(), text.data(),
-                text.data() + text.size());
-    std::vector<Token> tokens;
-    do
-      lexer.LexFromRawLexer(tokens.emplace_back());
-    while (tokens.back().isNot(tok::eof));
-    add(tokens);
-  }
-
-  bool mayLeave() const { return isUnreadable || hasJump; }
-  bool mayUse(StringRef name) const { return isUnreadable || mayChangeByName.contains(name); }
-  bool mayChange(StringRef name) const { return isUnreadable || mayChangeByName.lookup(name); }
-
-private:
-  static bool isChanged(tok::TokenKind before, tok::TokenKind after) {
-    using llvm::is_contained;
-    const bool isWholeArgument =
-        is_contained({tok::l_paren, tok::l_brace, tok::comma, tok::equal}, before) &&
-        is_contained({tok::r_paren, tok::r_brace, tok::comma, tok::semi}, after);
-    return isWholeArgument ||
-           is_contained({tok::plusplus, tok::minusminus, tok::amp, tok::greatergreater}, before) ||
-           is_contained({tok::plusplus, tok::minusminus}, after) ||
-           getBinOpPrecedence(after, true, true) == prec::Assignment;
-  }
-
-  void add(ArrayRef<Token> tokens) {
-    for (const auto &[index, token] : llvm::enumerate(tokens)) {
-      StringRef name;
-      if (token.is(tok::raw_identifier))
-        name = token.getRawIdentifier();
-      else if (const IdentifierInfo *identifier = token.getIdentifierInfo())
-        name = identifier->getName();
-      else
-        continue;
-      const tok::TokenKind before = index > 0 ? tokens[index - 1].getKind() : tok::semi;
-      const tok::TokenKind after =
-          index + 1 < tokens.size() ? tokens[index + 1].getKind() : tok::semi;
-      const IdentifierInfo *identifier = preprocessor.getIdentifierInfo(name);
-      const MacroDirective *macro = preprocessor.getLocalMacroDirectiveHistory(identifier);
-      // A statement that begins like a call may be the use of a macro that is not defined.
-      hasJump = hasJump || llvm::is_contained({"return", "break", "continue", "goto"}, name) ||
-                (macro == nullptr && after == tok::l_paren &&
-                 llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace}, before));
-      const auto [entry, isNew] = mayChangeByName.try_emplace(name);
-      entry->second = entry->second || isChanged(before, after);
-      for (; isNew && macro != nullptr; macro = macro->getPrevious())
-        if (const auto *definition = dyn_cast<DefMacroDirective>(macro))
-          add(definition->getInfo()->tokens());
-    }
-  }
-
-  const Preprocessor &preprocessor;
-  llvm::StringMap<bool> mayChangeByName;
-  bool hasJump = false;
-  bool isUnreadable = false;
-};
-
-} // namespace
 
 void Walker::runBrokenCode(SiteId site, bool mayBeGuard) {
   machine.noteGap({Reason::Unparsed, "some code did not parse", site});
@@ -96,17 +13,15 @@ void Walker::runBrokenCode(SiteId site, bool mayBeGuard) {
   machine.forgetSharedData();
 }
 
-void Walker::passOverText(SourceRange range) {
-  const Mentions mentions(program.preprocessor, range);
-  const SiteId site = siteOf(range.getEnd());
+void Walker::perform(const ir::Unparsed &text) {
+  const SiteId site = siteOf(text.site);
   SmallVector<Term, 8> touched;
   if (active->self.exists())
     touched.push_back(active->self);
   for (const auto &[variable, address] : active->variables) {
-    const QualType type = variable->getType().getNonReferenceType();
-    const StringRef name = variable->getIdentifier() != nullptr ? variable->getName() : "";
-    const bool isNumber = type->isArithmeticType() && layout.of(type).size < pointerType.bytes();
-    if (isNumber ? mentions.mayChange(name) && !type.isConstQualified() : mentions.mayUse(name))
+    const ir::List<ir::Text> &names = variable->isNumber ? text.changed : text.used;
+    const bool isNamed = std::ranges::find(names, variable->name.view(), &ir::Text::view) != names.end();
+    if ((isNamed || text.isUnreadable) && !(variable->isNumber && variable->isConstant))
       touched.push_back(address);
   }
   llvm::sort(touched, [](Term left, Term right) { return left->id < right->id; });
@@ -115,69 +30,19 @@ void Walker::passOverText(SourceRange range) {
     if (machine.isDevice())
       machine.forgetReachable(address);
   }
-  runBrokenCode(site, mentions.mayLeave());
+  runBrokenCode(site, text.mayLeave);
 }
 
-Term Walker::evaluateBroken(const Expr &expression, Term slot) {
-  const SiteId site = siteOf(expression);
-  for (const Stmt *child : expression.children()) {
-    if (const auto *operand = dyn_cast_or_null<Expr>(child)) {
-      const Term value = evaluate(*operand);
-      machine.use(value);
-      machine.escape(value, site);
-      machine.forgetReachable(value);
-    }
+Term Walker::compute(const ir::Broken &expression, Term slot) {
+  const SiteId site = siteOf(expression.site);
+  for (const ir::Expression *operand : expression.operands) {
+    const Term value = evaluate(*operand);
+    machine.use(value);
+    machine.escape(value, site);
+    machine.forgetReachable(value);
   }
-  runBrokenCode(site, &expression == wholeStatement && isa<RecoveryExpr, CallExpr>(expression));
+  runBrokenCode(site, expression.mayBeGuard);
   return unknownOf(expression, slot);
-}
-
-bool Walker::isBroken(const VarDecl &variable) const {
-  const Expr *value = variable.getInit();
-  // Where Clang has dropped the initialiser of a constant, it makes up a zero.
-  if (variable.isInvalidDecl() || isa_and_nonnull<ImplicitValueInitExpr>(value))
-    return true;
-  if (!program.hasErrors() || value != nullptr || !variable.hasGlobalStorage())
-    return false;
-  const SourceManager &sources = context.getSourceManager();
-  const std::optional<Token> next = Lexer::findNextToken(
-      sources.getExpansionRange(variable.getEndLoc()).getEnd(), sources, context.getLangOpts());
-  return variable.getLocation().isMacroID() || !next || !next->isOneOf(tok::semi, tok::comma);
-}
-
-/// Clang gives an enumerator whose value did not parse, and those after it, a made-up one.
-bool Walker::isBroken(const EnumConstantDecl &enumerator) const {
-  return program.hasErrorIn(cast<EnumDecl>(enumerator.getDeclContext())->getSourceRange());
-}
-
-bool Walker::namesBrokenConstant(const Stmt &constant) {
-  bool names = false;
-  forEachPart(program.hasErrors() ? &constant : nullptr, [&](const Stmt &part) {
-    const auto *name = dyn_cast<DeclRefExpr>(&part);
-    const auto *member = dyn_cast<MemberExpr>(&part);
-    if (names || (name == nullptr && member == nullptr))
-      return;
-    const ValueDecl *named = name != nullptr ? name->getDecl() : member->getMemberDecl();
-    if (const auto [known, isNew] = brokenConstants.try_emplace(named, false); !isNew) {
-      names = known->second;
-      return;
-    }
-    const Stmt *definition = nullptr;
-    if (const auto *enumerator = dyn_cast<EnumConstantDecl>(named)) {
-      names = isBroken(*enumerator);
-      definition = enumerator->getInitExpr();
-    } else if (const auto *variable = dyn_cast<VarDecl>(named)) {
-      definition = variable->getAnyInitializer(variable);
-      names = definition != nullptr && isBroken(*variable);
-    } else if (const auto *function = dyn_cast<FunctionDecl>(named);
-               function != nullptr && !program.isLibrary(*function)) {
-      definition = function->getBody();
-      names = program.hasErrorIn(function->getSourceRange());
-    }
-    names = names || (definition != nullptr && namesBrokenConstant(*definition));
-    brokenConstants[named] = names;
-  });
-  return names;
 }
 
 } // namespace warplint

@@ -3,142 +3,87 @@
 
 namespace warplint {
 
-using namespace clang;
-
-namespace {
-
-SmallVector<const FunctionDecl *, 1> callOperatorsOf(const CXXRecordDecl &record) {
-  SmallVector<const FunctionDecl *, 1> operators;
-  for (const NamedDecl *found :
-       record.lookup(record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call)))
-    if (const FunctionDecl *function = found->getAsFunction())
-      operators.push_back(function);
-  return operators;
-}
-
-/// A class of the library that holds something callable, as `std::function` does.
-bool wrapsCallback(const Program &program, const CXXRecordDecl &record) {
-  const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
-  if (instance == nullptr || !program.isLibrary(record) || callOperatorsOf(record).empty())
-    return false;
-  return llvm::any_of(instance->getTemplateArgs().asArray(), [&](const TemplateArgument &argument) {
-    if (argument.getKind() != TemplateArgument::Type)
-      return false;
-    const QualType type = argument.getAsType();
-    const CXXRecordDecl *held = definedClass(type);
-    return type->isFunctionType() || type->isMemberFunctionPointerType() ||
-           (held != nullptr && !program.isLibrary(*held) && !callOperatorsOf(*held).empty());
-  });
-}
-
-/// An accessor of a container neither makes nor ends an element.
-bool mayMakeOrEndObjects(const FunctionDecl &function) {
-  if (function.isOverloadedOperator())
-    return function.getOverloadedOperator() == OO_Equal;
-  if (function.getReturnType()->isVoidType())
-    return true;
-  const auto *method = dyn_cast<CXXMethodDecl>(&function);
-  if (method == nullptr)
-    return !function.getReturnType()->isReferenceType();
-  return !method->isConst() && method->getNumParams() > 0;
-}
-
-} // namespace
-
-void Walker::forgetGlobalsOf(const SideEffects &effects) {
-  for (const VarDecl *variable : effects.changed)
-    if (variable->hasGlobalStorage() && !program.isLibrary(*variable) && !variable->isTemplated())
+void Walker::forgetGlobalsOf(const ir::Function &function) {
+  const SideEffects &effects = program.sideEffectsOf(function);
+  for (const ir::Variable *variable : effects.changed)
+    if (variable->isStatic)
       machine.forgetReachable(addressOf(*variable));
-  for (const VarDecl *variable : effects.followed)
-    if (variable->hasGlobalStorage() && !program.isLibrary(*variable) && !variable->isTemplated())
+  for (const ir::Variable *variable : effects.followed)
+    if (variable->isStatic)
       machine.forgetPointees(addressOf(*variable));
 }
 
-void Walker::runAsCallback(const FunctionDecl &function, SiteId site) {
-  if (machine.isDevice() || isDeviceOnly(function) || isKernel(function) ||
-      program.isLibrary(function))
+void Walker::runAsCallback(const ir::Function &function, SiteId site) {
+  if (machine.isDevice() || function.isDeviceOnly || function.isKernel || function.isLibrary)
     return;
-  const SideEffects &effects = sideEffects.of(function);
-  forgetGlobalsOf(effects);
-  if (effects.runsUnseenCode || program.touchesCuda(function))
+  forgetGlobalsOf(function);
+  if (program.sideEffectsOf(function).runsUnseenCode || program.touchesCuda(function))
     machine.runUnseenCode(site);
 }
 
-void Walker::runClosure(const CXXRecordDecl &closure, Term address, SiteId site) {
-  const SideEffects &effects = sideEffects.of(*closure.getLambdaCallOperator());
-  for (const auto &[capture, field] : llvm::zip(closure.captures(), closure.fields())) {
-    const auto *variable =
-        capture.capturesVariable() ? dyn_cast<VarDecl>(capture.getCapturedVar()) : nullptr;
-    const bool isChanged = variable == nullptr || effects.changed.contains(variable);
-    if (!isChanged && !effects.followed.contains(variable))
+void Walker::runClosure(const ir::Function &lambda, Term address, SiteId site) {
+  const SideEffects &effects = program.sideEffectsOf(lambda);
+  for (const ir::Capture &capture : lambda.captures) {
+    const bool isChanged = !capture.variable || effects.changed.contains(capture.variable);
+    if (!isChanged && !effects.followed.contains(capture.variable))
       continue;
-    const Term place = advance(address, layout.offsetOf(*field));
-    const bool isReference = field->getType()->isReferenceType();
-    if (isReference && !isChanged)
+    const Term place = advance(address, capture.offset);
+    if (capture.type->isReference && !isChanged)
       machine.forgetPointees(machine.peek(place, pointerType));
-    else if (isReference || layout.of(field->getType()).scalar == pointerType)
+    else if (capture.type->scalar == pointerType)
       machine.forgetReachable(machine.peek(place, pointerType));
-    else if (!layout.of(field->getType()).scalar)
+    else if (!capture.type->scalar)
       machine.forgetPointees(place);
   }
-  runAsCallback(*closure.getLambdaCallOperator(), site);
+  runAsCallback(lambda, site);
 }
 
-void Walker::runCallable(QualType type, const Argument &argument, SiteId site) {
-  if (type->isFunctionType() || type->isFunctionPointerType() ||
-      type->isMemberFunctionPointerType()) {
-    const bool isStored = argument.isAddress && !type->isFunctionType();
+void Walker::runCallable(const ir::Callable &callable, const Argument &argument, SiteId site) {
+  if (callable.kind == ir::Callable::Named || callable.kind == ir::Callable::Pointer) {
+    const bool isStored = argument.isAddress && callable.kind == ir::Callable::Pointer;
     for (const Target &target :
          targetsOf(isStored ? machine.peek(argument.value, pointerType) : argument.value)) {
-      if (const FunctionDecl *function = functionAt(target.object))
+      if (const ir::Function *function = functionAt(target.object))
         runAsCallback(*function, site);
       else if (!machine.isDevice())
         machine.runUnseenCode(site);
     }
   }
-  const CXXRecordDecl *record = definedClass(type);
-  if (record == nullptr)
-    return;
-  if (program.isLibrary(*record)) {
-    if (!machine.isDevice() && wrapsCallback(program, *record))
-      machine.runUnseenCode(site);
-  } else if (record->isLambda()) {
-    runClosure(*record, argument.value, site);
-  } else {
-    for (const FunctionDecl *function : callOperatorsOf(*record)) {
-      machine.forgetPointees(argument.value);
-      runAsCallback(*function, site);
-    }
+  if (callable.kind == ir::Callable::Wrapper && !machine.isDevice())
+    machine.runUnseenCode(site);
+  for (const ir::Function *function : callable.operators) {
+    if (function->isLambda)
+      return runClosure(*function, argument.value, site);
+    machine.forgetPointees(argument.value);
+    runAsCallback(*function, site);
   }
 }
 
-void Walker::runSpecialMembers(const NamedDecl &library) {
+void Walker::runSpecialMembers(const ir::Refs<ir::Function> &members) {
   if (machine.isDevice())
     return;
   bool writesThroughPointers = false;
-  for (const FunctionDecl *function : sideEffects.specialMembersUnder(library)) {
-    forgetGlobalsOf(sideEffects.of(*function));
-    writesThroughPointers =
-        writesThroughPointers || sideEffects.of(*function).writesThroughPointers;
+  for (const ir::Function *function : members) {
+    forgetGlobalsOf(*function);
+    writesThroughPointers |= program.sideEffectsOf(*function).writesThroughPointers;
   }
   if (writesThroughPointers)
     machine.forgetExposed();
 }
 
-void Walker::runCallbacks(const FunctionDecl &library, const Call &call) {
+void Walker::runCallbacks(const ir::Function &library, const Call &call) {
   if (call.is(model::General::Identity) || call.is(model::Host::KeepsForExit))
     return;
-  const auto *method = dyn_cast<CXXMethodDecl>(&library);
-  const bool isWrapper = method != nullptr && wrapsCallback(program, *method->getParent());
   // A container only holds what it is given.
-  if (!isWrapper && call.as<model::Vector>() == nullptr && call.as<model::Owner>() == nullptr)
-    for (const auto &[parameter, argument] : llvm::zip(library.parameters(), call.arguments))
-      runCallable(parameter->getType().getNonReferenceType(), argument, call.site);
-  const bool isCalled = isWrapper && library.getOverloadedOperator() == OO_Call;
+  if (!library.isOfWrapper && call.as<model::Vector>() == nullptr &&
+      call.as<model::Owner>() == nullptr)
+    for (const auto &[parameter, argument] : llvm::zip(library.parameters, call.arguments))
+      runCallable(parameter.callable, argument, call.site);
+  const bool isCalled = library.isOfWrapper && call.name == "operator()";
   if (!machine.isDevice() && (isCalled || call.is(model::Host::Joins)))
     machine.runUnseenCode(call.site);
-  if (mayMakeOrEndObjects(library) && !call.is(model::Vector::Element))
-    runSpecialMembers(library);
+  if (!call.is(model::Vector::Element))
+    runSpecialMembers(library.specialMembers);
 }
 
 } // namespace warplint

@@ -4,12 +4,10 @@
 #include "engine/evaluate/walk/FailingPaths.h"
 #include "engine/symbolic/Pointers.h"
 
-#include <clang/Lex/Lexer.h>
+#include <llvm/ADT/Twine.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
-
-using namespace clang;
 
 namespace {
 
@@ -17,97 +15,47 @@ constexpr unsigned deepestCall = 48;
 /// Past this, a function that has nothing to do with CUDA is cut short, and not entered again.
 constexpr uint64_t costlySteps = 20'000;
 
-/// `p`, for `n * sizeof(p)` with a pointer `p`.
-const Expr *measuredPointerIn(const Expr &size) {
-  const Expr *bare = size.IgnoreParenImpCasts();
-  if (const auto *product = dyn_cast<BinaryOperator>(bare);
-      product != nullptr && product->getOpcode() == BO_Mul) {
-    const Expr *left = measuredPointerIn(*product->getLHS());
-    return left != nullptr ? left : measuredPointerIn(*product->getRHS());
-  }
-  const auto *measure = dyn_cast<UnaryExprOrTypeTraitExpr>(bare);
-  const bool isOfPointer = measure != nullptr && measure->getKind() == UETT_SizeOf &&
-                           !measure->isArgumentType() &&
-                           measure->getArgumentExpr()->getType()->isPointerType();
-  return isOfPointer ? measure->getArgumentExpr() : nullptr;
-}
-
-/// The parse is for the device, so it lacks the half of such a function that the host runs.
-bool differsOnHost(const FunctionDecl &definition) {
-  const ASTContext &context = definition.getASTContext();
-  const SourceManager &sources = context.getSourceManager();
-  return definition.hasAttr<CUDADeviceAttr>() &&
-         Lexer::getSourceText(sources.getExpansionRange(definition.getSourceRange()), sources,
-                              context.getLangOpts())
-             .contains("__CUDA_ARCH__");
-}
-
-/// A deleter is a destructor in all but name.
-bool isDeleter(const FunctionDecl &function) {
-  return function.getOverloadedOperator() == OO_Delete ||
-         (function.getOverloadedOperator() == OO_Call && function.getNumParams() == 1 &&
-          function.getParamDecl(0)->getType()->isPointerType() &&
-          function.getReturnType()->isVoidType());
-}
-
 } // namespace
 
-Argument Walker::objectArgument(Term address, QualType type, SiteId site) {
-  return {address, true, &layout.of(type), nullptr, !type.isConstQualified(), site};
+Argument Walker::objectArgument(Term address, const ir::Type &type, bool isWritable, SiteId site) {
+  return {address, true, &layout.of(type), nullptr, isWritable, site};
 }
 
-Argument Walker::evaluateArgument(const Expr &value, QualType parameter) {
-  const QualType type = value.getType();
-  Argument argument;
-  argument.type = &layout.of(type);
-  argument.isAddress = value.isGLValue() || !argument.type->scalar;
-  argument.value = evaluate(value);
-  argument.site = siteOf(value);
-  if (parameter.isNull())
-    parameter = type;
-  if (parameter->isReferenceType() || parameter->isPointerType())
-    argument.isWritable = !parameter->getPointeeType().isConstQualified();
-  if (type->isPointerType()) {
-    const QualType original = value.IgnoreParenCasts()->getType();
-    QualType pointee = type->getPointeeType();
-    if (pointee->isVoidType() && (original->isPointerType() || original->isArrayType()))
-      pointee = QualType(original->getPointeeOrArrayElementType(), 0);
-    argument.pointee = &layout.of(pointee);
-  }
-  argument.isPlainNumber = argument.value.is(Op::Constant) && !machine.isDevice() &&
-                           type->isIntegerType() && isPlainNumber(value);
-  if (const Expr *pointer =
-          machine.isDevice() || !type->isIntegerType() ? nullptr : measuredPointerIn(value)) {
-    argument.measuredPointer = &layout.of(pointer->getType());
-    argument.measuredPointee = &layout.of(pointer->getType()->getPointeeType());
+Argument Walker::evaluateArgument(const ir::Argument &written) {
+  Argument argument{evaluate(*written.value), written.isAddress,  &layout.of(*written.type),
+                    layout.ofAny(written.pointee), written.isWritable, siteOf(written.site)};
+  if (!machine.isDevice()) {
+    argument.isPlainNumber = argument.value.is(Op::Constant) && valueOf(written.folded).exists() &&
+                             !written.folded->mentionsSizeof;
+    argument.measuredPointer = layout.ofAny(written.measuredPointer);
+    argument.measuredPointee = layout.ofAny(written.measuredPointee);
   }
   machine.use(argument.value);
-  if (argument.isAddress && statusKindOf(type) != StatusKind::None)
+  if (argument.isAddress && written.isStatus)
     machine.use(machine.peek(argument.value, argument.type->scalar.value_or(intType)));
   return argument;
 }
 
-Term Walker::evaluateLaunch(const CUDAKernelCallExpr &launch) {
-  const Term kernel = evaluate(*launch.getCallee());
-  const CallExpr *configuration = launch.getConfig();
-  SmallVector<Argument, 4> settings;
-  if (configuration != nullptr)
-    for (const Expr *setting : configuration->arguments())
-      settings.push_back(evaluateArgument(*setting, {}));
-  // A lambda might run on the device, so Clang configures a launch in one through
-  // `cudaLaunchDevice`, which takes a function and a parameter buffer before the usual four.
-  if (settings.size() == 6)
-    settings.erase(settings.begin(), settings.begin() + 2);
+SmallVector<Argument, 4> Walker::evaluateArguments(const ir::List<ir::Argument> &written) {
+  SmallVector<Argument, 4> arguments;
+  for (const ir::Argument &argument : written)
+    arguments.push_back(evaluateArgument(argument));
+  return arguments;
+}
+
+Term Walker::compute(const ir::Launch &launch) {
+  const Term kernel = evaluate(*launch.kernel);
+  const auto settings = evaluateArguments(launch.settings);
   SmallVector<Term, 8> addresses;
-  for (const Expr *value : launch.arguments()) {
-    const Argument argument = evaluateArgument(*value, {});
-    addresses.push_back(argument.isAddress ? argument.value : newTemporary(*value));
+  for (const ir::Argument &written : launch.arguments) {
+    const Argument argument = evaluateArgument(written);
+    addresses.push_back(argument.isAddress ? argument.value : newTemporary(*written.type));
     if (!argument.isAddress)
       machine.poke(addresses.back(), argument.value);
   }
   if (machine.isDevice() || settings.size() != 4) {
     for (const Term address : addresses)
-      machine.escape(address, siteOf(launch));
+      machine.escape(address, siteOf(launch.site));
     machine.forgetSharedData();
     return terms.constant(0);
   }
@@ -120,62 +68,32 @@ Term Walker::evaluateLaunch(const CUDAKernelCallExpr &launch) {
   const auto argumentAt = [&](size_t index, const TypeInfo &) {
     return index < addresses.size() ? addresses[index] : Term();
   };
-  launcher.launch(kernel, shape, argumentAt, siteOf(launch));
+  launcher.launch(kernel, shape, argumentAt, siteOf(launch.site));
   return terms.constant(0);
 }
 
-Term Walker::evaluateCall(const CallExpr &expression, Term slot) {
-  const TypeInfo &resultType = layout.of(expression.getType());
-  if (expression.isGLValue() || resultType.scalar || resultType.size == 0)
-    slot = {};
-  else if (!slot.exists())
-    slot = newTemporary(expression);
-  const FunctionDecl *callee = expression.getDirectCallee();
-  if (callee == nullptr)
-    return callThroughPointer(expression, slot);
-  if (expression.isPRValue() && (callee->isConstexpr() || callee->getBuiltinID() != 0))
-    if (const Term value = constantOf(expression); value.exists())
-      return value;
-
-  const auto *method = dyn_cast<CXXMethodDecl>(callee);
-  ArrayRef<const Expr *> values(expression.getArgs(), expression.getNumArgs());
-  const Expr *object = nullptr;
-  if (const auto *memberCall = dyn_cast<CXXMemberCallExpr>(&expression)) {
-    object = memberCall->getImplicitObjectArgument();
-  } else if (method != nullptr && isa<CXXOperatorCallExpr>(expression) && !values.empty()) {
-    object = values.front();
-    values = values.drop_front();
-  }
-  const SiteId site = siteOf(expression);
+Term Walker::compute(const ir::Call &expression, Term slot) {
+  const bool makesObject =
+      !expression.isPlace && !expression.type->scalar && expression.type->size > 0;
+  slot = makesObject ? slotFor(expression, slot) : Term();
   std::optional<Argument> self;
-  if (object != nullptr && method != nullptr && method->isImplicitObjectMemberFunction())
-    self = objectArgument(evaluate(*object), method->getFunctionObjectParameterType(),
-                          siteOf(*object));
-  if (self && method->isTrivial() && values.size() == 1) {
-    machine.copy({self->value, self->site}, placeOf(*values.front(), evaluate(*values.front())),
-                 *self->type);
-    return self->value;
-  }
-  SmallVector<Argument, 4> arguments;
-  for (const auto &[index, value] : llvm::enumerate(values))
-    arguments.push_back(evaluateArgument(*value, index < callee->getNumParams()
-                                                     ? callee->getParamDecl(index)->getType()
-                                                     : QualType()));
-
-  const auto *member = dyn_cast<MemberExpr>(expression.getCallee()->IgnoreParens());
-  if (self && method->isVirtual() && (member == nullptr || !member->hasQualifier()) &&
-      !method->hasAttr<FinalAttr>()) {
-    const Term result = callVirtual(*method, *self, arguments, slot, site);
-    return result.exists() ? result : unknownOf(expression, slot);
-  }
-  return call(*callee, self, arguments, slot, site);
+  if (const ir::Argument &object = expression.object; object.value)
+    self = objectArgument(evaluate(*object.value), *object.type, object.isWritable,
+                          siteOf(object.site));
+  if (!expression.callee)
+    return callThroughPointer(expression, self, slot);
+  const auto arguments = evaluateArguments(expression.arguments);
+  if (!self || !expression.isVirtual)
+    return call(*expression.callee, self, arguments, slot, siteOf(expression.site));
+  const Term result = callVirtual(expression, *expression.callee, *self, arguments, slot);
+  return result.exists() ? result : unknownOf(expression, slot);
 }
 
 bool Walker::isInCostlyCode() {
   if (machine.isDevice())
     return false;
   for (const Activation *outer = active; outer->function != nullptr; outer = outer->caller) {
-    if (outer->function->isMain() || program.touchesCuda(*outer->function))
+    if (outer->function->isMain || program.touchesCuda(*outer->function))
       break;
     if (steps - outer->stepsAtEntry > costlySteps)
       return true;
@@ -183,18 +101,27 @@ bool Walker::isInCostlyCode() {
   return false;
 }
 
-bool Walker::shouldEnter(const FunctionDecl &definition, SiteId site) {
-  const bool isLibrary = program.isLibrary(definition) && !program.isSmallInLibrary(definition);
-  if (definition.isDependentContext() || isKernel(definition) ||
-      (isLibrary && !isWalked(program.calleeOf(definition).model) &&
-       (active->librarySite == 0 || !definition.isConstexpr())))
-    return false;
+bool Walker::shouldEnter(const ir::Function &definition, SiteId site) {
   const auto passOver = [&](Reason::Kind kind, StringRef why) {
-    machine.noteGap({kind, ("'" + definition.getNameAsString() + "' " + why).str(), site});
+    machine.noteGap({kind, ("'" + definition.name.view() + "' " + why).str(), site});
     return false;
   };
-  if (definition.isInvalidDecl())
+  if (const Link *link = program.links.of(definition)) {
+    if (link->outcome == Link::TooLarge)
+      return passOver(Reason::Cap, "is too large to follow from another file");
+    return passOver(Reason::Opaque, link->outcome == Link::Ambiguous
+                                        ? "has several definitions that are equally near"
+                                        : "is defined with other types than it is declared with");
+  }
+  const bool isLibrary = definition.isLibrary && !definition.isSmallInLibrary;
+  if (!definition.hasCode || definition.isTemplated || definition.isKernel ||
+      (isLibrary && !isWalked(program.calleeOf(definition).model) &&
+       (active->librarySite == 0 || !definition.isConstexpr)))
+    return false;
+  if (definition.isInvalid)
     return passOver(Reason::Unparsed, "did not parse");
+  if (!definition.body)
+    return false;
   if (costlyFunctions.contains(&definition))
     return passOver(Reason::Cap, "is costly and has no CUDA in it, so it was entered only once");
   unsigned depth = 0;
@@ -205,53 +132,53 @@ bool Walker::shouldEnter(const FunctionDecl &definition, SiteId site) {
     return passOver(Reason::Cap, "is more than " + std::to_string(deepestCall) + " calls deep");
   if (isLibrary)
     return true;
-  if (!machine.isDevice() && differsOnHost(definition))
+  if (!machine.isDevice() && definition.differsOnHost)
     return passOver(Reason::Opaque, "has code for the host that a parse for the device lacks");
-  if (isInCostlyCode() && !program.isSmall(definition) && !program.touchesCuda(definition))
+  if (isInCostlyCode() && !definition.isSmall && !program.touchesCuda(definition))
     return passOver(Reason::Cap, "is called by costly code that has no CUDA in it");
+  if (isHurried() && !program.isOwn(definition) && !definition.isSmall && !machine.isDevice())
+    return passOver(Reason::Cap, "is left to its own file, as the walk is past its first budget");
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
-  if (isHurried() && isRepeat && !program.isSmall(definition))
+  if (isHurried() && isRepeat && !definition.isSmall)
     return passOver(Reason::Cap, "was entered only once, as the walk is past its first budget");
   return true;
 }
 
-Term Walker::call(const FunctionDecl &callee, std::optional<Argument> self,
+Term Walker::call(const ir::Function &declared, std::optional<Argument> self,
                   ArrayRef<Argument> arguments, Term slot, SiteId site) {
-  const FunctionDecl *definition = nullptr;
-  Term result;
-  const ProjectFunction *described = machine.isDevice() ? nullptr : program.describedAs(callee);
-  const bool isModelled = described != nullptr &&
-                          (described->kind != ProjectFunction::ChecksErrors || !callee.hasBody());
-  if (isModelled && !machine.state.isDead()) {
-    result = callAsDescribed(callee, *described, arguments, slot, site);
-  } else if (!machine.state.isDead() && callee.hasBody(definition) &&
-             definition->getBody() != nullptr && shouldEnter(*definition, site)) {
-    result = enter(*definition, self ? self->value : Term(), arguments, slot, site);
+  const ir::Function &callee = machine.state.isDead() ? declared : program.definitionOf(declared);
+  Term result = callAsDescribed(callee, arguments, slot, site);
+  if (result.exists()) {
+    // The configuration has said what it does.
+  } else if (!machine.state.isDead() && shouldEnter(callee, site)) {
+    result = enter(callee, self ? self->value : Term(), arguments, slot, site);
   } else if (self && callOwner(callee, self->value, arguments, site)) {
     result = self->value;
   } else {
     result = callUnentered(callee, self, arguments, slot, site);
   }
-  if (callee.isNoReturn()) {
+  if (declared.isNoReturn) {
     const auto *kind = std::get_if<model::Host>(program.calleeOf(callee).model);
-    const bool takesStatus = kind != nullptr && *kind == model::Host::Exits;
+    const bool takesStatus = kind != nullptr && *kind == model::Host::Exits && !arguments.empty();
     noteFailure(machine, takesStatus ? toBool(arguments[0].value) : terms.boolean(true));
-    if (mayThrow(callee))
+    if (callee.mayThrow)
       throwException();
     machine.exitThreads(terms.boolean(true), true, site);
   }
   return result;
 }
 
-Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> arguments, Term slot,
+Term Walker::enter(const ir::Function &function, Term self, ArrayRef<Argument> arguments, Term slot,
                    SiteId site) {
-  const bool isLibrary = program.isLibrary(function) && !program.isSmallInLibrary(function);
+  const bool isLibrary = function.isLibrary && !function.isSmallInLibrary;
+  if (!program.isOwn(function))
+    noteSource(*function.module);
   if (machine.muted == 0)
     entered.insert(&function);
   else
     studied.insert(&function);
-  const TypeInfo &resultType = layout.of(function.getReturnType());
+  const TypeInfo &resultType = layout.of(*function.result);
   Activation activation;
   activation.function = &function;
   activation.caller = active;
@@ -260,12 +187,9 @@ Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> a
   activation.result = resultType.scalar ? machine.newVariable({}, resultType, 0) : slot;
   activation.returned = {cleanups.size(), {}, machine.allocations.size()};
   // What `a[i] += b` does to memory is best shown there, and not inside a vector type's operator.
-  const bool isArithmetic = machine.isDevice() && function.isOverloadedOperator() &&
-                            function.getOverloadedOperator() != OO_Call &&
-                            function.getOverloadedOperator() != OO_Subscript &&
-                            program.isSmall(function);
-  activation.librarySite = isLibrary || function.isImplicit() || isArithmetic ? site : 0;
-  activation.hasErrors = !isLibrary && program.hasErrorIn(function.getSourceRange());
+  const bool isArithmetic = machine.isDevice() && function.isOperator && function.isSmall &&
+                            !llvm::is_contained({"operator()", "operator[]"}, function.name.view());
+  activation.librarySite = isLibrary || function.isImplicit || isArithmetic ? site : 0;
 
   const size_t borrowedBefore = machine.borrowed.size();
   for (const Term address : {self, slot})
@@ -273,44 +197,45 @@ Term Walker::enter(const FunctionDecl &function, Term self, ArrayRef<Argument> a
       machine.borrowed.push_back(address);
   const llvm::SaveAndRestore frame(machine.frame);
   if (machine.muted == 0 && activation.librarySite == 0) {
-    machine.trace.frames.push_back({machine.frame, site, function.getNameAsString()});
+    machine.trace.frames.push_back({machine.frame, site, function.name.str()});
     machine.frame = static_cast<FrameId>(machine.trace.frames.size() - 1);
   }
   const llvm::SaveAndRestore current(active, &activation);
   const llvm::SaveAndRestore noList(listTarget, Term());
-  const Nesting tearingDown(machine.destructorDepth,
-                            isa<CXXDestructorDecl>(function) || isDeleter(function));
-  for (const auto &[parameter, argument] : llvm::zip(function.parameters(), arguments)) {
+  const Nesting tearingDown(machine.destructorDepth, function.tearsDown);
+  for (const auto &[parameter, argument] : llvm::zip(function.parameters, arguments)) {
     Term address = argument.value;
     if (argument.isAddress) {
       machine.borrowed.push_back(address);
     } else {
-      address = machine.newVariable(parameter->getNameAsString(), *argument.type, 0);
+      address = machine.newVariable(parameter.variable->name.str(), *argument.type, 0);
       machine.poke(address, argument.value);
-      cleanups.push_back({address, {}, {}, parameter->getLocation()});
+      cleanups.push_back({address});
     }
-    activation.variables[parameter] = address;
-    if (machine.isDevice() && function.hasAttr<NoInlineAttr>()) {
+    activation.variables[parameter.variable] = address;
+    if (machine.isDevice() && function.isNoInline) {
       for (const ObjectId object : objectsIn(argument.value)) {
         OutOfLineUse event;
         event.object = object;
-        event.function = function.getNameAsString();
+        event.function = function.name.str();
         machine.record(event, argument.site);
       }
     }
   }
-  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
-    runConstructor(*constructor);
-  execute(function.getBody());
-  if (function.isMain() && !machine.state.isDead())
+  if (function.isConstructor)
+    runConstructor(function);
+  execute(function.body);
+  if (function.isMain && activation.result.exists() && !machine.state.isDead())
     machine.poke(activation.result, terms.constant(0, intType));
   if (!machine.state.isDead())
-    leaveFunction(siteOf(function.getBody()->getEndLoc()));
+    leaveFunction(siteOf(function.end));
   abandonJumps(site);
   cleanups.resize(activation.returned.cleanupDepth);
   machine.memory.merge(machine.state, activation.returned.parked);
   machine.borrowed.resize(borrowedBefore);
 
+  if (machine.muted == 0 && !isHurried() && !program.isOwn(function))
+    finishedAtEase.insert(&function);
   if (steps - activation.stepsAtEntry > costlySteps && !machine.isDevice() &&
       !program.touchesCuda(function))
     costlyFunctions.insert(&function);

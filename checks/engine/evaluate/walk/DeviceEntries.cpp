@@ -3,12 +3,9 @@
 #include "engine/evaluate/walk/Allowance.h"
 #include "engine/symbolic/Pointers.h"
 
-#include <clang/AST/Mangle.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace warplint {
-
-using namespace clang;
 
 namespace {
 
@@ -55,31 +52,37 @@ class DeviceWalks {
 public:
   explicit DeviceWalks(Walker &walker)
       : walker(walker), machine(walker.machine), trace(machine.trace),
-        kernels(walker.program.writtenKernels) {}
+        kernels(llvm::from_range, walker.program.module.kernels) {
+    for (const ir::Function *function : walker.program.covered)
+      if (function->isKernel)
+        noteWalked(*function, true);
+  }
 
   void walkLaunched() {
     for (Walk &walk : trace.walks)
       for (AnyEvent &event : walk.events)
         if (auto *launch = std::get_if<Launch>(&event); launch != nullptr && launch->instance)
           launches[*launch->instance].push_back(launch);
-    llvm::MapVector<const FunctionDecl *, llvm::MapVector<ObjectId, Instances>> byKernel;
+    llvm::MapVector<const ir::Function *, llvm::MapVector<ObjectId, Instances>> byKernel;
     for (const size_t index : launches.keys()) {
       const ObjectId function = walker.launcher.instances()[index].kernel;
-      const FunctionDecl &kernel = *walker.functionAt(function);
-      if (walker.program.isLibrary(kernel) || !asWritten(kernel).hasBody())
+      const ir::Function &kernel = *walker.functionAt(function);
+      if (kernel.isLibrary || !kernel.written->isDefined)
         continue;
-      kernels.insert(&asWritten(kernel));
-      if (kernel.hasBody() && !kernel.isInvalidDecl())
-        byKernel[&asWritten(kernel)][function].push_back(index);
+      // One that another file lists is counted there.
+      if (!llvm::is_contained(kernel.module->kernels, kernel.written.get()))
+        kernels.insert(kernel.written);
+      if (kernel.body)
+        byKernel[kernel.written][function].push_back(index);
       else
-        broken[&asWritten(kernel)].insert(&kernel);
+        broken[kernel.written].insert(&kernel);
     }
     for (auto &[written, byInstantiation] : byKernel) {
       const auto instantiations =
           sampleFirst(std::vector(byInstantiation.begin(), byInstantiation.end()));
       const size_t share = std::max<size_t>(assuredWalks / instantiations.size(), 1);
       Allowance allowance = newAllowance();
-      std::vector<const FunctionDecl *> skipped;
+      std::vector<const ir::Function *> skipped;
       for (const auto &[index, instantiation] : llvm::enumerate(instantiations))
         if (allowance.allowsAnother())
           walkInstances(instantiation.second, allowance, share, instantiations.size() - index - 1);
@@ -91,20 +94,20 @@ public:
 
   void walkUnlaunched() {
     walkTemplates(
-        [&](const FunctionDecl &function) {
-          return isKernel(function) && !walked.contains(&asWritten(function));
+        [&](const ir::Function &function) {
+          return function.isKernel && !walked.contains(function.written);
         },
-        [&](const FunctionDecl &kernel) {
+        [&](const ir::Function &kernel) {
           walkAsAssumed(walker.functionPointer(kernel).object());
         });
   }
 
   void walkUncalledFunctions() {
-    const auto isUncalled = [&](const FunctionDecl &function) {
-      return isDeviceOnly(function) && !walker.program.isReferenced(function) &&
+    const auto isUncalled = [&](const ir::Function &function) {
+      return function.isDeviceOnly && !function.isReferenced &&
              !walker.entered.contains(&function);
     };
-    walkTemplates(isUncalled, [&](const FunctionDecl &function) {
+    walkTemplates(isUncalled, [&](const ir::Function &function) {
       if (isUncalled(function))
         walkDeviceFunction(function);
     });
@@ -112,20 +115,20 @@ public:
 
   void countKernels() {
     trace.kernels = static_cast<unsigned>(kernels.size());
-    trace.kernelsAnalysed = static_cast<unsigned>(analysed.size());
-    for (const FunctionDecl *kernel : kernels) {
-      const SiteId site = walker.sites.of(kernel->getLocation());
+    trace.kernelsAnalysed = static_cast<unsigned>(llvm::count_if(kernels, [&](const auto *one) { return analysed.contains(one); }));
+    for (const ir::Function *kernel : kernels) {
+      const SiteId site = walker.ownSiteOf(kernel->site);
       if (!analysed.contains(kernel)) {
         const auto [kind, why] = whyNotAnalysed(*kernel);
         trace.skipped.push_back(
-            {kind, llvm::formatv("kernel '{0}' {1}", kernel->getNameAsString(), why), site});
+            {kind, llvm::formatv("kernel '{0}' {1}", kernel->name.view(), why), site});
         continue;
       }
-      for (const FunctionDecl *instance : broken.lookup(kernel))
+      for (const ir::Function *instance : broken.lookup(kernel))
         trace.skipped.push_back(
             {Reason::Unparsed,
              llvm::formatv("kernel '{0}' was not analysed: it could not be instantiated",
-                           fullNameOf(*instance)),
+                           instance->fullName.view()),
              site});
     }
   }
@@ -138,19 +141,20 @@ private:
     return {walker.steps, assuredWalks, stepsPerKernel, stepsOfSmallKernel};
   }
 
-  std::pair<Reason::Kind, StringRef> whyNotAnalysed(const FunctionDecl &kernel) const {
-    if (walked.contains(&kernel) && hasErrors(kernel))
+  std::pair<Reason::Kind, StringRef> whyNotAnalysed(const ir::Function &kernel) const {
+    if (walked.contains(&kernel) && kernel.hasErrorsInBody)
       return {Reason::Unparsed, "was analysed only in part: its body has errors"};
     if (walked.contains(&kernel))
       return {Reason::Cap, "was analysed only in part: its walk ran out of steps"};
-    if (kernel.isTemplated() && !kernel.isInvalidDecl())
+    if (kernel.isTemplated && !kernel.isInvalid)
       return {Reason::Unparsed, "was not analysed: its template could not be instantiated"};
     return {Reason::Unparsed, "was not analysed: it did not parse"};
   }
 
-  bool hasErrors(const FunctionDecl &kernel) const {
-    const Stmt *body = asWritten(kernel).getBody();
-    return body == nullptr || walker.program.hasErrorIn(body->getSourceRange());
+  void noteWalked(const ir::Function &kernel, bool isComplete) {
+    walked.insert(kernel.written);
+    if (isComplete && !kernel.written->hasErrorsInBody)
+      analysed.insert(kernel.written);
   }
 
   /// Every launch gets a walk: its own while the steps last, and then one that it shares with the
@@ -179,16 +183,16 @@ private:
   }
 
   /// Walks the functions that are due, with one allowance for the instantiations of each template.
-  void walkTemplates(llvm::function_ref<bool(const FunctionDecl &)> isDue,
-                     llvm::function_ref<void(const FunctionDecl &)> walk) {
-    llvm::MapVector<const FunctionDecl *, std::vector<const FunctionDecl *>> byTemplate;
-    for (const FunctionDecl *function : walker.program.functions)
+  void walkTemplates(llvm::function_ref<bool(const ir::Function &)> isDue,
+                     llvm::function_ref<void(const ir::Function &)> walk) {
+    llvm::MapVector<const ir::Function *, std::vector<const ir::Function *>> byTemplate;
+    for (const ir::Function *function : walker.program.module.functions)
       if (isDue(*function))
-        byTemplate[&asWritten(*function)].push_back(function);
+        byTemplate[function->written].push_back(function);
     for (const auto &instantiations : byTemplate.values()) {
       Allowance allowance = newAllowance();
-      std::vector<const FunctionDecl *> skipped;
-      for (const FunctionDecl *function : sampleFirst(instantiations))
+      std::vector<const ir::Function *> skipped;
+      for (const ir::Function *function : sampleFirst(instantiations))
         if (allowance.allowsAnother())
           allowance.spendOn([&] { walk(*function); });
         else
@@ -197,14 +201,14 @@ private:
     }
   }
 
-  void walkDeviceFunction(const FunctionDecl &function) {
+  void walkDeviceFunction(const ir::Function &function) {
     walker.run(Walk::DeviceFunction, function, [&] {
       machine.walk().threads = threadSpaceOf(walker.terms, {}, std::nullopt);
       SmallVector<Argument, 4> arguments;
-      for (const ParmVarDecl *parameter : function.parameters()) {
+      for (const ir::Parameter &parameter : function.parameters) {
         Argument &argument = arguments.emplace_back();
-        argument.type = &walker.layout.of(parameter->getType());
-        argument.isAddress = parameter->getType()->isReferenceType() || !argument.type->scalar;
+        argument.type = &walker.layout.of(*parameter.variable->type);
+        argument.isAddress = parameter.variable->type->isReference || !argument.type->scalar;
         argument.value = machine.unknown(argument.type->scalar.value_or(pointerType));
       }
       walker.enter(function, machine.unknown(pointerType), arguments, machine.unknown(pointerType),
@@ -236,7 +240,7 @@ private:
   }
 
   Walk &walkKernel(const KernelInstance &instance) {
-    const FunctionDecl &kernel = *walker.functionAt(instance.kernel);
+    const ir::Function &kernel = *walker.functionAt(instance.kernel);
     const KernelInfo &info = *walker.launcher.kernelInfo(instance.kernel);
     Walk &walk = walker.run(Walk::Kernel, kernel, [&] {
       machine.walk().threads = threadSpaceOf(walker.terms, instance, info.maxThreads);
@@ -252,41 +256,31 @@ private:
           machine.poke(advance(address, leaf.offset), *value++);
         }
         const bool isReference =
-            kernel.getParamDecl(arguments.size())->getType()->isReferenceType();
+            kernel.parameters[arguments.size()].variable->type->isReference;
         arguments.push_back(
             {isReference ? machine.peek(address, pointerType) : address, true, parameter.type});
       }
       walker.enter(kernel, {}, arguments, {}, 0);
     });
-    walk.isGuessed = walker.program.guessed.contains(&kernel);
+    walk.isGuessed = kernel.isGuessed;
     walk.maxThreads = info.maxThreads;
-    if (!walk.isGuessed && !kernel.getType()->containsErrors()) {
-      llvm::raw_string_ostream symbol(walk.symbol);
-      if (mangler->shouldMangleDeclName(&kernel))
-        mangler->mangleName(GlobalDecl(&kernel, KernelReferenceKind::Kernel), symbol);
-      else
-        symbol << kernel.getName();
-    }
-
+    walk.symbol = kernel.symbol.str();
     walk.isCompilerView = !instance.isSpecialised;
-    walked.insert(&asWritten(kernel));
-    if (walk.isComplete && !hasErrors(kernel))
-      analysed.insert(&asWritten(kernel));
+    noteWalked(kernel, walk.isComplete);
     return walk;
   }
 
   Walker &walker;
   Machine &machine;
   Trace &trace;
-  llvm::SetVector<const FunctionDecl *> kernels;
-  llvm::DenseSet<const FunctionDecl *> walked;
-  llvm::DenseSet<const FunctionDecl *> analysed;
+  llvm::SetVector<const ir::Function *> kernels;
+  llvm::DenseSet<const ir::Function *> walked;
+  llvm::DenseSet<const ir::Function *> analysed;
   llvm::DenseSet<ObjectId> generic;
   /// By the instance that each asked for.
   llvm::MapVector<size_t, std::vector<Launch *>> launches;
   /// For each kernel as written, the instantiations that are launched but have no body.
-  llvm::DenseMap<const FunctionDecl *, llvm::SmallSetVector<const FunctionDecl *, 1>> broken;
-  std::unique_ptr<MangleContext> mangler{walker.context.createMangleContext()};
+  llvm::DenseMap<const ir::Function *, llvm::SmallSetVector<const ir::Function *, 1>> broken;
 };
 
 } // namespace

@@ -3,8 +3,6 @@
 
 namespace warplint {
 
-using namespace clang;
-
 namespace {
 
 /// Makes the call for each target, and joins the results. `callAt` is given none if there are none.
@@ -22,10 +20,19 @@ Term callEach(Walker &walker, ArrayRef<Target> targets,
   return first.exists() ? first : rest;
 }
 
+const ir::Function *overriderOf(const ir::Function &method, const ir::Type &record) {
+  for (const ir::Overrider &entry : record.overriders)
+    if (entry.method == &method ||
+        (!method.symbol.empty() && entry.method->symbol.view() == method.symbol.view()))
+      return entry.overrider;
+  return nullptr;
+}
+
 } // namespace
 
-Term Walker::callVirtual(const CXXMethodDecl &method, const Argument &self,
-                         ArrayRef<Argument> arguments, Term slot, SiteId site) {
+Term Walker::callVirtual(const ir::Call &expression, const ir::Function &method,
+                         const Argument &self, ArrayRef<Argument> arguments, Term slot) {
+  const SiteId site = siteOf(expression.site);
   const auto typeAt = [&](const Target &target) {
     return dynamicTypes.lookup(terms.pointer(target.object, target.offset)).current;
   };
@@ -34,53 +41,31 @@ Term Walker::callVirtual(const CXXMethodDecl &method, const Argument &self,
     targets.clear();
   return callEach(*this, targets, [&](const Target *target) {
     const Subobject actual = target != nullptr ? typeAt(*target) : Subobject();
-    const CXXMethodDecl *overrider = actual.record != nullptr
-                                         ? method.getCorrespondingMethodInClass(actual.record, true)
-                                         : nullptr;
+    const ir::Function *overrider =
+        actual.record != nullptr ? overriderOf(method, *actual.record) : nullptr;
     Argument object = self;
     if (overrider != nullptr)
-      object.value = baseWithin(actual.address, *actual.record, *overrider->getParent());
+      object.value = baseWithin(actual.address, *actual.record, *overrider->owner);
     if (overrider != nullptr && object.value.exists())
       return call(*overrider, object, arguments, slot, site);
     // The library's own classes are taken to be overridden only by the library.
-    return program.isLibrary(method)
+    return method.isLibrary
                ? callUnentered(method, self, arguments, slot, site)
-               : callOutOfSight(method.getReturnType(), self, arguments, slot, site);
+               : callOutOfSight(expression, self, arguments, slot, site);
   });
 }
 
-Term Walker::callThroughPointer(const CallExpr &expression, Term slot) {
-  const Expr *callee = expression.getCallee()->IgnoreParens();
-  const SiteId site = siteOf(expression);
-  std::optional<Argument> self;
-  if (const auto *member = dyn_cast<BinaryOperator>(callee);
-      member != nullptr && member->isPtrMemOp()) {
-    const QualType object = member->getLHS()->getType();
-    self = objectArgument(evaluate(*member->getLHS()),
-                          object->isPointerType() ? object->getPointeeType() : object, site);
-    callee = member->getRHS();
-  }
-  const Term pointer = machine.refined(evaluate(*callee));
-  const QualType pointee = callee->getType()->getPointeeType();
-  const auto *prototype =
-      (pointee.isNull() ? callee->getType() : pointee)->getAs<FunctionProtoType>();
-  SmallVector<Argument, 4> arguments;
-  for (const auto &[index, value] : llvm::enumerate(expression.arguments()))
-    arguments.push_back(
-        evaluateArgument(*value, prototype != nullptr && index < prototype->getNumParams()
-                                     ? prototype->getParamType(index)
-                                     : QualType()));
+Term Walker::callThroughPointer(const ir::Call &expression, std::optional<Argument> self,
+                                Term slot) {
+  const SiteId site = siteOf(expression.site);
+  const Term pointer = machine.refined(evaluate(*expression.pointer));
+  const auto arguments = evaluateArguments(expression.arguments);
   const Term result = callEach(*this, targetsOf(pointer), [&](const Target *target) {
-    const FunctionDecl *function = target != nullptr ? functionAt(target->object) : nullptr;
-    if (function == nullptr) {
-      const QualType type = expression.getType();
-      return callOutOfSight(expression.isGLValue() ? context.getLValueReferenceType(type) : type,
-                            self, arguments, slot, site);
-    }
-    const auto *method = dyn_cast<CXXMethodDecl>(function);
-    return self && method != nullptr && method->isVirtual()
-               ? callVirtual(*method, *self, arguments, slot, site)
-               : call(*function, self, arguments, slot, site);
+    const ir::Function *function = target != nullptr ? functionAt(target->object) : nullptr;
+    if (function == nullptr)
+      return callOutOfSight(expression, self, arguments, slot, site);
+    return self && function->isVirtual ? callVirtual(expression, *function, *self, arguments, slot)
+                                       : call(*function, self, arguments, slot, site);
   });
   return result.exists() ? result : unknownOf(expression, slot);
 }

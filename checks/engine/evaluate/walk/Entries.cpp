@@ -5,29 +5,27 @@
 
 namespace warplint {
 
-using namespace clang;
-
-std::string listOf(ArrayRef<const FunctionDecl *> functions) {
+std::string listOf(ArrayRef<const ir::Function *> functions) {
   constexpr size_t namesShown = 2;
   SmallVector<std::string> names;
-  for (const FunctionDecl *function : functions.take_front(namesShown))
-    names.push_back("'" + fullNameOf(*function) + "'");
+  for (const ir::Function *function : functions.take_front(namesShown))
+    names.push_back("'" + function->fullName.str() + "'");
   std::string list = llvm::join(names, ", ");
   if (functions.size() > namesShown)
     list += llvm::formatv(" and {0} more", functions.size() - namesShown);
   return list;
 }
 
-void noteSkippedInstances(Walker &walker, ArrayRef<const FunctionDecl *> skipped, size_t total) {
+void noteSkippedInstances(Walker &walker, ArrayRef<const ir::Function *> skipped, size_t total) {
   if (skipped.empty())
     return;
-  const FunctionDecl &written = asWritten(*skipped.front());
+  const ir::Function &written = *skipped.front()->written;
   walker.machine.trace.skipped.push_back(
       {Reason::Cap,
        llvm::formatv("the steps lasted for {0} of the {1} instances of {2} '{3}', and not for {4}",
-                     total - skipped.size(), total, isKernel(written) ? "kernel" : "function",
-                     written.getNameAsString(), listOf(skipped)),
-       walker.sites.of(written.getLocation())});
+                     total - skipped.size(), total, written.isKernel ? "kernel" : "function",
+                     written.name.view(), listOf(skipped)),
+       walker.ownSiteOf(written.site)});
 }
 
 } // namespace warplint

@@ -1,45 +1,21 @@
-// The one walk from Clang's tree to a trace.
+// Walks a module into a trace, and follows its calls into other modules.
 #pragma once
 
+#include "engine/link/Links.h"
 #include "engine/trace/Trace.h"
-
-#include <clang/Basic/SourceLocation.h>
-
-namespace clang {
-class ASTContext;
-class Decl;
-class FunctionDecl;
-class Preprocessor;
-} // namespace clang
 
 namespace warplint {
 
-/// The annotation that the front end's `__managed__` leaves on a variable.
-inline constexpr std::string_view managedAnnotation = "warplint.managed";
-
-/// The folder, on no disk, of the headers that come with warplint.
-inline constexpr std::string_view builtInFolder = "/<warplint>/";
-
-struct ParsedFile {
-  clang::ASTContext &context;
-  const clang::Preprocessor &preprocessor;
-  /// The outermost declarations outside system headers, in order. Asking the translation unit for
-  /// them would load a whole precompiled header.
-  llvm::ArrayRef<clang::Decl *> declarations;
-  /// The places that did not parse: Clang may have dropped a statement there, so nothing is claimed
-  /// to be missing.
-  llvm::ArrayRef<clang::SourceLocation> errors;
-  /// The functions that were instantiated with guessed template arguments.
-  llvm::ArrayRef<const clang::FunctionDecl *> guessed;
+struct Evaluation {
+  /// The functions of other modules that were walked whole, so that they need no walk of their own.
+  std::vector<const ir::Function *> covered;
+  /// The other modules that the trace depends on.
+  Links::Modules used;
 };
 
-/// Walks the main file into `trace`, whose architecture must be set.
-void evaluate(const ParsedFile &file, Trace &trace);
-
-/// Adds a place in the source to the trace.
-SiteId addSite(const clang::ASTContext &context, clang::SourceRange range, Trace &trace);
-
-/// Whether a walk may enter this library function. The bodies of the others need not be parsed.
-bool needsLibraryBody(const clang::FunctionDecl &function);
+/// The trace's architecture must be set. `covered` are the module's functions that the walks of
+/// other modules have been through.
+Evaluation evaluate(const ir::Module &module, const Links &links,
+                    llvm::ArrayRef<const ir::Function *> covered, Trace &trace);
 
 } // namespace warplint

@@ -8,8 +8,6 @@
 
 namespace warplint {
 
-using namespace clang;
-
 namespace {
 
 /// What a handler makes of the exception.
@@ -18,26 +16,21 @@ struct Catch {
   Term address;
 };
 
-Catch catchBy(Walker &walker, const CXXCatchStmt &clause, Term exception) {
+Catch catchBy(Walker &walker, const ir::Handler &clause, Term exception) {
   Machine &machine = walker.machine;
-  const QualType wanted =
-      clause.getCaughtType().isNull() ? QualType() : clause.getCaughtType().getNonReferenceType();
-  Catch result{walker.terms.boolean(wanted.isNull()), exception};
-  if (wanted.isNull())
+  const ir::Type *wanted = clause.caught;
+  Catch result{walker.terms.boolean(wanted == nullptr), exception};
+  if (wanted == nullptr)
     return result;
   for (const Target &target : targetsOf(exception)) {
-    const QualType thrown = walker.thrownTypes.lookup(target.object);
+    const ir::Type *thrown = walker.thrownTypes.lookup(target.object);
     const Term whole = walker.terms.pointer(target.object);
-    const CXXRecordDecl *derived = definedClass(thrown);
-    const CXXRecordDecl *base = definedClass(wanted);
     Term address;
     Term applies = walker.terms.boolean(true);
-    if (!thrown.isNull() && walker.context.hasSameUnqualifiedType(thrown, wanted)) {
-      address = whole;
-    } else if (derived != nullptr && base != nullptr) {
-      address = walker.baseWithin(whole, *derived, *base);
-    } else if (thrown.isNull() || wanted->containsErrors() ||
-               (wanted->isPointerType() && walker.layout.of(thrown).scalar == pointerType)) {
+    if (thrown != nullptr && (thrown->isSameAs(*wanted) || (thrown->isClass && wanted->isClass))) {
+      address = walker.baseWithin(whole, *thrown, *wanted);
+    } else if (thrown == nullptr || wanted->hasErrors ||
+               (wanted->isPointer && thrown->scalar == pointerType)) {
       address = machine.unknown(pointerType);
       applies = machine.unknown(boolType);
     }
@@ -49,29 +42,22 @@ Catch catchBy(Walker &walker, const CXXCatchStmt &clause, Term exception) {
   return result;
 }
 
-void runHandler(Walker &walker, const CXXCatchStmt &clause, Term address) {
+void runHandler(Walker &walker, const ir::Handler &clause, Term address) {
   const size_t depth = walker.cleanups.size();
-  if (const VarDecl *variable = clause.getExceptionDecl()) {
+  if (const ir::Variable *variable = clause.variable) {
     address = walker.machine.refined(address);
-    if (const QualType type = variable->getType(); !type->isReferenceType()) {
-      const TypeInfo &info = walker.layout.of(type);
-      const Term copy = walker.machine.newVariable(variable->getNameAsString(), info, 0);
-      if (type.isTriviallyCopyableType(walker.context))
+    if (!variable->type->isReference) {
+      const TypeInfo &info = walker.layout.of(*variable->type);
+      const Term copy = walker.machine.newVariable(variable->name.str(), info, 0);
+      if (variable->isTriviallyCopyable)
         walker.machine.copy({copy}, {address}, info);
-      walker.cleanups.push_back({copy, {}, {}, variable->getLocation()});
+      walker.cleanups.push_back({copy});
       address = copy;
     }
     walker.active->variables[variable] = address;
   }
-  walker.execute(clause.getHandlerBlock());
+  walker.execute(clause.body);
   walker.leaveScope(depth);
-}
-
-void noteUncheckedHandlers(Walker &walker, const CXXTryStmt &statement) {
-  const SourceRange handlers(statement.getHandler(0)->getBeginLoc(), statement.getEndLoc());
-  walker.machine.noteGap({Reason::Opaque,
-                          "handlers are not checked for what code out of sight throws",
-                          walker.siteOf(handlers)});
 }
 
 } // namespace
@@ -98,27 +84,28 @@ void Walker::suspectThrow() {
   throwException();
 }
 
-void Walker::evaluateThrow(const CXXThrowExpr &expression) {
+Term Walker::compute(const ir::Throw &expression) {
   noteFailure(machine, terms.boolean(true));
-  const Expr *value = expression.getSubExpr();
-  if (value == nullptr)
-    return throwException(caught);
-  const TypeInfo &type = layout.of(value->getType());
-  const Term exception = machine.newVariable({}, type, 0, Lifetime::Dynamic);
-  initialize(exception, value->getType(), *value);
-  if (!value->containsErrors())
-    thrownTypes[exception.object()] = value->getType();
+  Term exception = caught;
+  if (const ir::Initializer &thrown = expression.exception; thrown.value) {
+    exception = machine.newVariable({}, layout.of(*thrown.type), 0, Lifetime::Dynamic);
+    initialize(exception, thrown);
+    if (!expression.hasErrors)
+      thrownTypes[exception.object()] = thrown.type;
+  }
   throwException(exception);
+  return terms.constant(0);
 }
 
 /// Leaves the state in which the handlers end.
-void Walker::runHandlers(const CXXTryStmt &statement, Term slot) {
+void Walker::runHandlers(const ir::Try &statement, Term slot) {
   const Term exception = machine.peek(slot, pointerType);
   machine.state.erase(slot.object());
   const llvm::SaveAndRestore current(caught, exception);
   State after;
-  for (unsigned index = 0; index < statement.getNumHandlers() && !machine.state.isDead(); ++index) {
-    const CXXCatchStmt &clause = *statement.getHandler(index);
+  for (const ir::Handler &clause : statement.handlers) {
+    if (machine.state.isDead())
+      break;
     const Catch match = catchBy(*this, clause, exception);
     State passedOver = machine.state;
     passedOver.path = passedOver.path && !match.applies;
@@ -131,19 +118,19 @@ void Walker::runHandlers(const CXXTryStmt &statement, Term slot) {
   machine.memory.merge(machine.state, after);
 }
 
-void Walker::executeTry(const CXXTryStmt &statement) {
+void Walker::perform(const ir::Try &statement) {
   TryScope scope;
   scope.thrown.cleanupDepth = scope.suspected.cleanupDepth = cleanups.size();
-  scope.exception = machine.newVariable({}, layout.of(context.VoidPtrTy), 0);
+  scope.exception = machine.newVariable({}, layout.of(*program.module.pointerType), 0);
   {
     const llvm::SaveAndRestore inTry(handler, &scope);
-    execute(statement.getTryBlock());
+    execute(statement.body);
   }
   for (JumpTarget *target : {&scope.thrown, &scope.suspected}) {
     if (target->parked.isDead())
       continue;
     if (target == &scope.suspected)
-      noteUncheckedHandlers(*this, statement);
+      machine.noteGap({Reason::Opaque, "handlers are not checked for what code out of sight throws", siteOf(statement.handlersSite)});
     const Nesting quiet(machine.muted, target == &scope.suspected);
     const llvm::SaveAndRestore suspicion(isSuspecting, isSuspecting || target == &scope.suspected);
     State after = std::exchange(machine.state, target->parked);

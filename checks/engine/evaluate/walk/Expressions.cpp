@@ -1,4 +1,4 @@
-// Sends each kind of expression to the code that evaluates it.
+// Sends each form of expression to the code that evaluates it.
 #include "engine/evaluate/walk/Walker.h"
 
 #include "engine/symbolic/Pointers.h"
@@ -10,286 +10,219 @@
 
 namespace warplint {
 
-using namespace clang;
-
-namespace {
-
-/// Constants such as 256.0 and 0.5 take part in sizes; the others are data.
-Term sizeOrData(TermPool &terms, llvm::APFloat value, ScalarType type) {
-  bool isInexact = false;
-  value.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
-  const double quarters = value.convertToDouble() * 4;
-  return std::abs(quarters) < 1e12 && std::trunc(quarters) == quarters
-             ? realConstant(terms, value.convertToDouble(), type)
-             : terms.real(type);
-}
-
-bool mentionsSizeof(const Expr &constant, unsigned depth) {
-  constexpr unsigned deepestDefinition = 3;
-  bool mentions = false;
-  forEachPart(&constant, [&](const Stmt &part) {
-    const auto *name = dyn_cast<DeclRefExpr>(&part);
-    const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-    mentions = mentions || isa<UnaryExprOrTypeTraitExpr>(part) ||
-               (variable != nullptr && variable->hasInit() && depth < deepestDefinition &&
-                mentionsSizeof(*variable->getInit(), depth + 1));
-  });
-  return mentions;
-}
-
-bool isInPackedStruct(const Expr &expression) {
-  const Expr *bare = expression.IgnoreParenImpCasts();
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(bare))
-    return isInPackedStruct(*element->getBase());
-  const auto *member = dyn_cast<MemberExpr>(bare);
-  const auto *field = member != nullptr ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
-  return field != nullptr &&
-         (field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>() ||
-          field->getParent()->hasAttr<MaxFieldAlignmentAttr>() ||
-          isInPackedStruct(*member->getBase()));
-}
-
-/// The expression that a wrapper with no meaning of its own stands for.
-const Expr *unwrapped(const Expr &expression) {
-  switch (expression.getStmtClass()) {
-  case Stmt::ParenExprClass:
-    return cast<ParenExpr>(expression).getSubExpr();
-  case Stmt::SubstNonTypeTemplateParmExprClass:
-    return cast<SubstNonTypeTemplateParmExpr>(expression).getReplacement();
-  case Stmt::CXXDefaultArgExprClass:
-    return cast<CXXDefaultArgExpr>(expression).getExpr();
-  case Stmt::CXXRewrittenBinaryOperatorClass:
-    return cast<CXXRewrittenBinaryOperator>(expression).getSemanticForm();
-  case Stmt::ConstantExprClass:
-    return cast<ConstantExpr>(expression).getSubExpr();
-  case Stmt::InitListExprClass: {
-    const auto &list = cast<InitListExpr>(expression);
-    const bool isOneValue =
-        list.getNumInits() == 1 && list.getInit(0) != nullptr &&
-        (list.isGLValue() || list.getType()->isScalarType() || list.isTransparent());
-    return isOneValue ? list.getInit(0) : nullptr;
-  }
-  default:
-    return nullptr;
-  }
-}
-
-} // namespace
-
-Term Walker::constantOf(const Expr &expression) {
-  const auto [entry, isNew] = constants.try_emplace(&expression);
-  if (!isNew)
-    return entry->second;
-  const std::optional<ScalarType> type = layout.of(expression.getType()).scalar;
-  Expr::EvalResult result;
-  if (!type || expression.isValueDependent() || expression.containsErrors() ||
-      !expression.EvaluateAsRValue(result, context) || result.HasSideEffects ||
-      namesBrokenConstant(expression))
+Term Walker::valueOf(const ir::Constant *constant) {
+  if (constant == nullptr)
     return {};
-  if (result.Val.isInt()) {
-    const llvm::APSInt value = result.Val.getInt().extOrTrunc(64);
-    if (!llvm::APSInt::isSameValue(value, result.Val.getInt()))
-      return {};
-    entry->second = terms.constant(value.getSExtValue(), *type);
-    if (!entry->second.equals(1) && mentionsSizeof(expression, 0))
-      machine.byteCounts.insert(toOffset(entry->second));
-  } else if (result.Val.isFloat()) {
-    entry->second = sizeOrData(terms, result.Val.getFloat(), *type);
-  } else if (result.Val.isLValue() && result.Val.isNullPointer()) {
-    entry->second = terms.constant(0, pointerType);
+  Term &value = constants[constant];
+  if (value.exists())
+    return value;
+  if (constant->scalar.kind == ScalarType::Real) {
+    // Constants such as 256.0 and 0.5 take part in sizes; the others are data.
+    const double quarters = constant->real * 4;
+    const bool isSize = std::abs(quarters) < 1e12 && std::trunc(quarters) == quarters;
+    return value = isSize ? realConstant(terms, constant->real, constant->scalar)
+                          : terms.real(constant->scalar);
   }
-  return entry->second;
+  value = terms.constant(constant->integer, constant->scalar);
+  if (constant->mentionsSizeof && !value.equals(1))
+    machine.byteCounts.insert(toOffset(value));
+  return value;
 }
 
-bool Walker::isPlainNumber(const Expr &expression) {
-  return constantOf(expression).exists() && !mentionsSizeof(expression, 0);
+Term Walker::slotFor(const ir::Expression &expression, Term slot) {
+  return slot.exists() ? slot : newTemporary(*expression.type, expression.end);
 }
 
-Term Walker::unknownOf(const Expr &expression, Term slot) {
-  const TypeInfo &type = layout.of(expression.getType());
-  if (expression.isGLValue())
+Term Walker::unknownOf(const ir::Expression &expression, Term slot) {
+  const ir::Type &type = *expression.type;
+  if (expression.isPlace)
     return machine.unknown(pointerType);
   if (type.scalar || type.size == 0)
     return machine.unknown(type.scalar.value_or(intType));
-  if (!slot.exists())
-    return newTemporary(expression);
-  machine.forget(slot, terms.constant(type.size));
-  return slot;
+  if (slot.exists())
+    machine.forget(slot, terms.constant(type.size));
+  return slotFor(expression, slot);
 }
 
-Place Walker::placeOf(const Expr &expression, Term address) {
+Place Walker::locate(const ir::Place &place) {
+  const Term address = evaluate(*place.address);
   // Most reads are of a plain local variable, which no event will mention.
-  const auto *name = dyn_cast<DeclRefExpr>(&expression);
-  const auto *variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-  const bool isPlain = variable != nullptr && variable->hasLocalStorage() &&
-                       variable->getType()->isArithmeticType() &&
-                       !name->refersToEnclosingVariableOrCapture() && address.is(Op::Pointer) &&
-                       !machine.memory.region(address.object()).isWatched;
-  Place place{address, isPlain ? 0 : siteOf(expression),
-              expression.getType().isVolatileQualified()};
-  place.isPacked = name == nullptr && isInPackedStruct(expression);
-  return place;
+  const bool isSilent = !place.site || (place.isPlainVariable && address.is(Op::Pointer) &&
+                                        !machine.memory.region(address.object()).isWatched);
+  Place located{address, isSilent ? 0 : siteOf(place.site), place.isVolatile};
+  located.isPacked = place.isPacked;
+  return located;
 }
 
-Term Walker::condition(const Expr &expression) {
+Term Walker::condition(const ir::Expression &expression) {
   const Term value = evaluate(expression);
   machine.use(value);
   return machine.withSettledStatuses(toBool(value));
 }
 
-void Walker::discard(const Expr &expression) {
+void Walker::discard(const ir::Discarded &expression) {
   const size_t depth = cleanups.size();
-  const Term value = evaluate(expression);
-  if (value.has(trait::status) && !expression.isGLValue() && !expression.getType()->isVoidType())
-    machine.drop(value, siteOf(expression));
+  const Term value = evaluate(*expression.value);
+  if (expression.site && value.has(trait::status))
+    machine.drop(value, siteOf(expression.site));
   leaveFullExpression(depth);
 }
 
-void Walker::initialize(Term address, QualType type, const Expr &value) {
-  const TypeInfo &info = layout.of(type);
-  const Term result = evaluate(value, info.scalar ? Term() : address);
-  if (!type.isNull() && type->isReferenceType())
+void Walker::initialize(Term address, const ir::Type &type, const ir::Expression &value) {
+  const Term result = evaluate(value, type.scalar ? Term() : address);
+  if (type.isReference)
     machine.poke(address, result);
-  else if (info.scalar)
-    machine.poke(address, info.scalar == pointerType ? machine.memory.asPointer(result)
-                                                     : cast(result, *info.scalar));
+  else if (type.scalar)
+    machine.poke(address, type.scalar == pointerType ? machine.memory.asPointer(result)
+                                                     : cast(result, *type.scalar));
   else if (result != address && result.isAddress())
-    machine.copy({address}, {result}, info);
+    machine.copy({address}, {result}, layout.of(type));
 }
 
-Term Walker::evaluate(const Expr &expression, Term slot) {
-  step();
-  if (const Expr *inner = unwrapped(expression))
-    return evaluate(*inner, slot);
-  if (expression.getType().isNull() || isa<RecoveryExpr>(expression) ||
-      expression.isTypeDependent())
-    return evaluateBroken(expression, slot);
-  if (const auto *conversion = dyn_cast<CastExpr>(&expression))
-    return evaluateCast(*conversion, slot);
-  if (const auto *name = dyn_cast<DeclRefExpr>(&expression)) {
-    const Term value = name->isPRValue() ? constantOf(expression) : Term();
-    if (!value.exists() && isa<EnumConstantDecl>(name->getDecl()))
-      return unknownOf(expression, slot);
-    return value.exists() ? value : addressOf(*name->getDecl());
-  }
-  if (const auto *operation = dyn_cast<BinaryOperator>(&expression))
-    return evaluateBinary(*operation, slot);
-  if (const auto *operation = dyn_cast<UnaryOperator>(&expression))
-    return evaluateUnary(*operation);
-  if (const auto *member = dyn_cast<MemberExpr>(&expression))
-    return evaluateMember(*member);
-  if (const auto *element = dyn_cast<ArraySubscriptExpr>(&expression))
-    return evaluateSubscript(*element);
-  if (const auto *launch = dyn_cast<CUDAKernelCallExpr>(&expression))
-    return evaluateLaunch(*launch);
-  if (const auto *call = dyn_cast<CallExpr>(&expression))
-    return evaluateCall(*call, slot);
-  if (const auto *choice = dyn_cast<AbstractConditionalOperator>(&expression))
-    return evaluateConditional(*choice, slot);
-  return evaluateOther(expression, slot);
+Term Walker::compute(const ir::Zero &zero, Term slot) {
+  if (zero.type->scalar)
+    return cast(terms.constant(0), *zero.type->scalar);
+  slot = slotFor(zero, slot);
+  if (!zero.isEmptyClass)
+    machine.fill(slot, terms.constant(zero.type->size), terms.constant(0));
+  return slot;
 }
 
-Term Walker::evaluateOther(const Expr &expression, Term slot) {
-  switch (expression.getStmtClass()) {
-  case Stmt::ExprWithCleanupsClass: {
-    const Expr &inner = *cast<ExprWithCleanups>(expression).getSubExpr();
-    const size_t depth = cleanups.size();
-    const Term value = evaluate(inner, slot);
-    if (slot.exists() || layout.of(inner.getType()).scalar || inner.isGLValue())
-      leaveFullExpression(depth);
-    return value;
+Term Walker::compute(const ir::Unknown &unknown, Term slot) {
+  for (const ir::Expression *operand : unknown.operands) {
+    const Term value = evaluate(*operand);
+    if (unknown.usesOperands)
+      machine.use(value);
+    if (unknown.escape)
+      machine.escape(value, siteOf(unknown.escape));
   }
-  case Stmt::CXXBindTemporaryExprClass:
-    return evaluate(*cast<CXXBindTemporaryExpr>(expression).getSubExpr(), slot);
-  case Stmt::MaterializeTemporaryExprClass:
-    return materialize(cast<MaterializeTemporaryExpr>(expression));
-  case Stmt::CXXDefaultInitExprClass: {
-    const llvm::SaveAndRestore self(active->self, listTarget.exists() ? listTarget : active->self);
-    return evaluate(*cast<CXXDefaultInitExpr>(expression).getExpr(), slot);
+  return unknownOf(unknown, slot);
+}
+
+Term Walker::compute(const ir::Literal &literal) {
+  decltype(literals)::key_type key{&literal, {}};
+  if (const ir::Type *type = literal.described)
+    key = {type->identity.empty() ? type : nullptr, type->identity.view()};
+  Term &address = literals[key];
+  if (!address.exists()) {
+    address = machine.newVariable({}, TypeInfo(), 0, Lifetime::Static);
+    machine.memory.region(address.object()).isReadOnly = !literal.described;
   }
-  case Stmt::CXXThisExprClass:
-    if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(active->function);
-        method != nullptr && method->getParent()->isLambda() && !listTarget.exists())
-      return capturedAddress(*method);
-    return active->self.exists() ? active->self : machine.unknown(pointerType);
-  case Stmt::OpaqueValueExprClass: {
-    const Term bound = active->opaqueValues.lookup(&cast<OpaqueValueExpr>(expression));
+  return address;
+}
+
+Term Walker::compute(const ir::Copy &copy, Term slot) {
+  const Place target = copy.target.address ? locate(copy.target) : Place{slotFor(copy, slot)};
+  machine.copy(target, locate(copy.source), layout.of(*copy.copied));
+  return target.address;
+}
+
+Term Walker::compute(const ir::FullExpression &whole, Term slot) {
+  const size_t depth = cleanups.size();
+  const Term value = evaluate(*whole.operand, slot);
+  if (slot.exists() || whole.type->scalar || whole.isPlace)
+    leaveFullExpression(depth);
+  return value;
+}
+
+Term Walker::evaluate(const ir::Expression &expression, Term slot) {
+  using ir::Form;
+  step(expression.steps);
+  switch (expression.form) {
+  case Form::Constant:
+    return valueOf(&expression.as<ir::Constant>());
+  case Form::VariableAddress:
+    return addressOf(*expression.as<ir::VariableAddress>().variable);
+  case Form::FunctionAddress:
+    return functionPointer(*expression.as<ir::FunctionAddress>().function);
+  case Form::This:
+    return selfAddress();
+  case Form::Bound: {
+    const Term bound = active->commonOperands.lookup(expression.as<ir::Bound>().choice);
     return bound.exists() ? bound : unknownOf(expression, slot);
   }
-  case Stmt::StmtExprClass:
-    return executeBlock(*cast<StmtExpr>(expression).getSubStmt(), true, slot);
-  case Stmt::CXXNewExprClass:
-    return evaluateNew(cast<CXXNewExpr>(expression));
-  case Stmt::CXXDeleteExprClass:
-    evaluateDelete(cast<CXXDeleteExpr>(expression));
+  case Form::Load:
+    return machine.load(locate(expression.as<ir::Load>().place),
+                        expression.type->scalar.value_or(intType));
+  case Form::Drop: {
+    const auto &drop = expression.as<ir::Drop>();
+    const Term value = evaluate(*drop.operand);
+    machine.use(drop.stored ? machine.peek(value, *drop.stored) : value);
     return terms.constant(0);
-  case Stmt::CXXThrowExprClass:
-    evaluateThrow(cast<CXXThrowExpr>(expression));
-    return terms.constant(0);
-  case Stmt::StringLiteralClass:
-  case Stmt::PredefinedExprClass: {
-    Term &text = constants[&expression];
-    if (!text.exists()) {
-      text = machine.newVariable({}, TypeInfo(), 0, Lifetime::Static);
-      machine.memory.region(text.object()).isReadOnly = true;
-    }
-    return text;
   }
-  case Stmt::CXXTypeidExprClass: {
-    const auto &query = cast<CXXTypeidExpr>(expression);
-    if (query.isPotentiallyEvaluated())
-      return unknownOf(expression, slot);
-    Term &description = typeDescriptions[&layout.of(
-        query.isTypeOperand() ? query.getTypeOperand(context) : query.getExprOperand()->getType())];
-    if (!description.exists())
-      description = machine.newVariable({}, TypeInfo(), 0, Lifetime::Static);
-    return description;
+  case Form::Sequence: {
+    const auto &sequence = expression.as<ir::Sequence>();
+    if (sequence.isComma)
+      discard(sequence.first);
+    else
+      evaluate(*sequence.first.value);
+    return evaluate(*sequence.second, slot);
   }
-  case Stmt::CompoundLiteralExprClass:
-    return evaluate(*cast<CompoundLiteralExpr>(expression).getInitializer(), slot);
-  default:
-    return evaluateAggregate(expression, slot);
-  }
-}
-
-Term Walker::evaluateAggregate(const Expr &expression, Term slot) {
-  const TypeInfo &type = layout.of(expression.getType());
-  const bool isZero = isa<ImplicitValueInitExpr, CXXScalarValueInitExpr>(expression);
-  if (type.scalar || type.size == 0 || expression.isGLValue()) {
-    if (type.scalar && (isZero || isa<InitListExpr>(expression)) &&
-        !expression.getType()->isMemberDataPointerType())
-      return cast(terms.constant(0), *type.scalar);
-    const Term value = expression.isGLValue() ? Term() : constantOf(expression);
-    return value.exists() ? value : unknownOf(expression, slot);
-  }
-  if (!slot.exists())
-    slot = newTemporary(expression);
-  if (isZero) {
-    if (const CXXRecordDecl *record = definedClass(expression.getType());
-        record == nullptr || !record->isEmpty())
-      machine.fill(slot, terms.constant(type.size), terms.constant(0));
+  case Form::InitializerList: {
+    const auto &list = expression.as<ir::InitializerList>();
+    slot = slotFor(list, slot);
+    machine.poke(slot, evaluate(*list.array));
+    machine.poke(advance(slot, pointerType.bytes()), terms.constant(list.length, sizeType));
     return slot;
   }
-  if (const auto *construction = dyn_cast<CXXConstructExpr>(&expression))
-    return construct(*construction, slot);
-  if (const auto *list = dyn_cast<InitListExpr>(&expression))
-    return initializeFromList(*list, list->inits(), list->getArrayFiller(), slot);
-  if (const auto *list = dyn_cast<CXXParenListInitExpr>(&expression))
-    return initializeFromList(*list, list->getInitExprs(), list->getArrayFiller(), slot);
-  if (const auto *lambda = dyn_cast<LambdaExpr>(&expression))
-    return buildClosure(*lambda, slot);
-  if (const auto *list = dyn_cast<CXXStdInitializerListExpr>(&expression)) {
-    const TypeInfo &array = layout.of(list->getSubExpr()->getType());
-    machine.poke(slot, evaluate(*list->getSubExpr()));
-    machine.poke(advance(slot, pointerType.bytes()),
-                 terms.constant(array.extents.empty() ? 0 : array.extents.front(), sizeType));
-    return slot;
+  case Form::DefaultMember: {
+    const llvm::SaveAndRestore self(active->self, listTarget.exists() ? listTarget : active->self);
+    return evaluate(*expression.as<ir::DefaultMember>().operand, slot);
   }
-  if (const auto *elementwise = dyn_cast<ArrayInitLoopExpr>(&expression)) {
-    machine.copy({slot}, {evaluate(*elementwise->getCommonExpr()->getSourceExpr())}, type);
-    return slot;
+  case Form::BlockValue:
+    return executeBlock(*expression.as<ir::BlockValue>().block, true, slot);
+  case Form::Construct:
+    return compute(expression.as<ir::Construct>(), slotFor(expression, slot));
+  case Form::Aggregate:
+    return compute(expression.as<ir::Aggregate>(), slotFor(expression, slot));
+  case Form::Zero:
+    return compute(expression.as<ir::Zero>(), slot);
+  case Form::Unknown:
+    return compute(expression.as<ir::Unknown>(), slot);
+  case Form::Broken:
+    return compute(expression.as<ir::Broken>(), slot);
+  case Form::Copy:
+    return compute(expression.as<ir::Copy>(), slot);
+  case Form::Conditional:
+    return compute(expression.as<ir::Conditional>(), slot);
+  case Form::Call:
+    return compute(expression.as<ir::Call>(), slot);
+  case Form::FullExpression:
+    return compute(expression.as<ir::FullExpression>(), slot);
+  case Form::Literal:
+    return compute(expression.as<ir::Literal>());
+  case Form::Member:
+    return compute(expression.as<ir::Member>());
+  case Form::Subscript:
+    return compute(expression.as<ir::Subscript>());
+  case Form::Convert:
+    return compute(expression.as<ir::Convert>());
+  case Form::ToBase:
+    return compute(expression.as<ir::ToBase>());
+  case Form::ToDerived:
+    return compute(expression.as<ir::ToDerived>());
+  case Form::Unary:
+    return compute(expression.as<ir::Unary>());
+  case Form::Step:
+    return compute(expression.as<ir::Step>());
+  case Form::Assign:
+    return compute(expression.as<ir::Assign>());
+  case Form::Logical:
+    return compute(expression.as<ir::Logical>());
+  case Form::Binary:
+    return compute(expression.as<ir::Binary>());
+  case Form::Launch:
+    return compute(expression.as<ir::Launch>());
+  case Form::Temporary:
+    return compute(expression.as<ir::Temporary>());
+  case Form::New:
+    return compute(expression.as<ir::New>());
+  case Form::Delete:
+    return compute(expression.as<ir::Delete>());
+  case Form::Throw:
+    return compute(expression.as<ir::Throw>());
   }
-  return unknownOf(expression, slot);
+  llvm_unreachable("every form is handled");
 }
 
 } // namespace warplint

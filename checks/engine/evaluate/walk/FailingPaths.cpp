@@ -1,11 +1,8 @@
 #include "engine/evaluate/walk/FailingPaths.h"
 
-#include "engine/evaluate/walk/Syntax.h"
 #include "engine/symbolic/Logic.h"
 
 namespace warplint {
-
-using namespace clang;
 
 namespace {
 
@@ -22,35 +19,21 @@ void markCalls(Machine &machine, Term fails, FrameId outermost = 0) {
   }
 }
 
-/// The first `return` that no branch holds, which is how the function ends when all goes well.
-const ReturnStmt *usualReturnOf(const FunctionDecl &function) {
-  for (const Stmt *statement : function.getBody()->children()) {
-    while (const auto *label = dyn_cast_or_null<LabelStmt>(statement))
-      statement = label->getSubStmt();
-    if (const auto *found = dyn_cast_or_null<ReturnStmt>(statement))
-      return found;
-  }
-  return nullptr;
-}
-
 /// Where a result says that the function has failed.
-Term isError(Walker &walker, const ReturnStmt &statement, Term result) {
-  const FunctionDecl &function = *walker.active->function;
+Term isError(Walker &walker, const ir::Return &statement, Term result) {
+  const ir::Function &function = *walker.active->function;
   const Term isZero = equal(result, 0);
   const Term isNegative = result->type == pointerType ? isZero.like(0) : less(result, 0);
-  const ReturnStmt *usual = usualReturnOf(function);
-  if (usual == &statement) {
+  if (function.usualReturn == &statement) {
     const bool isOneOfSeveral = !walker.active->returned.parked.isDead();
-    return function.isMain() && isOneOfSeveral ? !isZero : isNegative;
+    return function.isMain && isOneOfSeveral ? !isZero : isNegative;
   }
-  const Term success = usual != nullptr && usual->getRetValue() != nullptr
-                           ? walker.constantOf(*usual->getRetValue())
-                           : Term();
+  const Term success = walker.valueOf(function.usualResult);
   const bool succeedsWithZero = success.exists() && success.equals(0);
   if (result->type == pointerType || result->type == boolType)
     return succeedsWithZero ? isNegative : isZero;
   // Some functions count, or return 1 for success.
-  if (success.exists() && !succeedsWithZero && !function.isMain())
+  if (success.exists() && !succeedsWithZero && !function.isMain)
     return success.equals(1) ? isZero || isNegative : isNegative;
   return !isZero;
 }
@@ -59,19 +42,18 @@ Term isError(Walker &walker, const ReturnStmt &statement, Term result) {
 
 void noteFailure(Machine &machine, Term fails) { markCalls(machine, fails); }
 
-void noteReturn(Walker &walker, const ReturnStmt &statement) {
+void noteReturn(Walker &walker, const ir::Return &statement) {
   Machine &machine = walker.machine;
   const Activation &active = *walker.active;
   const auto &events = machine.walk().events;
   if (machine.isDevice() || machine.muted > 0 || machine.state.isDead() ||
       active.librarySite != 0 || events.empty() || baseOf(events.back()).frame < machine.frame)
     return;
-  const QualType returned = active.function->getReturnType();
-  const std::optional<ScalarType> type = walker.layout.of(returned).scalar;
-  if (!type || type->kind == ScalarType::Real || returned->isReferenceType())
+  const std::optional<ScalarType> type = active.function->result->scalar;
+  if (!type || type->kind == ScalarType::Real || active.function->result->isReference)
     return;
   const Term result = machine.peek(active.result, *type);
-  const bool isStatus = statusKindOf(returned) != StatusKind::None;
+  const bool isStatus = active.function->status != StatusKind::None;
   markCalls(machine, isStatus ? toBool(result) : isError(walker, statement, result), machine.frame);
 }
 

@@ -8,6 +8,6 @@ namespace warplint {
 /// At an exit or a throw, which is a failure where `fails` holds.
 void noteFailure(Machine &machine, Term fails);
 /// Call once the result has been stored.
-void noteReturn(Walker &walker, const clang::ReturnStmt &statement);
+void noteReturn(Walker &walker, const ir::Return &statement);
 
 } // namespace warplint

@@ -1,76 +1,75 @@
 // Base classes and dynamic types.
 #include "engine/evaluate/walk/Walker.h"
 
-#include <clang/AST/CXXInheritance.h>
-
 namespace warplint {
 
-using namespace clang;
+namespace {
 
-Term Walker::baseAt(Term address, const CXXRecordDecl &derived, const CXXBaseSpecifier &base) {
+/// The first way from a class to one of its bases.
+bool findPath(const ir::Type &derived, const ir::Type &wanted,
+              SmallVector<const ir::Base *, 4> &path) {
+  if (derived.isSameAs(wanted))
+    return true;
+  for (const ir::Base &base : derived.bases) {
+    path.push_back(&base);
+    if (findPath(*base.type, wanted, path))
+      return true;
+    path.pop_back();
+  }
+  return false;
+}
+
+} // namespace
+
+Term Walker::baseAt(Term address, const ir::Base &base) {
   return mapAlternatives(address, [&](Term one) {
     if (one.equals(0))
       return one;
     // Where a virtual base lies is up to the whole object.
-    const DynamicType known = base.isVirtual() ? dynamicTypes.lookup(one) : DynamicType();
-    return known.whole.record != nullptr
-               ? advance(known.whole.address, layout.offsetOfBase(*known.whole.record, base))
-               : advance(one, layout.offsetOfBase(derived, base));
+    if (const Subobject whole = base.isVirtual ? dynamicTypes.lookup(one).whole : Subobject();
+        whole.record != nullptr)
+      for (const ir::Base &placed : whole.record->virtualBases)
+        if (placed.type->isSameAs(*base.type))
+          return advance(whole.address, placed.offset);
+    return advance(one, base.offset);
   });
 }
 
-Term Walker::baseWithin(Term address, const CXXRecordDecl &derived, const CXXRecordDecl &base) {
-  if (declaresSameEntity(&derived, &base))
-    return address;
-  CXXBasePaths paths;
-  if (!derived.isDerivedFrom(&base, paths))
+Term Walker::baseWithin(Term address, const ir::Type &derived, const ir::Type &base) {
+  SmallVector<const ir::Base *, 4> path;
+  if (!findPath(derived, base, path))
     return {};
-  for (const CXXBasePathElement &step : paths.front())
-    address = baseAt(address, *step.Class, *step.Base);
+  for (const ir::Base *step : path)
+    address = baseAt(address, *step);
   return address;
 }
 
-Term Walker::convertToBase(Term address, const CastExpr &conversion) {
-  const QualType type = conversion.getSubExpr()->getType();
-  const CXXRecordDecl *derived =
-      definedClass(type->isPointerType() ? type->getPointeeType() : type);
-  for (const CXXBaseSpecifier *base : conversion.path()) {
-    if (derived == nullptr)
-      break;
-    address = baseAt(address, *derived, *base);
-    derived = definedClass(base->getType());
-  }
+Term Walker::compute(const ir::ToBase &conversion) {
+  Term address = evaluate(*conversion.operand);
+  for (const ir::Base *base : conversion.path)
+    address = baseAt(address, *base);
   return address;
 }
 
-Term Walker::convertToDerived(Term address, const CastExpr &conversion) {
-  const QualType type = conversion.getType();
-  const CXXRecordDecl *derived =
-      definedClass(type->isPointerType() ? type->getPointeeType() : type);
-  int64_t offset = 0;
-  for (const CXXBaseSpecifier *base : conversion.path()) {
-    if (derived == nullptr)
-      break;
-    offset += layout.offsetOfBase(*derived, *base);
-    derived = definedClass(base->getType());
-  }
-  return mapAlternatives(address,
-                         [&](Term one) { return one.equals(0) ? one : advance(one, -offset); });
+Term Walker::compute(const ir::ToDerived &conversion) {
+  return mapAlternatives(evaluate(*conversion.operand), [&](Term one) {
+    return one.equals(0) ? one : advance(one, -conversion.offset);
+  });
 }
 
-void Walker::setDynamicType(Term address, const CXXRecordDecl &record, bool isWhole) {
+void Walker::setDynamicType(Term address, const ir::Type &record, bool isWhole) {
   const Subobject object{&record, address};
   SmallVector<Subobject, 4> parts{object};
   while (!parts.empty()) {
     const Subobject part = parts.pop_back_val();
-    if (part.record == nullptr || !part.record->isDynamicClass() || !part.address.is(Op::Pointer))
+    if (!part.record->isDynamic || !part.address.is(Op::Pointer))
       continue;
     DynamicType &type = dynamicTypes[part.address];
     type.current = object;
     if (isWhole)
       type.whole = object;
-    for (const CXXBaseSpecifier &base : part.record->bases())
-      parts.push_back({definedClass(base.getType()), baseAt(part.address, *part.record, base)});
+    for (const ir::Base &base : part.record->bases)
+      parts.push_back({base.type, baseAt(part.address, base)});
   }
 }
 

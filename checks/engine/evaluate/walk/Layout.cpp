@@ -3,25 +3,8 @@
 namespace warplint {
 namespace {
 
-using namespace clang;
-
 constexpr size_t mostLeaves = 256;
 constexpr size_t mostLeavesOfArray = 32;
-
-bool hasLayout(const RecordDecl *record) {
-  record = record != nullptr ? record->getDefinition() : nullptr;
-  return record != nullptr && record->isCompleteDefinition() && !record->isInvalidDecl() &&
-         !record->isDependentContext();
-}
-
-bool isSized(QualType type) {
-  if (type->isDependentType() || type->containsErrors() || type->isIncompleteType() ||
-      type->isUndeducedType() || type->isFunctionType() || type->isPlaceholderType() ||
-      type->isVariablyModifiedType())
-    return false;
-  const Type *element = type->getBaseElementTypeUnsafe();
-  return !element->isRecordType() || hasLayout(element->getAsRecordDecl());
-}
 
 void addMember(TypeInfo &whole, const TypeInfo &member, int64_t offset, const std::string &path) {
   whole.holdsArray = whole.holdsArray || member.holdsArray;
@@ -34,121 +17,59 @@ void addMember(TypeInfo &whole, const TypeInfo &member, int64_t offset, const st
 
 } // namespace
 
-std::optional<ScalarType> Layout::scalarOf(QualType type) const {
-  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType() ||
-      type->isMemberFunctionPointerType())
-    return pointerType;
-  if (type->isMemberDataPointerType())
-    return offsetType;
-  if (type->isBooleanType())
-    return boolType;
-  if (!isSized(type))
-    return std::nullopt;
-  const auto bits = static_cast<uint8_t>(std::min<uint64_t>(context.getTypeSize(type), 64));
-  if (type->isIntegralOrEnumerationType())
-    return ScalarType{
-        type->isSignedIntegerOrEnumerationType() ? ScalarType::Signed : ScalarType::Unsigned, bits};
-  if (type->isRealFloatingType())
-    return ScalarType{ScalarType::Real, bits};
-  return std::nullopt;
-}
-
-void Layout::describeArray(TypeInfo &info, const ConstantArrayType &array) {
-  const TypeInfo &element = of(array.getElementType());
-  const uint64_t count = array.getLimitedSize();
-  info.extents = {static_cast<int64_t>(count)};
+void Layout::describeArray(TypeInfo &info, const ir::Type &array) {
+  const TypeInfo &element = of(*array.element);
+  const auto count = static_cast<uint64_t>(array.length);
+  info.extents = {array.length};
   llvm::append_range(info.extents, element.extents);
   info.elementSize = element.extents.empty() ? element.size : element.elementSize;
   info.holdsArray = true;
   info.leavesAreComplete =
       count <= mostLeavesOfArray && count * element.leaves.size() <= mostLeavesOfArray;
   if (info.leavesAreComplete)
-    for (int64_t index = 0; index < info.extents.front(); ++index)
+    for (int64_t index = 0; index < array.length; ++index)
       addMember(info, element, index * element.size, "[" + std::to_string(index) + "]");
 }
 
-void Layout::describeRecord(TypeInfo &info, const RecordDecl &record) {
-  info.className = record.getName();
-  if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record))
-    for (const TemplateArgument &argument : instance->getTemplateArgs().asArray()) {
-      if (argument.getKind() == TemplateArgument::Integral)
-        info.numbers.push_back(argument.getAsIntegral().tryExtValue().value_or(0));
-      else if (argument.getKind() == TemplateArgument::Type && argument.getAsType()->isRecordType())
-        info.classArguments.push_back(argument.getAsType()->getAsRecordDecl()->getName().str());
-    }
+void Layout::describeRecord(TypeInfo &info, const ir::Type &record) {
+  info.className = record.className.str();
+  llvm::append_range(info.numbers, record.numbers);
+  for (const ir::Text &name : record.classArguments)
+    info.classArguments.push_back(name.str());
   // A base's own layout has its virtual bases elsewhere.
-  if (const auto *derived = dyn_cast<CXXRecordDecl>(&record);
-      derived != nullptr && derived->getNumVBases() > 0)
+  if (!record.virtualBases.empty())
     info.leavesAreComplete = false;
-  else if (derived != nullptr)
-    for (const CXXBaseSpecifier &base : derived->bases())
-      addMember(info, of(base.getType()), offsetOfBase(*derived, base), "");
-  for (const FieldDecl *field : record.fields())
-    if (field->isBitField())
+  else
+    for (const ir::Base &base : record.bases)
+      addMember(info, of(*base.type), base.offset, "");
+  for (const ir::Field &field : record.fields)
+    if (field.isBitField)
       info.leavesAreComplete = false;
     else
-      addMember(info, of(field->getType()), offsetOf(*field),
-                field->getName().empty() ? "" : "." + field->getName().str());
-  if (record.isUnion()) {
+      addMember(info, of(*field.type), field.offset, field.name.empty() ? "" : "." + field.name.str());
+  if (record.isUnion) {
     info.leaves.clear();
     info.leavesAreComplete = false;
   }
 }
 
-const TypeInfo &Layout::of(QualType type) {
-  if (type.isNull())
-    type = context.VoidTy;
-  Qualifiers ignored;
-  type = context.getUnqualifiedArrayType(type.getCanonicalType(), ignored);
-  if (const TypeInfo *found = known.lookup(type.getTypePtr()))
+const TypeInfo &Layout::of(const ir::Type &type) {
+  if (const TypeInfo *found = known.lookup(&type))
     return *found;
   TypeInfo &info = infos.emplace_back();
-  known[type.getTypePtr()] = &info;
-  info.scalar = scalarOf(type);
-  if (isSized(type)) {
-    info.size = context.getTypeSizeInChars(type).getQuantity();
-    info.alignment = context.getTypeAlignInChars(type).getQuantity();
-  }
-  if (info.scalar)
-    info.leaves.push_back({0, *info.scalar, ""});
-  else if (const ConstantArrayType *array = context.getAsConstantArrayType(type);
-           array != nullptr && info.size > 0)
-    describeArray(info, *array);
-  else if (hasLayout(type->getAsRecordDecl()))
-    describeRecord(info, *type->getAsRecordDecl()->getDefinition());
+  known[&type] = &info;
+  info.scalar = type.scalar;
+  info.size = type.size;
+  info.alignment = type.alignment;
+  if (type.scalar)
+    info.leaves.push_back({0, *type.scalar, ""});
+  else if (type.element)
+    describeArray(info, type);
+  else if (type.hasLayout)
+    describeRecord(info, type);
   else
     info.leavesAreComplete = false;
   return info;
-}
-
-int64_t Layout::strideOf(QualType pointer) {
-  return std::max<int64_t>(of(pointer->getPointeeType()).size, 1);
-}
-
-int64_t Layout::offsetOf(const FieldDecl &field) const {
-  // The members of a class that did not parse must at least not overlap.
-  constexpr int64_t roomForAnyMember = int64_t{1} << 20;
-  if (!hasLayout(field.getParent()) || field.isInvalidDecl())
-    return (field.getFieldIndex() + 1) * roomForAnyMember;
-  return static_cast<int64_t>(context.getFieldOffset(&field) / context.getCharWidth());
-}
-
-int64_t Layout::bytesOf(const FieldDecl &bitField) const {
-  if (!hasLayout(bitField.getParent()) || bitField.isInvalidDecl() ||
-      !bitField.hasConstantIntegerBitWidth())
-    return 1;
-  const uint64_t byte = context.getCharWidth();
-  return static_cast<int64_t>(llvm::divideCeil(
-      (context.getFieldOffset(&bitField) % byte) + bitField.getBitWidthValue(), byte));
-}
-
-int64_t Layout::offsetOfBase(const CXXRecordDecl &derived, const CXXBaseSpecifier &base) const {
-  const CXXRecordDecl *record = base.getType()->getAsCXXRecordDecl();
-  if (!hasLayout(&derived) || !hasLayout(record))
-    return 0;
-  const ASTRecordLayout &layout = context.getASTRecordLayout(&derived);
-  return (base.isVirtual() ? layout.getVBaseClassOffset(record) : layout.getBaseClassOffset(record))
-      .getQuantity();
 }
 
 } // namespace warplint

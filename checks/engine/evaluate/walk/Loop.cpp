@@ -4,8 +4,6 @@
 
 namespace warplint {
 
-using namespace clang;
-
 namespace {
 
 constexpr int64_t mostHostIterations = 16;
@@ -18,10 +16,10 @@ std::optional<int64_t> countAhead(Loop &loop, int64_t limit) {
   const Nesting quiet(loop.machine.muted);
   const llvm::SaveAndRestore state(loop.machine.state);
   for (int64_t count = 0; count <= limit; ++count) {
-    const Term holds = loop.walker.condition(*loop.test);
+    const Term holds = loop.walker.condition(*loop.statement.test);
     if (!holds.isTrue())
       return holds.isFalse() ? std::optional(count) : std::nullopt;
-    loop.walker.discard(*loop.increment);
+    loop.walker.discard(loop.statement.increment);
   }
   return std::nullopt;
 }
@@ -29,11 +27,11 @@ std::optional<int64_t> countAhead(Loop &loop, int64_t limit) {
 bool unroll(Loop &loop) {
   Walker &walker = loop.walker;
   int64_t limit = loop.machine.isDevice() ? mostDeviceIterations : mostHostIterations;
-  limit = std::min(limit, loop.unrollLimit.value_or(limit));
+  limit = std::min(limit, loop.statement.unrollLimit.value_or(limit));
   if (loop.machine.muted > 0 || walker.isHurried() || walker.longLoops.contains(&loop.statement))
     limit = 0;
   std::optional<int64_t> expected;
-  if (loop.test != nullptr && loop.increment != nullptr) {
+  if (loop.statement.test && loop.statement.increment.value) {
     expected = countAhead(loop, limit);
     if (!expected)
       return false;
@@ -61,36 +59,16 @@ bool unroll(Loop &loop) {
 
 } // namespace
 
-Loop::Loop(Walker &walker, const Stmt &statement, std::optional<int64_t> unrollLimit)
-    : walker(walker), machine(walker.machine), statement(statement), unrollLimit(unrollLimit) {
-  if (const auto *counted = dyn_cast<ForStmt>(&statement)) {
-    walker.execute(counted->getInit());
-    testVariable = counted->getConditionVariableDeclStmt();
-    test = counted->getCond();
-    increment = counted->getInc();
-    body = counted->getBody();
-  } else if (const auto *range = dyn_cast<CXXForRangeStmt>(&statement)) {
-    for (const Stmt *setUp : std::initializer_list<const Stmt *>{
-             range->getInit(), range->getRangeStmt(), range->getBeginStmt(), range->getEndStmt()})
-      walker.execute(setUp);
-    test = range->getCond();
-    increment = range->getInc();
-    elementVariable = range->getLoopVarStmt();
-    body = range->getBody();
-  } else if (const auto *plain = dyn_cast<WhileStmt>(&statement)) {
-    testVariable = plain->getConditionVariableDeclStmt();
-    test = plain->getCond();
-    body = plain->getBody();
-  } else {
-    test = cast<DoStmt>(statement).getCond();
-    body = cast<DoStmt>(statement).getBody();
-  }
+Loop::Loop(Walker &walker, const ir::Loop &statement)
+    : walker(walker), machine(walker.machine), statement(statement) {
+  for (const ir::Statement *setUp : statement.setUp)
+    walker.execute(setUp);
   broken.cleanupDepth = walker.cleanups.size();
 }
 
 Term Loop::enter(Term also) {
-  walker.execute(testVariable);
-  const Term holds = test != nullptr ? walker.condition(*test) : walker.terms.boolean(true);
+  walker.execute(statement.testVariable);
+  const Term holds = statement.test ? walker.condition(*statement.test) : walker.terms.boolean(true);
   const Term goesOn = also.exists() ? (holds && also) : holds;
   if (!goesOn.isTrue()) {
     State leaving = machine.state;
@@ -107,15 +85,15 @@ void Loop::runBody() {
   {
     const llvm::SaveAndRestore breaks(walker.active->breakTarget, &broken);
     const llvm::SaveAndRestore continues(walker.active->continueTarget, &continued);
-    walker.execute(elementVariable);
-    walker.execute(body);
+    walker.execute(statement.elementVariable);
+    walker.execute(statement.body);
   }
   if (!machine.state.isDead())
-    walker.jump(continued, Lose::Iteration, walker.siteOf(body->getEndLoc()));
+    walker.jump(continued, Lose::Iteration, walker.siteOf(statement.end));
   walker.cleanups.resize(continued.cleanupDepth);
   machine.memory.merge(machine.state, continued.parked);
-  if (increment != nullptr && !machine.state.isDead())
-    walker.discard(*increment);
+  if (statement.increment.value && !machine.state.isDead())
+    walker.discard(statement.increment);
 }
 
 void Loop::leave() {
@@ -152,15 +130,12 @@ void Loop::restore(const Checkpoint &checkpoint) {
     walker.entered.pop_back();
 }
 
-void Walker::executeLoop(const Stmt &statement, std::optional<int64_t> unrollLimit) {
+void Walker::perform(const ir::Loop &statement) {
   const size_t depth = cleanups.size();
-  Loop loop(*this, statement, unrollLimit);
-  const Term fixedTest = isa<DoStmt>(statement) ? constantOf(*loop.test) : Term();
-  const bool isMacroWrapper = fixedTest.exists() && fixedTest.isFalse();
-
-  if (isa<DoStmt>(statement))
+  Loop loop(*this, statement);
+  if (statement.runsBodyFirst)
     loop.runBody();
-  if (isMacroWrapper || machine.state.isDead())
+  if (statement.isMacroWrapper || machine.state.isDead())
     loop.leave();
   else if (!unroll(loop))
     summarize(loop);

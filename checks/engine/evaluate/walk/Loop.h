@@ -7,15 +7,11 @@ namespace warplint {
 
 class Loop {
 public:
-  Loop(Walker &walker, const clang::Stmt &statement, std::optional<int64_t> unrollLimit);
+  Loop(Walker &walker, const ir::Loop &statement);
 
   Walker &walker;
   Machine &machine;
-  const clang::Stmt &statement;
-  /// From `#pragma unroll`.
-  std::optional<int64_t> unrollLimit;
-  const clang::Expr *test = nullptr;
-  const clang::Expr *increment = nullptr;
+  const ir::Loop &statement;
   /// The states that left by `break`, and those that left because the test failed.
   JumpTarget broken;
   State finished;
@@ -41,11 +37,6 @@ public:
   };
   Checkpoint save() const;
   void restore(const Checkpoint &checkpoint);
-
-private:
-  const clang::Stmt *testVariable = nullptr;
-  const clang::Stmt *elementVariable = nullptr;
-  const clang::Stmt *body = nullptr;
 };
 
 /// Walks a loop over one symbolic iteration, or on the host two where one may disturb the next.

@@ -20,7 +20,7 @@ public:
   explicit Summary(Loop &loop)
       : loop(loop), walker(loop.walker), machine(loop.machine), terms(machine.terms),
         start(loop.save()), isRough(machine.muted > 0), evolution(machine, start.state, isRough),
-        site(walker.siteOf(loop.statement.getBeginLoc())),
+        site(walker.siteOf(loop.statement.site)),
         firstNewObject(machine.memory.nextObject()) {}
 
   void run() {
@@ -34,11 +34,10 @@ public:
 
 private:
   void addAssignedVariables() {
-    for (const clang::VarDecl *variable : walker.program.assignedIn(loop.statement)) {
+    for (const ir::Variable *variable : loop.statement.assigned) {
       const Term address = walker.active->variables.lookup(variable);
-      const std::optional<ScalarType> type = walker.layout.of(variable->getType()).scalar;
-      if (address.exists() && address.is(Op::Pointer) && type &&
-          !variable->getType()->isReferenceType() && address[0].equals(0) &&
+      const std::optional<ScalarType> type = variable->type->scalar;
+      if (address.exists() && address.is(Op::Pointer) && type && address[0].equals(0) &&
           start.state.find(address.object()) != nullptr)
         evolution.addScalar(address.object(), 0, *type);
     }
@@ -138,7 +137,7 @@ private:
   }
 
   void iterate(const Itinerary &itinerary) {
-    isRolled = itinerary.isRolled(loop.unrollLimit);
+    isRolled = itinerary.isRolled(loop.statement.unrollLimit);
     iteration = terms.symbol(offsetType, trait::iteration | (isRolled ? trait::rolled : 0),
                              "k" + std::to_string(machine.trace.sites[site].location.line),
                              Range{0, std::max<Wide>(itinerary.lastIteration(), 1)});
@@ -231,7 +230,7 @@ private:
   bool endsProgram(const State &left) const {
     const Activation &active = *walker.active;
     return &left == &active.returned.parked && active.function != nullptr &&
-           active.function->isMain();
+           active.function->isMain;
   }
 
   /// Whether choosing an iteration past the loop's end can make the condition false.
@@ -291,10 +290,10 @@ private:
   }
 
   void assumeTestFails() {
-    if (loop.test == nullptr || loop.test->HasSideEffects(walker.context))
+    if (!loop.statement.test || loop.statement.testHasSideEffects)
       return;
     const Nesting quiet(machine.muted);
-    const Term path = machine.state.path && !walker.condition(*loop.test);
+    const Term path = machine.state.path && !walker.condition(*loop.statement.test);
     if (!path.isFalse())
       machine.state.path = path;
   }

@@ -7,11 +7,8 @@
 
 namespace warplint {
 
-using namespace clang;
-
 namespace {
 
-constexpr size_t longestList = 256;
 /// Longer arrays of objects with constructors or destructors are not followed one by one.
 constexpr int64_t mostElements = 16;
 
@@ -20,318 +17,203 @@ std::string tooManyElements() {
          " objects to construct or destroy";
 }
 
-bool isAllZero(const Expr &value) {
-  const auto *list = dyn_cast<InitListExpr>(&value);
-  if (list == nullptr)
-    return isa<ImplicitValueInitExpr>(value);
-  return (!list->hasArrayFiller() || isAllZero(*list->getArrayFiller())) &&
-         llvm::all_of(list->inits(),
-                      [](const Expr *one) { return one != nullptr && isAllZero(*one); });
-}
-
-/// A vector of plain values frees none of the pointers in it.
-bool holdsPlainValues(const CXXRecordDecl &record) {
-  const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
-  if (instance == nullptr || record.getName() != "vector")
-    return false;
-  const TemplateArgument &element = instance->getTemplateArgs()[0];
-  return element.getKind() == TemplateArgument::Type &&
-         element.getAsType().isDestructedType() == QualType::DK_none;
-}
-
 } // namespace
 
-Term Walker::newTemporary(const Expr &expression) {
-  const Term address = machine.newVariable({}, layout.of(expression.getType()), 0);
-  cleanups.push_back({address, expression.getType(), machine.state.path, expression.getEndLoc()});
+Term Walker::newTemporary(const ir::Type &type, const ir::Site *end) {
+  const Term address = machine.newVariable({}, layout.of(type), 0);
+  cleanups.push_back({address, &type, machine.state.path, end});
   return address;
 }
 
-Term Walker::materialize(const MaterializeTemporaryExpr &temporary) {
-  const Expr &value = *temporary.getSubExpr();
-  const Term address = machine.newVariable({}, layout.of(value.getType()), 0);
-  initialize(address, value.getType(), value);
-  const bool isExtended = temporary.getExtendingDecl() != nullptr;
+Term Walker::compute(const ir::Temporary &temporary) {
+  const Term address = machine.newVariable({}, layout.of(*temporary.type), 0);
+  initialize(address, *temporary.type, *temporary.value);
   cleanups.push_back(
-      {address, value.getType(), isExtended ? Term() : machine.state.path, value.getEndLoc()});
+      {address, temporary.type, temporary.isExtended ? Term() : machine.state.path, temporary.end});
   return address;
 }
 
-Term Walker::construct(const CXXConstructExpr &construction, Term slot) {
-  const CXXConstructorDecl &constructor = *construction.getConstructor();
-  const TypeInfo &type = layout.of(construction.getType());
-  // An empty base shares its one byte with something else.
-  const bool isEmptyBase = constructor.getParent()->isEmpty();
-  if (construction.isElidable())
-    if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(
-            construction.getArg(0)->IgnoreParenNoopCasts(context)->IgnoreImpCasts()))
-      if (context.hasSameUnqualifiedType(temporary->getType(), construction.getType()))
-        return evaluate(*temporary->getSubExpr(), slot);
-  if (construction.requiresZeroInitialization() && !isEmptyBase)
+Term Walker::compute(const ir::Construct &construction, Term slot) {
+  const ir::Type &type = *construction.type;
+  if (construction.startsAsZero)
     machine.fill(slot, terms.constant(type.size), terms.constant(0));
-  if (constructor.isTrivial()) {
-    if (construction.getNumArgs() == 1) {
-      const Expr &source = *construction.getArg(0);
-      machine.copy({slot}, placeOf(source, evaluate(source)), type);
-    }
+  if (construction.source.address)
+    machine.copy({slot}, locate(construction.source), layout.of(type));
+  if (!construction.constructor)
     return slot;
-  }
-  SmallVector<Argument, 4> arguments;
-  for (const auto &[index, value] : llvm::enumerate(construction.arguments()))
-    arguments.push_back(evaluateArgument(*value, index < constructor.getNumParams()
-                                                     ? constructor.getParamDecl(index)->getType()
-                                                     : QualType()));
-  const QualType element = context.getBaseElementType(construction.getType());
-  const int64_t stride = layout.of(element).size;
-  const SiteId site = siteOf(construction);
-  if (type.size > mostElements * stride) {
-    if (!machine.isDevice() && !program.isLibrary(constructor))
-      forgetGlobalsOf(sideEffects.of(constructor));
+  const ir::Function &constructor = *construction.constructor;
+  const auto arguments = evaluateArguments(construction.arguments);
+  const ir::Type &element = type.innermost();
+  const SiteId site = siteOf(construction.site);
+  if (type.size > mostElements * element.size) {
+    if (!machine.isDevice() && !constructor.isLibrary)
+      forgetGlobalsOf(constructor);
     machine.noteGap({Reason::Cap, tooManyElements(), site});
     machine.giveUp(slot, type.size, {Origin::Limit, site, "is in a long array of objects"});
     return slot;
   }
-  const CXXConstructionKind kind = construction.getConstructionKind();
-  for (int64_t offset = 0; offset < type.size; offset += stride) {
+  for (int64_t offset = 0; offset < type.size; offset += element.size) {
     const Term self = advance(slot, offset);
-    if (kind == CXXConstructionKind::Complete)
-      setDynamicType(self, *constructor.getParent(), true);
-    call(constructor, objectArgument(self, element.getUnqualifiedType(), site), arguments, {},
-         site);
-    setDynamicType(self, *constructor.getParent(), false);
+    if (construction.isWhole)
+      setDynamicType(self, *constructor.owner, true);
+    call(constructor, objectArgument(self, element, true, site), arguments, {}, site);
+    setDynamicType(self, *constructor.owner, false);
   }
   return slot;
 }
 
-void Walker::runConstructor(const CXXConstructorDecl &constructor) {
-  const llvm::SaveAndRestore noList(listTarget, Term());
-  const CXXRecordDecl &record = *constructor.getParent();
-  const CXXRecordDecl *whole = dynamicTypes.lookup(active->self).whole.record;
-  const bool isWhole = whole == nullptr || declaresSameEntity(whole, &record);
+void Walker::initialize(Term whole, const ir::Initializer &part) {
+  if (part.value)
+    initialize(advance(whole, part.offset), *part.type, *part.value);
+}
+
+void Walker::runConstructor(const ir::Function &constructor) {
+  const ir::Type &record = *constructor.owner;
+  const ir::Type *whole = dynamicTypes.lookup(active->self).whole.record;
+  const bool isWhole = whole == nullptr || whole->isSameAs(record);
   bool hasBasesToCome = true;
   const auto finishBases = [&] {
     if (std::exchange(hasBasesToCome, false))
       setDynamicType(active->self, record, whole == nullptr);
   };
-  for (const CXXCtorInitializer *initializer : constructor.inits()) {
-    if (initializer->isAnyMemberInitializer())
+  for (const ir::Initializer &part : constructor.initializers) {
+    if (part.isMember)
       finishBases();
-    if (initializer->getInit() == nullptr ||
-        (initializer->isBaseInitializer() && initializer->isBaseVirtual() && !isWhole))
-      continue;
     const size_t depth = cleanups.size();
-    Term address = active->self;
-    QualType type = initializer->getInit()->getType();
-    if (const IndirectFieldDecl *path = initializer->getIndirectMember()) {
-      for (const NamedDecl *link : path->chain())
-        if (const auto *field = dyn_cast<FieldDecl>(link))
-          address = advance(address, layout.offsetOf(*field));
-      type = path->getType();
-    } else if (const FieldDecl *field = initializer->getMember()) {
-      if (field->isBitField())
-        continue;
-      address = advance(address, layout.offsetOf(*field));
-      type = field->getType();
-    } else if (initializer->isBaseInitializer()) {
-      type = QualType(initializer->getBaseClass(), 0);
-      for (const CXXBaseSpecifier &base :
-           initializer->isBaseVirtual() ? record.vbases() : record.bases())
-        if (context.hasSameUnqualifiedType(base.getType(), type))
-          address = advance(active->self, layout.offsetOfBase(record, base));
-    }
-    initialize(address, type, *initializer->getInit());
+    if (isWhole || !part.isVirtualBase)
+      initialize(active->self, part);
     leaveFullExpression(depth);
   }
   finishBases();
 }
 
-Term Walker::initializeFromList(const Expr &list, ArrayRef<Expr *> values, const Expr *filler,
-                                Term slot) {
-  const TypeInfo &type = layout.of(list.getType());
-  const Term size = terms.constant(type.size);
-  if (const ArrayType *array = context.getAsArrayType(list.getType())) {
-    const bool isText = values.size() == 1 && isa<StringLiteral>(values.front()->IgnoreParens());
-    if (values.size() > longestList || isText || (filler != nullptr && !isAllZero(*filler)))
-      machine.giveUp(slot, type.size,
-                     {values.size() > longestList ? Origin::Limit : Origin::Approximation,
-                      siteOf(list), "is in an initialiser that is not followed"},
-                     machine.isDevice() ? trait::data : trait::unknown);
-    else if (filler != nullptr || values.empty())
-      machine.fill(slot, size, terms.constant(0));
-    const int64_t stride = layout.of(array->getElementType()).size;
-    if (values.size() <= longestList && !isText)
-      for (const auto &[index, value] : llvm::enumerate(values))
-        initialize(advance(slot, static_cast<int64_t>(index) * stride), array->getElementType(),
-                   *value);
-    return slot;
+Term Walker::compute(const ir::Aggregate &list, Term slot) {
+  if (list.rest == ir::Aggregate::Zeros)
+    machine.fill(slot, terms.constant(list.type->size), terms.constant(0));
+  else if (list.rest != ir::Aggregate::Untouched)
+    machine.giveUp(slot, list.type->size,
+                   {list.rest == ir::Aggregate::TooLong ? Origin::Limit : Origin::Approximation,
+                    siteOf(list.site), "is in an initialiser that is not followed"},
+                   machine.isDevice() ? trait::data : trait::unknown);
+  for (const ir::Initializer &part : list.parts) {
+    const llvm::SaveAndRestore self(listTarget, part.isDefault ? slot : listTarget);
+    initialize(slot, part);
   }
-  const CXXRecordDecl *record = definedClass(list.getType());
-  if (record == nullptr)
-    return unknownOf(list, slot);
-  const auto initializeNext = [&](int64_t offset, QualType member, bool isStored) {
-    if (!values.empty() && values.front() != nullptr && isStored) {
-      // Only a default member initialiser means this object by `this`.
-      const llvm::SaveAndRestore self(listTarget,
-                                      isa<CXXDefaultInitExpr>(values.front()) ? slot : listTarget);
-      initialize(advance(slot, offset), member, *values.front());
-    }
-    values = values.drop_front(values.empty() ? 0 : 1);
-  };
-  if (record->isUnion()) {
-    if (!values.empty() && values.front() != nullptr)
-      initializeNext(0, values.front()->getType(), true);
-    return slot;
-  }
-  for (const CXXBaseSpecifier &base : record->bases())
-    initializeNext(layout.offsetOfBase(*record, base), base.getType(), true);
-  for (const FieldDecl *field : record->fields())
-    if (!field->isUnnamedBitField())
-      initializeNext(layout.offsetOf(*field), field->getType(), !field->isBitField());
   return slot;
 }
 
-Term Walker::buildClosure(const LambdaExpr &lambda, Term slot) {
-  for (const auto &[field, value] :
-       llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits()))
-    if (value != nullptr)
-      initialize(advance(slot, layout.offsetOf(*field)), field->getType(), *value);
-  return slot;
-}
-
-Term Walker::evaluateNew(const CXXNewExpr &allocation) {
-  const QualType type = allocation.getAllocatedType();
-  const std::optional<const Expr *> length = allocation.getArraySize();
-  Term count = allocation.isArray() ? machine.unknown(offsetType) : terms.constant(1);
-  if (length && *length != nullptr)
-    count = toOffset(evaluate(**length));
-  const Term bytes =
-      layout.of(type).size > 0 ? count * layout.of(type).size : machine.unknown(offsetType);
-  const FunctionDecl *allocator = allocation.getOperatorNew();
+Term Walker::compute(const ir::New &allocation) {
+  const ir::Type &type = *allocation.allocated;
+  const SiteId site = siteOf(allocation.site);
+  Term count = allocation.isArray ? machine.unknown(offsetType) : terms.constant(1);
+  if (allocation.length)
+    count = toOffset(evaluate(*allocation.length));
+  const Term bytes = type.size > 0 ? count * type.size : machine.unknown(offsetType);
   Term address;
-  if (allocator != nullptr && allocator->isReservedGlobalPlacementOperator()) {
-    address = evaluate(*allocation.getPlacementArg(0));
-  } else if (allocator != nullptr && !program.isLibrary(*allocator) && !allocator->isImplicit()) {
-    // A class's own allocator often hands out managed memory, which its own `delete` frees.
+  if (allocation.placement) {
+    address = evaluate(*allocation.placement);
+  } else if (allocation.hasOwnAllocator) {
     address = machine.unknown(pointerType);
   } else if (machine.isDevice()) {
-    address = machine.allocateOnHeap(bytes, siteOf(allocation), "new", "delete");
+    address = machine.allocateOnHeap(bytes, site, "new", "delete");
   } else {
     Object object;
     object.space = Space::Host;
-    object.site = siteOf(allocation);
+    object.site = site;
     object.size = bytes;
     address = terms.pointer(machine.memory.create(object, Lifetime::Dynamic, trait::data));
   }
-  const Expr *value = allocation.getInitializer();
-  // For an array of a constant length, that is the initialiser's type too.
-  const bool isWhole = value != nullptr &&
-                       (!allocation.isArray() || (isa<InitListExpr>(value) &&
-                                                  bytes.equals(layout.of(value->getType()).size)));
-  if (isWhole)
+  const ir::Initializer &value = allocation.initializer;
+  if (value.value && (!allocation.isArray || bytes.equals(value.type->size)))
     branch(
         machine.isDevice() ? toBool(address) : terms.boolean(true),
-        [&] { initialize(address, allocation.isArray() ? value->getType() : type, *value); },
-        [] {});
-  else if (const auto *construction = dyn_cast_or_null<CXXConstructExpr>(value);
-           construction != nullptr && !machine.isDevice() &&
-           !program.isLibrary(*construction->getConstructor()))
-    forgetGlobalsOf(sideEffects.of(*construction->getConstructor()));
-  if (allocation.isArray() && type.isDestructedType() != QualType::DK_none)
-    machine.escape(address, siteOf(allocation));
+        [&] { initialize(address, value); }, [] {});
+  else if (allocation.constructor && !machine.isDevice())
+    forgetGlobalsOf(*allocation.constructor);
+  if (allocation.isArray && type.needsDestruction)
+    machine.escape(address, site);
   return address;
 }
 
-void Walker::evaluateDelete(const CXXDeleteExpr &deletion) {
-  const Term address = evaluate(*deletion.getArgument());
-  const SiteId site = siteOf(deletion);
-  const QualType pointer = deletion.getArgument()->getType();
-  const QualType type =
-      !pointer.isNull() && pointer->isPointerType() ? pointer->getPointeeType() : QualType();
-  const CXXRecordDecl *record = definedClass(type);
+Term Walker::compute(const ir::Delete &deletion) {
+  const Term address = evaluate(*deletion.operand);
+  const SiteId site = siteOf(deletion.site);
+  const ir::Type *type = deletion.destroyed;
   const Subobject actual = dynamicTypes.lookup(machine.refined(address)).whole;
-  const bool isHidden =
-      type.isNull() || (record == nullptr ? type->isRecordType()
-                                          : record->isPolymorphic() && actual.record == nullptr);
+  const bool isHidden = type == nullptr || (type->isPolymorphic && actual.record == nullptr);
   const auto end = [&] {
-    const bool isDerived = actual.record != nullptr && record != nullptr && record->isPolymorphic();
+    const bool isDerived = !isHidden && type->isPolymorphic;
     const Term whole = isDerived ? actual.address : address;
-    if (!deletion.isArrayForm())
-      destroy(whole, isDerived ? context.getCanonicalTagType(actual.record) : type, site);
-    else if (record != nullptr)
-      runSpecialMembers(*record);
+    if (type != nullptr && deletion.isArray)
+      runSpecialMembers(type->specialMembers);
+    else if (type != nullptr)
+      destroy(whole, isDerived ? *actual.record : *type, site);
     if (isHidden)
       machine.escape(address, site);
     for (const Target &target : targetsOf(whole))
       if (const Space space = machine.trace.objects[target.object].space;
           isCudaMemory(space) || space == Space::Heap)
-        machine.release(target, deletion.isArrayForm() ? "delete[]" : "delete", site);
+        machine.release(target, deletion.isArray ? "delete[]" : "delete", site);
   };
   branch(toBool(address), end, [] {});
+  return terms.constant(0);
 }
 
-void Walker::destroy(Term address, QualType type, SiteId site, bool isWhole) {
-  if (type.isNull() || machine.state.isDead() ||
-      type.isDestructedType() != QualType::DK_cxx_destructor)
+void Walker::destroy(Term address, const ir::Type &type, SiteId site, bool isWhole) {
+  if (machine.state.isDead() || !type.needsDestruction)
     return;
-  const QualType element = context.getBaseElementType(type);
-  const CXXRecordDecl *record = definedClass(element);
-  const int64_t size = layout.of(type).size;
-  const int64_t stride = layout.of(element).size;
-  if (record != nullptr && size == stride && destroyOwner(*record, address, site))
-    return;
-  if (record == nullptr || record->getDestructor() == nullptr || size > mostElements * stride ||
-      program.isLibrary(*record)) {
-    if (const CXXDestructorDecl *own = record != nullptr ? record->getDestructor() : nullptr;
-        own != nullptr && program.calleeOf(*own).mayOrder && !machine.isDevice())
+  const ir::Type &record = type.innermost();
+  const int64_t size = type.size;
+  const int64_t stride = record.size;
+  if (record.deleter && size == stride && !machine.isDevice())
+    return replaceOwned(*record.deleter, address, terms.constant(0, pointerType), site);
+  if (!record.destructor || size > mostElements * stride || record.isLibrary) {
+    if (record.destructor && record.destructor->traits.mayOrder && !machine.isDevice())
       machine.record(Unseen(), site);
-    if (record != nullptr && holdsPlainValues(*record))
+    if (record.holdsPlainValues)
       return;
     machine.escape(address, site);
-    if (record != nullptr)
-      runSpecialMembers(*record);
-    if (record != nullptr && !program.isLibrary(*record))
+    runSpecialMembers(record.specialMembers);
+    if (record.isClass && !record.isLibrary)
       machine.noteGap({Reason::Cap, tooManyElements(), site});
     return;
   }
-  const CXXDestructorDecl &destructor = *record->getDestructor();
   const Nesting tearingDown(machine.destructorDepth);
   const llvm::SaveAndRestore<TryScope *> noHandler(handler, nullptr);
   for (int64_t offset = size - stride; offset >= 0 && stride > 0; offset -= stride) {
     const Term self = advance(address, offset);
-    setDynamicType(self, *record, false);
-    if (destructor.isUserProvided())
-      call(destructor, objectArgument(self, element.getUnqualifiedType(), site), {}, {}, site);
-    destroyMembers(*record, self, site, isWhole);
+    setDynamicType(self, record, false);
+    if (record.destructor->isUserProvided)
+      call(*record.destructor, objectArgument(self, record, true, site), {}, {}, site);
+    destroyMembers(record, self, site, isWhole);
     // On other paths it is still alive.
-    setDynamicType(self, *record, false);
+    setDynamicType(self, record, false);
   }
 }
 
-void Walker::destroyMembers(const CXXRecordDecl &record, Term address, SiteId site, bool isWhole) {
-  if (record.isUnion())
+void Walker::destroyMembers(const ir::Type &record, Term address, SiteId site, bool isWhole) {
+  if (record.isUnion)
     return;
-  const auto fields = llvm::to_vector(record.fields());
-  for (const FieldDecl *field : llvm::reverse(fields))
-    destroy(advance(address, layout.offsetOf(*field)), field->getType(), site);
-  for (const CXXBaseSpecifier &base : llvm::reverse(record.bases()))
-    if (!base.isVirtual())
-      destroy(advance(address, layout.offsetOfBase(record, base)), base.getType(), site, false);
+  for (const ir::Field &field : llvm::reverse(record.fields))
+    destroy(advance(address, field.offset), *field.type, site);
+  for (const ir::Base &base : llvm::reverse(record.bases))
+    if (!base.isVirtual)
+      destroy(advance(address, base.offset), *base.type, site, false);
   if (isWhole)
-    for (const CXXBaseSpecifier &base : llvm::reverse(record.vbases()))
-      destroy(advance(address, layout.offsetOfBase(record, base)), base.getType(), site, false);
+    for (const ir::Base &base : llvm::reverse(record.virtualBases))
+      destroy(advance(address, base.offset), *base.type, site, false);
 }
 
-void Walker::unwindTo(size_t depth, const VarDecl *returned) {
+void Walker::unwindTo(size_t depth, const ir::Variable *returned) {
   for (size_t index = cleanups.size(); index-- > depth && !machine.state.isDead();) {
     const Cleanup cleanup = cleanups[index];
     if (returned != nullptr && cleanup.variable == returned && cleanup.address == active->result)
       continue;
-    if (!cleanup.type.isNull() && cleanup.type.isDestructedType() != QualType::DK_none) {
-      const auto run = [&] { destroy(cleanup.address, cleanup.type, siteOf(cleanup.declaredAt)); };
+    if (cleanup.type != nullptr && cleanup.type->needsDestruction) {
+      const auto run = [&] { destroy(cleanup.address, *cleanup.type, siteOf(cleanup.site)); };
       branch(cleanup.madeOn.exists() ? cleanup.madeOn : terms.boolean(true), run, [] {});
     }
-    const bool isResult = cleanup.variable != nullptr && cleanup.variable->isNRVOVariable() &&
-                          !layout.of(cleanup.type).scalar;
+    const bool isResult = cleanup.variable != nullptr && cleanup.variable->isReturned && !cleanup.variable->type->scalar;
     if (cleanup.address.is(Op::Pointer) && !isResult)
       machine.state.erase(cleanup.address.object());
   }

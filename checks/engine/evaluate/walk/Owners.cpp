@@ -4,56 +4,20 @@
 
 namespace warplint {
 
-using namespace clang;
-
-namespace {
-
-const CXXMethodDecl *deleterOf(const Program &program, const CXXRecordDecl &record) {
-  const auto *owner = dyn_cast<ClassTemplateSpecializationDecl>(&record);
-  if (owner == nullptr || owner->getName() != "unique_ptr" || !owner->isInStdNamespace() ||
-      owner->getTemplateArgs().size() != 2)
-    return nullptr;
-  const CXXRecordDecl *deleter = owner->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl();
-  if (deleter == nullptr || !deleter->hasDefinition() || !deleter->isEmpty() ||
-      program.isLibrary(*deleter))
-    return nullptr;
-  SmallVector<const CXXMethodDecl *, 1> calls;
-  for (const CXXMethodDecl *method : deleter->methods())
-    if (method->getOverloadedOperator() == OO_Call)
-      calls.push_back(method);
-  const bool isPlain = calls.size() == 1 && calls[0]->hasBody() && calls[0]->getNumParams() == 1 &&
-                       calls[0]->getParamDecl(0)->getType()->isPointerType();
-  return isPlain ? calls[0] : nullptr;
-}
-
-void replace(Walker &walker, const CXXMethodDecl &deleter, Term self, Term fresh, SiteId site) {
+void Walker::replaceOwned(const ir::Function &deleter, Term self, Term fresh, SiteId site) {
   Argument held;
-  held.value = walker.machine.peek(self, pointerType);
-  held.type = &walker.layout.of(deleter.getParamDecl(0)->getType());
-  walker.machine.poke(self, fresh);
-  const Argument empty =
-      walker.objectArgument(self, deleter.getFunctionObjectParameterType(), site);
-  walker.branch(toBool(held.value), [&] { walker.call(deleter, empty, held, {}, site); }, [] {});
+  held.value = machine.peek(self, pointerType);
+  held.type = &layout.of(*deleter.parameters[0].type);
+  machine.poke(self, fresh);
+  const Argument empty = objectArgument(self, *deleter.owner, !deleter.isConst, site);
+  branch(toBool(held.value), [&] { call(deleter, empty, held, {}, site); }, [] {});
 }
 
-} // namespace
-
-bool Walker::destroyOwner(const CXXRecordDecl &record, Term self, SiteId site) {
-  const CXXMethodDecl *deleter = machine.isDevice() ? nullptr : deleterOf(program, record);
-  if (deleter != nullptr)
-    replace(*this, *deleter, self, terms.constant(0, pointerType), site);
-  return deleter != nullptr;
-}
-
-bool Walker::callOwner(const FunctionDecl &callee, Term self, ArrayRef<Argument> arguments,
+bool Walker::callOwner(const ir::Function &callee, Term self, ArrayRef<Argument> arguments,
                        SiteId site) {
-  const auto *method = dyn_cast<CXXMethodDecl>(&callee);
-  const bool isConstructor = isa<CXXConstructorDecl>(callee);
-  if (method == nullptr || machine.isDevice() || machine.state.isDead())
-    return false;
-  const CXXMethodDecl *deleter = deleterOf(program, *method->getParent());
-  if (deleter == nullptr || (!isConstructor && method->getOverloadedOperator() != OO_Equal &&
-                             callee.getNameAsString() != "reset"))
+  const ir::Function *deleter = callee.owner ? callee.owner->deleter.get() : nullptr;
+  if (deleter == nullptr || machine.isDevice() || machine.state.isDead() ||
+      (!callee.isConstructor && !llvm::is_contained({"operator=", "reset"}, callee.name.view())))
     return false;
   const Term null = terms.constant(0, pointerType);
   Term fresh = null;
@@ -63,10 +27,10 @@ bool Walker::callOwner(const FunctionDecl &callee, Term self, ArrayRef<Argument>
     fresh = machine.peek(arguments[0].value, pointerType);
     machine.poke(arguments[0].value, null);
   }
-  if (isConstructor)
+  if (callee.isConstructor)
     machine.poke(self, fresh);
   else
-    replace(*this, *deleter, self, fresh, site);
+    replaceOwned(*deleter, self, fresh, site);
   return true;
 }
 

@@ -1,70 +1,59 @@
-// What can be read off the syntax tree without evaluating it: where walks start, which functions
-// have anything to do with CUDA, and which variables are ever changed.
+// The module that is being walked together with those that it links to: which definition a
+// declaration means, and what can be said of a function without walking it.
 #pragma once
 
-#include "engine/evaluate/models/Call.h"
-#include "engine/evaluate/walk/Evaluate.h"
-#include "engine/evaluate/walk/Syntax.h"
+#include "engine/link/Links.h"
 
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include <map>
 
 namespace warplint {
 
+/// What the program's own code may change when it runs where the walk does not go: a callback that
+/// a library is given, a function that is not entered.
+struct SideEffects {
+  using Variables = llvm::SmallSetVector<const ir::Variable *, 4>;
+  Variables changed;
+  Variables followed;
+  bool writesThroughPointers = false;
+  /// It calls code of the program's that has no body in sight.
+  bool runsUnseenCode = false;
+};
+
 class Program {
 public:
-  Program(const ParsedFile &file, llvm::ArrayRef<ProjectFunction> projectFunctions);
+  Program(const ir::Module &module, const Links &links,
+          llvm::ArrayRef<const ir::Function *> covered)
+      : module(module), links(links), covered(covered) {}
 
-  const clang::Preprocessor &preprocessor;
-  /// The definitions that belong to the linted file, templates as instantiated, in the order of the
-  /// source.
-  llvm::SetVector<const clang::FunctionDecl *> functions;
-  /// The kernels of the linted file as they are written, so templates uninstantiated.
-  llvm::SetVector<const clang::FunctionDecl *> writtenKernels;
-  /// The classes whose destructor is written in the linted file.
-  llvm::SetVector<const clang::CXXRecordDecl *> owners;
-  /// Instantiated with guessed template arguments.
-  llvm::DenseSet<const clang::FunctionDecl *> guessed;
+  const ir::Module &module;
+  const Links &links;
+  /// Its functions that the walks of other modules have been through.
+  const llvm::ArrayRef<const ir::Function *> covered;
+  /// The others that definitions were taken from.
+  Links::Modules usedModules;
 
-  bool isReferenced(const clang::FunctionDecl &function) const;
-  bool isEverModified(const clang::VarDecl &variable) const;
+  bool isOwn(const ir::Function &function) const { return function.module == &module; }
+  /// Itself, unless a link that is followed leads from it.
+  const ir::Function &definitionOf(const ir::Function &function);
+  const ir::Variable &definitionOf(const ir::Variable &variable);
+
   /// Whether it, or anything that it calls, launches a kernel or calls CUDA.
-  bool touchesCuda(const clang::FunctionDecl &function);
-  using Functions = llvm::SmallSetVector<const clang::FunctionDecl *, 8>;
+  bool touchesCuda(const ir::Function &function);
+  using Functions = llvm::SmallSetVector<const ir::Function *, 8>;
   /// The function, what it calls, and so on through the program's own code; each by its definition.
-  Functions reachedFrom(const clang::FunctionDecl &definition) const;
-  /// Whether it hands a buffer that the file keeps to code out of sight.
-  static bool passesOnKeptPointer(const clang::FunctionDecl &definition);
-  /// What the configuration says of it.
-  const ProjectFunction *describedAs(const clang::FunctionDecl &function) const;
-  /// An error check or an accessor: no loop, and only calls to its like.
-  bool isSmall(const clang::FunctionDecl &definition);
-  bool hasErrors() const { return !errors.empty(); }
-  bool hasErrorIn(clang::SourceRange range) const;
-
-  bool isLibrary(const clang::Decl &declaration) const;
-  const Callee &calleeOf(const clang::FunctionDecl &function);
-  /// Whether it is of a library with no models, and small. It is entered as the program's own
-  /// functions are, so that what it does has its sites in the library, where findings are hidden.
-  bool isSmallInLibrary(const clang::FunctionDecl &definition);
-
-  /// The variables that a statement assigns to by name.
-  llvm::ArrayRef<const clang::VarDecl *> assignedIn(const clang::Stmt &statement);
+  Functions reachedFrom(const ir::Function &function);
+  /// With all that it calls.
+  const SideEffects &sideEffectsOf(const ir::Function &function);
+  const Callee &calleeOf(const ir::Function &function);
 
 private:
-  class Indexer;
+  void use(const ir::Module *other);
 
-  unsigned weightOf(const clang::FunctionDecl &definition);
-  bool mayOrder(const clang::FunctionDecl &function);
-
-  const clang::SourceManager &sources;
-  llvm::ArrayRef<ProjectFunction> projectFunctions;
-  std::vector<clang::SourceLocation> errors;
-  llvm::DenseSet<const clang::Decl *> referenced;
-  llvm::DenseSet<const clang::Decl *> modified;
-  llvm::DenseMap<const clang::Decl *, bool> cudaUsers;
-  llvm::DenseMap<const clang::Decl *, unsigned> weights;
-  std::map<const clang::Decl *, Callee> callees;
-  std::map<const clang::Stmt *, std::vector<const clang::VarDecl *>> assignments;
+  llvm::DenseMap<const ir::Function *, bool> cudaUsers;
+  std::map<const ir::Function *, SideEffects> sideEffects;
+  std::map<const ir::Function *, Callee> callees;
 };
 
 } // namespace warplint

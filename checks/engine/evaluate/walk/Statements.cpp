@@ -10,37 +10,15 @@
 
 namespace warplint {
 
-using namespace clang;
-
 namespace {
 
-/// The most iterations that a loop's `#pragma unroll` lets a compiler unroll whole.
-std::optional<int64_t> unrollLimitOf(Walker &walker, const AttributedStmt &statement) {
-  for (const Attr *attribute : statement.getAttrs()) {
-    const auto *hint = dyn_cast<LoopHintAttr>(attribute);
-    if (hint == nullptr)
-      continue;
-    if (hint->getState() == LoopHintAttr::Disable)
-      return 1;
-    if (const Term count =
-            hint->getValue() != nullptr ? walker.constantOf(*hint->getValue()) : Term();
-        count.exists())
-      return static_cast<int64_t>(count->value);
-  }
-  return std::nullopt;
-}
-
-bool isLoop(const Stmt &statement) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement);
-}
-
 /// Code that control does not reach may still hold a label that it does.
-bool mayHoldLabel(const Stmt &statement, const Activation &active) {
-  if (isa<LabelStmt, SwitchCase, AttributedStmt>(statement))
+bool mayHoldLabel(const ir::Statement &statement, const Activation &active) {
+  if (statement.action == ir::Action::Label || statement.action == ir::Action::Case)
     return true;
-  if (isa<CompoundStmt>(statement))
+  if (statement.action == ir::Action::Block)
     return active.switchScope != nullptr || !active.gotos.empty();
-  return isa<IfStmt>(statement) && !active.gotos.empty();
+  return statement.action == ir::Action::If && !active.gotos.empty();
 }
 
 } // namespace
@@ -65,43 +43,40 @@ SmallVector<Term, 8> Walker::parkedPaths() {
   return paths;
 }
 
-Term Walker::executeBlock(const CompoundStmt &block, bool yieldsValue, Term slot) {
+Term Walker::executeBlock(const ir::Block &block, bool yieldsValue, Term slot) {
   const size_t depth = cleanups.size();
   Term value = terms.constant(0);
-  SourceLocation previous = block.getLBracLoc();
-  // Clang leaves no trace of a statement that it could not parse, which may have done anything.
-  const auto passOverGap = [&](SourceLocation next) {
-    if (active->hasErrors && program.hasErrorIn({previous, next}))
-      passOverText({previous, next});
-  };
-  for (const Stmt *statement : block.body()) {
-    passOverGap(statement->getBeginLoc());
+  active->blocks.emplace_back(&block, depth);
+  for (const ir::Block::Item &item : block.items) {
+    if (item.gapBefore)
+      perform(*item.gapBefore);
+    active->blocks.back().second = cleanups.size();
     const Term before = machine.state.path;
     const auto parked = parkedPaths();
-    const auto *result = dyn_cast<Expr>(statement);
-    if (yieldsValue && statement == block.body_back() && result != nullptr)
-      value = evaluate(*result, slot);
+    if (yieldsValue && &item + 1 == block.items.end() &&
+        item.statement->action == ir::Action::Evaluate)
+      value = evaluate(*item.statement->as<ir::Evaluate>().expression.value, slot);
     else
-      execute(statement);
+      execute(item.statement);
     if (machine.state.path != before && !before.isFalse() && parked == parkedPaths())
       machine.shedFacts(before);
-    const bool mayHideGap = isa<DeclStmt, NullStmt>(statement);
-    previous = mayHideGap ? statement->getBeginLoc() : statement->getEndLoc();
   }
-  passOverGap(block.getRBracLoc());
+  if (block.lastGap)
+    perform(*block.lastGap);
+  active->blocks.pop_back();
   leaveScope(depth);
   return value;
 }
 
-void Walker::jump(JumpTarget &target, Lose::Way way, SiteId site, const VarDecl *returned) {
+void Walker::jump(JumpTarget &target, Lose::Way way, SiteId site, const ir::Variable *returned) {
   unwindTo(target.cleanupDepth, returned);
   if (target.firstAllocation && *target.firstAllocation < machine.allocations.size())
     machine.findLost(*target.firstAllocation, way, site);
   machine.memory.merge(target.parked, machine.state);
 }
 
-void Walker::leaveFunction(SiteId site, const VarDecl *returned) {
-  if (!active->function->isMain()) {
+void Walker::leaveFunction(SiteId site, const ir::Variable *returned) {
+  if (!active->function->isMain || !active->result.exists()) {
     jump(active->returned, Lose::Return, site, returned);
     return;
   }
@@ -111,72 +86,66 @@ void Walker::leaveFunction(SiteId site, const VarDecl *returned) {
   machine.memory.merge(active->returned.parked, machine.state);
 }
 
-void Walker::executeReturn(const ReturnStmt &statement) {
-  const VarDecl *inPlace = statement.getNRVOCandidate();
+void Walker::perform(const ir::Return &statement) {
+  const ir::Variable *inPlace = statement.inPlace;
   if (inPlace != nullptr && active->variables.lookup(inPlace) != active->result)
     inPlace = nullptr;
   const size_t depth = cleanups.size();
-  if (const Expr *value = statement.getRetValue(); value != nullptr && inPlace == nullptr) {
+  if (statement.result.value && inPlace == nullptr) {
     if (active->result.exists())
-      initialize(active->result, active->function->getReturnType(), *value);
+      initialize(active->result, *active->function->result, *statement.result.value);
     else
-      discard(*value);
+      discard(statement.result);
   }
   leaveFullExpression(depth);
   noteReturn(*this, statement);
-  if (isKernel(*active->function))
-    machine.record(ThreadExit(), siteOf(statement));
-  leaveFunction(siteOf(statement), inPlace);
+  if (active->function->isKernel)
+    machine.record(ThreadExit(), siteOf(statement.site));
+  leaveFunction(siteOf(statement.site), inPlace);
 }
 
-void Walker::executeIf(const IfStmt &statement) {
+void Walker::perform(const ir::If &statement) {
   if (machine.state.isDead()) {
-    execute(statement.getThen());
+    execute(statement.then.get());
     State afterThen = std::exchange(machine.state, State());
     machine.stop();
-    execute(statement.getElse());
+    execute(statement.otherwise.get());
     machine.memory.merge(machine.state, afterThen);
     return;
   }
   const size_t depth = cleanups.size();
-  execute(statement.getInit());
-  execute(statement.getConditionVariableDeclStmt());
-  Term test = terms.boolean(statement.isNegatedConsteval());
-  if (const Expr *written = statement.getCond()) {
-    const Term folded = statement.isConstexpr() ? constantOf(*written) : Term();
-    test = folded.exists() ? toBool(folded) : condition(*written);
-  }
+  for (const ir::Statement *setUp : statement.setUp)
+    execute(setUp);
+  const Term test = statement.test ? condition(*statement.test) : terms.boolean(false);
   const Term before = machine.state.path;
-  branch(test, [&] { execute(statement.getThen()); }, [&] { execute(statement.getElse()); });
+  branch(test, [&] { execute(statement.then.get()); }, [&] { execute(statement.otherwise.get()); });
   // An arm that the test rules out may hold the label of a jump.
   if (!active->gotos.empty() && (implies(before, test) || excludes(before, test))) {
     State after = std::exchange(machine.state, State());
     machine.stop();
-    execute(implies(before, test) ? statement.getElse() : statement.getThen());
+    execute(implies(before, test) ? statement.otherwise.get() : statement.then.get());
     machine.memory.merge(machine.state, after);
   }
   leaveScope(depth);
 }
 
-void Walker::executeSwitch(const SwitchStmt &statement) {
+void Walker::perform(const ir::Switch &statement) {
   const size_t depth = cleanups.size();
-  execute(statement.getInit());
-  execute(statement.getConditionVariableDeclStmt());
-  const Term value = evaluate(*statement.getCond());
+  for (const ir::Statement *setUp : statement.setUp)
+    execute(setUp);
+  const Term value = evaluate(*statement.value);
   machine.use(value);
 
   SwitchScope scope;
   Term unmatched = terms.boolean(true);
-  const SwitchCase *fallback = nullptr;
-  for (const SwitchCase *label = statement.getSwitchCaseList(); label != nullptr;
-       label = label->getNextSwitchCase()) {
-    const auto *arm = dyn_cast<CaseStmt>(label);
-    if (arm == nullptr) {
+  const ir::Case *fallback = nullptr;
+  for (const ir::Case *label : statement.cases) {
+    if (label->isDefault) {
       fallback = label;
       continue;
     }
-    const Term low = constantOf(*arm->getLHS());
-    const Term high = arm->caseStmtIsGNURange() ? constantOf(*arm->getRHS()) : low;
+    const Term low = valueOf(label->low);
+    const Term high = valueOf(label->high);
     Term matches = machine.unknown(boolType);
     if (low.exists() && high.exists())
       matches = low == high ? equal(value, low) : (!less(value, low) && !less(high, value));
@@ -187,7 +156,7 @@ void Walker::executeSwitch(const SwitchStmt &statement) {
   JumpTarget broken{cleanups.size(), {}, std::nullopt};
   if (fallback != nullptr) {
     scope.cases[fallback] = unmatched;
-  } else if (!statement.isAllEnumCasesCovered() ||
+  } else if (!statement.coversItsEnum ||
              llvm::all_of(choicesOf(value), [](Term one) { return one.is(Op::Constant); })) {
     broken.parked = machine.state;
     broken.parked.path = machine.state.path && unmatched;
@@ -196,26 +165,33 @@ void Walker::executeSwitch(const SwitchStmt &statement) {
   {
     const llvm::SaveAndRestore inSwitch(active->switchScope, &scope);
     const llvm::SaveAndRestore breaks(active->breakTarget, &broken);
-    execute(statement.getBody());
+    execute(statement.body);
   }
   machine.memory.merge(machine.state, broken.parked);
   leaveScope(depth);
 }
 
-void Walker::executeAsm(const GCCAsmStmt &statement) {
-  const std::string text = statement.getAsmString();
-  const StringRef code = text;
+void Walker::perform(const ir::Case &label) {
+  if (const SwitchScope *scope = active->switchScope) {
+    if (const Term path = scope->entry.path && scope->cases.lookup(&label); !path.isFalse()) {
+      State arriving = scope->entry;
+      arriving.path = path;
+      machine.memory.merge(machine.state, arriving);
+    }
+  }
+  execute(label.body);
+}
+
+void Walker::perform(const ir::Assembly &statement) {
+  const StringRef code = statement.code.view();
   static const llvm::Regex readsLaneId(
       "^[[:space:]]*mov\\.[usb]32[[:space:]]+%0,[[:space:]]*%%?laneid[;[:space:]]*$");
-  InlinePtx ptx{code, {}, false, siteOf(statement), statement.getNumOutputs()};
-  for (unsigned index = 0; index < statement.getNumClobbers(); ++index)
-    ptx.clobbersMemory = ptx.clobbersMemory || statement.getClobber(index) == "memory";
-  for (const Stmt *input : statement.inputs())
-    ptx.inputs.push_back(evaluate(*cast<Expr>(input)));
-  for (const Stmt *output : statement.outputs()) {
-    const auto &target = *cast<Expr>(output);
-    const Place place = placeOf(target, evaluate(target));
-    const std::optional<ScalarType> type = layout.of(target.getType()).scalar;
+  InlinePtx ptx{code, {}, statement.clobbersMemory, siteOf(statement.site),
+                static_cast<unsigned>(statement.outputs.size())};
+  for (const ir::Expression *input : statement.inputs)
+    ptx.inputs.push_back(evaluate(*input));
+  for (const auto &[target, type] : statement.outputs) {
+    const Place place = locate(target);
     if (!type)
       continue;
     Term value = machine.unknown(*type);
@@ -231,66 +207,48 @@ void Walker::executeAsm(const GCCAsmStmt &statement) {
       machine.forget(input, {}, trait::data);
 }
 
-void Walker::execute(const Stmt *statement) {
+void Walker::execute(const ir::Statement *statement) {
   if (statement == nullptr || (machine.state.isDead() && !mayHoldLabel(*statement, *active)))
     return;
   step();
-  if (const auto *expression = dyn_cast<Expr>(statement)) {
-    wholeStatement = expression;
-    return discard(*expression);
+  switch (statement->action) {
+  case ir::Action::Nothing:
+    return;
+  case ir::Action::Evaluate:
+    return discard(statement->as<ir::Evaluate>().expression);
+  case ir::Action::Block:
+    executeBlock(statement->as<ir::Block>());
+    return;
+  case ir::Action::Declare:
+    for (const ir::Variable *variable : statement->as<ir::Declare>().variables)
+      declare(*variable);
+    return;
+  case ir::Action::Jump: {
+    const auto &leap = statement->as<ir::Jump>();
+    if (JumpTarget *target = leap.isBreak ? active->breakTarget : active->continueTarget)
+      jump(*target, Lose::Iteration, siteOf(leap.site));
+    return;
   }
-  if (isLoop(*statement))
-    return executeLoop(*statement);
-  switch (statement->getStmtClass()) {
-  case Stmt::CompoundStmtClass:
-    executeBlock(*cast<CompoundStmt>(statement));
-    return;
-  case Stmt::DeclStmtClass:
-    for (const Decl *declaration : cast<DeclStmt>(statement)->decls())
-      if (const auto *variable = dyn_cast<VarDecl>(declaration))
-        declare(*variable);
-    return;
-  case Stmt::AttributedStmtClass: {
-    const auto &hinted = *cast<AttributedStmt>(statement);
-    if (isLoop(*hinted.getSubStmt()) && !machine.state.isDead())
-      return executeLoop(*hinted.getSubStmt(), unrollLimitOf(*this, hinted));
-    return execute(hinted.getSubStmt());
-  }
-  case Stmt::CaseStmtClass:
-  case Stmt::DefaultStmtClass:
-    if (const SwitchScope *scope = active->switchScope) {
-      const Term path = scope->entry.path && scope->cases.lookup(cast<SwitchCase>(statement));
-      if (!path.isFalse()) {
-        State arriving = scope->entry;
-        arriving.path = path;
-        machine.memory.merge(machine.state, arriving);
-      }
-    }
-    return execute(cast<SwitchCase>(statement)->getSubStmt());
-  case Stmt::BreakStmtClass:
-  case Stmt::ContinueStmtClass:
-    if (JumpTarget *target =
-            isa<BreakStmt>(statement) ? active->breakTarget : active->continueTarget)
-      jump(*target, Lose::Iteration, siteOf(*statement));
-    return;
-  case Stmt::IfStmtClass:
-    return executeIf(*cast<IfStmt>(statement));
-  case Stmt::SwitchStmtClass:
-    return executeSwitch(*cast<SwitchStmt>(statement));
-  case Stmt::ReturnStmtClass:
-    return executeReturn(*cast<ReturnStmt>(statement));
-  case Stmt::GotoStmtClass:
-    return executeGoto(*cast<GotoStmt>(statement));
-  case Stmt::LabelStmtClass:
-    return executeLabel(*cast<LabelStmt>(statement));
-  case Stmt::CXXTryStmtClass:
-    return executeTry(*cast<CXXTryStmt>(statement));
-  case Stmt::GCCAsmStmtClass:
-    return executeAsm(*cast<GCCAsmStmt>(statement));
-  case Stmt::NullStmtClass:
-    return;
-  default:
-    return passOverText(statement->getSourceRange());
+  case ir::Action::Unparsed:
+    return perform(statement->as<ir::Unparsed>());
+  case ir::Action::If:
+    return perform(statement->as<ir::If>());
+  case ir::Action::Loop:
+    return perform(statement->as<ir::Loop>());
+  case ir::Action::Switch:
+    return perform(statement->as<ir::Switch>());
+  case ir::Action::Case:
+    return perform(statement->as<ir::Case>());
+  case ir::Action::Return:
+    return perform(statement->as<ir::Return>());
+  case ir::Action::Goto:
+    return perform(statement->as<ir::Goto>());
+  case ir::Action::Label:
+    return perform(statement->as<ir::Label>());
+  case ir::Action::Try:
+    return perform(statement->as<ir::Try>());
+  case ir::Action::Assembly:
+    return perform(statement->as<ir::Assembly>());
   }
 }
 

@@ -5,28 +5,18 @@
 #include "engine/evaluate/models/ProjectFunctions.h"
 #include "engine/symbolic/Logic.h"
 
-namespace warplint {
+#include <llvm/ADT/SmallVectorExtras.h>
 
-using namespace clang;
+namespace warplint {
 
 namespace {
 
-void describeClass(Call &call, Layout &layout, const CXXRecordDecl &record) {
-  call.ownerType = &layout.of(record.getASTContext().getCanonicalTagType(&record));
-  const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(&record);
-  if (instance == nullptr)
-    return;
-  for (const TemplateArgument &argument : llvm::reverse(instance->getTemplateArgs().asArray()))
-    if (argument.getKind() == TemplateArgument::Type)
-      call.element = &layout.of(argument.getAsType());
-}
-
-Call describeCall(Layout &layout, QualType result, ArrayRef<Argument> arguments, Term slot,
-                  SiteId site) {
+Call describeCall(const TypeInfo &result, bool returnsReference, ArrayRef<Argument> arguments,
+                  Term slot, SiteId site) {
   Call call;
   call.arguments.assign(arguments.begin(), arguments.end());
-  call.returnsReference = result->isReferenceType();
-  call.resultType = &layout.of(result.getNonReferenceType());
+  call.returnsReference = returnsReference;
+  call.resultType = &result;
   call.resultSlot = slot;
   call.site = site;
   return call;
@@ -51,33 +41,10 @@ bool holdsOpaquePointer(Machine &machine, Term result, const Call &call) {
   });
 }
 
-ParameterKind kindOf(QualType type) {
-  const QualType value = type.getNonReferenceType();
-  const QualType target = type->getPointeeType();
-  if (!target.isNull() && target->isPointerType() && !target.isConstQualified())
-    return ParameterKind::PointerPlace;
-  if (statusKindOf(value) != StatusKind::None)
-    return ParameterKind::Status;
-  if (!value->isPointerType())
-    return value->isIntegerType() ? ParameterKind::Number : ParameterKind::Other;
-  const RecordDecl *handle = value->getPointeeType()->getAsRecordDecl();
-  const StringRef name = handle != nullptr ? handle->getName() : "";
-  if (name == "CUstream_st" || name == "CUevent_st")
-    return name == "CUstream_st" ? ParameterKind::Stream : ParameterKind::Event;
-  return ParameterKind::Pointer;
-}
-
-SmallVector<ParameterKind> parameterKindsOf(const FunctionDecl &function) {
-  SmallVector<ParameterKind> kinds;
-  for (const ParmVarDecl *parameter : function.parameters())
-    kinds.push_back(kindOf(parameter->getType()));
-  return kinds;
-}
-
 } // namespace
 
-Term Walker::callModel(const FunctionDecl *callee, Call &call) {
-  if (callee == nullptr || !program.isLibrary(*callee)) {
+Term Walker::callModel(const ir::Function *callee, Call &call) {
+  if (callee == nullptr || !callee->isLibrary) {
     if (!machine.isDevice())
       return callUnseen(machine, call);
     if (call.self)
@@ -106,9 +73,9 @@ Term Walker::callModel(const FunctionDecl *callee, Call &call) {
   return call.status != StatusKind::None ? produceStatus(machine, call) : result;
 }
 
-Term Walker::callOutOfSight(QualType result, std::optional<Argument> self,
+Term Walker::callOutOfSight(const ir::Call &expression, std::optional<Argument> self,
                             ArrayRef<Argument> arguments, Term slot, SiteId site) {
-  Call call = describeCall(layout, result, arguments, slot, site);
+  Call call = describeCall(layout.of(*expression.type), expression.isPlace, arguments, slot, site);
   call.self = self;
   const Term value = callModel(nullptr, call);
   machine.explain(value, {Origin::Call, site});
@@ -116,26 +83,24 @@ Term Walker::callOutOfSight(QualType result, std::optional<Argument> self,
   return value;
 }
 
-Term Walker::callUnentered(const FunctionDecl &callee, std::optional<Argument> self,
+Term Walker::callUnentered(const ir::Function &callee, std::optional<Argument> self,
                            ArrayRef<Argument> arguments, Term slot, SiteId site) {
-  Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
+  Call call = describeCall(layout.of(*callee.resultValue), callee.result->isReference, arguments, slot, site);
   call.self = self;
-  call.name = callee.getNameAsString();
-  call.owner = ownerOf(callee);
+  call.name = callee.name.str();
+  call.owner = callee.ownerName.str();
+  call.ownerType = layout.ofAny(callee.owner);
+  call.element = layout.ofAny(callee.element);
   call.callee = &program.calleeOf(callee);
   call.library = call.callee->library;
-  call.status = statusKindOf(callee.getReturnType());
-  call.isConstructor = isa<CXXConstructorDecl>(callee);
-  if (const auto *method = dyn_cast<CXXMethodDecl>(&callee)) {
-    describeClass(call, layout, *method->getParent());
-    call.isMove = method->isMoveAssignmentOperator() ||
-                  (call.isConstructor && cast<CXXConstructorDecl>(method)->isMoveConstructor());
-  }
+  call.status = callee.status;
+  call.isConstructor = callee.isConstructor;
+  call.isMove = callee.isMove;
   if (machine.state.isDead())
     return unknownResult(machine, call);
-  if (!program.isLibrary(callee) && callee.hasBody() && !machine.isDevice())
-    forgetGlobalsOf(sideEffects.of(callee));
-  else if (program.isLibrary(callee) && call.library != Library::Cuda)
+  if (!callee.isLibrary && callee.isDefined && !machine.isDevice())
+    forgetGlobalsOf(callee);
+  else if (callee.isLibrary && call.library != Library::Cuda)
     runCallbacks(callee, call);
   const Term result = callModel(&callee, call);
   machine.explain(result, {Origin::Call, site});
@@ -146,18 +111,24 @@ Term Walker::callUnentered(const FunctionDecl &callee, std::optional<Argument> s
     if (self)
       machine.lend(self->value);
   }
-  if (mayThrow(callee) && (!program.isLibrary(callee) || !callee.isOverloadedOperator() ||
-                           callee.getOverloadedOperator() == OO_Call))
+  if (callee.mayThrow && (!callee.isLibrary || !callee.isOperator || call.name == "operator()"))
     suspectThrow();
   return result;
 }
 
-Term Walker::callAsDescribed(const FunctionDecl &callee, const ProjectFunction &described,
-                             ArrayRef<Argument> arguments, Term slot, SiteId site) {
-  Call call = describeCall(layout, callee.getReturnType(), arguments, slot, site);
-  call.name = described.name;
-  call.status = statusKindOf(callee.getReturnType());
-  return callProjectFunction(machine, launcher, call, described, parameterKindsOf(callee));
+Term Walker::callAsDescribed(const ir::Function &callee, ArrayRef<Argument> arguments, Term slot,
+                             SiteId site) {
+  if (callee.describedAs.empty() || machine.isDevice() || machine.state.isDead())
+    return {};
+  const std::vector<ProjectFunction> &all = machine.trace.projectFunctions;
+  const auto described = std::ranges::find(all, callee.describedAs.str(), &ProjectFunction::name);
+  if (described == all.end() || (described->kind == ProjectFunction::ChecksErrors && callee.isDefined))
+    return {};
+  Call call = describeCall(layout.of(*callee.resultValue), callee.result->isReference, arguments, slot, site);
+  call.name = described->name;
+  call.status = callee.status;
+  return callProjectFunction(machine, launcher, call, *described,
+                             llvm::map_to_vector(callee.parameters, std::mem_fn(&ir::Parameter::kind)));
 }
 
 } // namespace warplint

@@ -11,17 +11,18 @@ constexpr uint64_t fileStepsAtEase = 6'000'000;
 
 } // namespace
 
-Walker::Walker(clang::ASTContext &context, Program &program, Trace &trace)
-    : context(context), program(program), terms(trace.terms), machine(trace),
-      sites(context, trace) {}
+Walker::Walker(Program &program, Trace &trace)
+    : program(program), terms(trace.terms), machine(trace) {}
 
-Walk &Walker::run(Walk::Kind kind, const clang::NamedDecl &subject,
-                  llvm::function_ref<void()> body) {
-  Walk &walk = machine.beginWalk(kind, fullNameOf(subject), sites.of(subject.getLocation()));
+Walk &Walker::run(Walk::Kind kind, const ir::Function &subject, llvm::function_ref<void()> body) {
+  Walk &walk = machine.beginWalk(kind, (subject.fullName.empty() ? subject.name : subject.fullName).str(),
+                                 ownSiteOf(subject.site));
+  noteSource(*subject.module);
   const uint64_t atEase = walk.isDevice() ? deviceStepsAtEase : hostStepsAtEase;
   hurryAt = steps + (steps > fileStepsAtEase ? atEase / 20 : atEase);
   stopAt = hurryAt + stepsInAHurry;
   statics.clear();
+  staticsBySymbol.clear();
   dynamicShared = {};
   Activation outermost;
   active = &outermost;
@@ -32,18 +33,44 @@ Walk &Walker::run(Walk::Kind kind, const clang::NamedDecl &subject,
   return walk;
 }
 
-void Walker::step() {
+void Walker::step(unsigned count) {
   // Large conditions and states make a step slow, so the work inside it counts too.
   const uint64_t work = (terms.nextId() + machine.memory.objectsVisited) / 2;
-  steps += 1 + work - std::exchange(workCounted, work);
+  steps += count + work - std::exchange(workCounted, work);
   if (steps > stopAt) {
     machine.walk().isComplete = false;
     machine.stop();
   }
 }
 
-SiteId Walker::siteOf(clang::SourceRange range) {
-  return active->librarySite != 0 ? active->librarySite : sites.of(range);
+SiteId Walker::siteOf(const ir::Site *site) {
+  return active->librarySite != 0 ? active->librarySite : ownSiteOf(site);
+}
+
+SiteId Walker::ownSiteOf(const ir::Site *site) {
+  if (site == nullptr)
+    return 0;
+  std::vector<Site> &all = machine.trace.sites;
+  const auto [entry, isNew] = sites.try_emplace(site, static_cast<SiteId>(all.size()));
+  if (!isNew)
+    return entry->second;
+  all.push_back({{site->file.str(), site->line, site->column, site->endLine, site->endColumn},
+                 site->offset,
+                 site->endOffset,
+                 site->text.str(),
+                 site->macro.str(),
+                 std::nullopt,
+                 site->isInLibrary,
+                 site->module->path.view()});
+  if (site->macroLine != 0)
+    all.back().inMacro = {site->macroFile.str(), site->macroLine, 1, site->macroLine, 1};
+  return entry->second;
+}
+
+void Walker::noteSource(const ir::Module &module) {
+  if (const std::string_view path = module.path.view();
+      !llvm::is_contained(machine.walk().sources, path))
+    machine.walk().sources.push_back(path);
 }
 
 void Walker::branch(Term condition, llvm::function_ref<void()> then,

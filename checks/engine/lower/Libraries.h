@@ -2,8 +2,8 @@
 // the walk enters it, and whether it may wait or synchronise.
 #pragma once
 
-#include "engine/evaluate/models/Call.h"
-#include "engine/evaluate/walk/Syntax.h"
+#include "cuda/Callee.h"
+#include "engine/lower/Syntax.h"
 
 namespace warplint {
 

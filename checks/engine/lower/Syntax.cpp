@@ -1,8 +1,25 @@
-#include "engine/evaluate/walk/Syntax.h"
+#include "engine/lower/Syntax.h"
 
 namespace warplint {
 
 using namespace clang;
+
+namespace {
+
+void addWritten(const Decl &declaration, std::vector<const FunctionDecl *> &functions) {
+  const auto *pattern = dyn_cast<TemplateDecl>(&declaration);
+  const Decl *written = pattern != nullptr ? pattern->getTemplatedDecl() : &declaration;
+  if (const auto *function = dyn_cast_or_null<FunctionDecl>(written)) {
+    if (function->doesThisDeclarationHaveABody() && !function->isImplicit() &&
+        !function->isTemplateInstantiation())
+      functions.push_back(function);
+  } else if (isa_and_nonnull<NamespaceDecl, LinkageSpecDecl, RecordDecl>(written)) {
+    for (const Decl *member : cast<DeclContext>(written)->decls())
+      addWritten(*member, functions);
+  }
+}
+
+} // namespace
 
 bool isKernel(const FunctionDecl &function) { return function.hasAttr<CUDAGlobalAttr>(); }
 
@@ -75,6 +92,41 @@ void forEachPart(const Stmt *statement, llvm::function_ref<void(const Stmt &)> v
   visit(*statement);
   for (const Stmt *child : statement->children())
     forEachPart(child, visit);
+}
+
+const FunctionDecl *destructorOf(QualType type) {
+  const CXXRecordDecl *record =
+      type.isNull() ? nullptr : type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() ? record->getDestructor() : nullptr;
+}
+
+const FunctionDecl *functionNamedBy(const Stmt &part) {
+  if (const auto *name = dyn_cast<DeclRefExpr>(&part))
+    return dyn_cast<FunctionDecl>(name->getDecl());
+  if (const auto *member = dyn_cast<MemberExpr>(&part))
+    return dyn_cast<FunctionDecl>(member->getMemberDecl());
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(&part))
+    return construction->getConstructor();
+  if (const auto *lambda = dyn_cast<LambdaExpr>(&part))
+    return lambda->getCallOperator();
+  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&part);
+      deletion != nullptr && !deletion->isTypeDependent())
+    return destructorOf(deletion->getDestroyedType());
+  return nullptr;
+}
+
+void forEachPartOf(const FunctionDecl &function, llvm::function_ref<void(const Stmt &)> visit) {
+  forEachPart(function.getBody(), visit);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      forEachPart(initializer->getInit(), visit);
+}
+
+std::vector<const FunctionDecl *> writtenFunctions(ArrayRef<Decl *> declarations) {
+  std::vector<const FunctionDecl *> functions;
+  for (const Decl *declaration : declarations)
+    addWritten(*declaration, functions);
+  return functions;
 }
 
 } // namespace warplint

@@ -1,4 +1,4 @@
-// The parts of Clang that the walk uses.
+// The parts of Clang that lowering uses.
 #pragma once
 
 #include <clang/AST/ASTContext.h>

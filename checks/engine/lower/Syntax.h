@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/Api.h"
-#include "engine/evaluate/walk/Clang.h"
+#include "engine/lower/Clang.h"
 
 namespace warplint {
 
@@ -23,5 +23,12 @@ const clang::DeclRefExpr *baseVariable(const clang::Expr *expression);
 /// What an assignment, increment or decrement changes; null for other code.
 const clang::Expr *assignedPlace(const clang::Stmt &code);
 void forEachPart(const clang::Stmt *statement, llvm::function_ref<void(const clang::Stmt &)> visit);
+/// Its body and a constructor's initialisers.
+void forEachPartOf(const clang::FunctionDecl &function,
+                   llvm::function_ref<void(const clang::Stmt &)> visit);
+const clang::FunctionDecl *destructorOf(clang::QualType type);
+const clang::FunctionDecl *functionNamedBy(const clang::Stmt &part);
+/// The outermost function definitions as they are written.
+std::vector<const clang::FunctionDecl *> writtenFunctions(llvm::ArrayRef<clang::Decl *> declarations);
 
 } // namespace warplint

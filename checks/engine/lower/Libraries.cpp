@@ -1,6 +1,6 @@
-#include "engine/evaluate/walk/Libraries.h"
+#include "engine/lower/Libraries.h"
 
-#include "engine/evaluate/walk/Evaluate.h"
+#include "engine/lower/Lower.h"
 
 #include <llvm/Support/Path.h>
 

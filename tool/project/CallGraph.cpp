@@ -1,0 +1,242 @@
+#include "project/CallGraph.h"
+
+#include "project/Files.h"
+#include "project/Source.h"
+
+namespace warplint {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file with no CUDA in it is parsed only for a definition that is at most this long: a size, a
+/// setting or a check.
+constexpr size_t mostHelperTokens = 300;
+
+template <typename Map> auto listed(const Map &lists, Name name) {
+  const auto found = lists.find(name);
+  using Items = llvm::ArrayRef<typename Map::mapped_type::value_type>;
+  return found != lists.end() ? Items(found->second) : Items();
+}
+
+const llvm::DenseSet<const ScannedFile *> &visibleFrom(ScannedFile &file) {
+  if (!file.visible.empty())
+    return file.visible;
+  for (std::vector<const ScannedFile *> pending{&file}; !pending.empty();) {
+    const ScannedFile *next = pending.back();
+    pending.pop_back();
+    if (file.visible.insert(next).second)
+      llvm::append_range(pending, next->includes);
+  }
+  return file.visible;
+}
+
+/// Its own, and those of the sources that it includes.
+std::vector<const Definition *> definitionsOf(ScannedFile &source) {
+  std::vector<const Definition *> all;
+  for (const ScannedFile *part : visibleFrom(source))
+    if (kindOf(part->path) != FileKind::Header)
+      llvm::append_range(all, llvm::make_pointer_range(part->scan.definitions));
+  return all;
+}
+
+} // namespace
+
+ScannedFile &CallGraph::add(const fs::path &real, std::vector<ScannedFile *> &pending) {
+  const auto [entry, isNew] = files.try_emplace(real);
+  if (isNew) {
+    entry->second.path = real;
+    entry->second.scan = scanSource(llvm::expectedToOptional(readSource(real)).value_or(""));
+    pending.push_back(&entry->second);
+  }
+  return entry->second;
+}
+
+void CallGraph::followIncludes(ScannedFile &file, std::vector<ScannedFile *> &pending) {
+  for (const std::string &name : file.scan.includes) {
+    const fs::path wanted = fs::path(name).lexically_normal();
+    const fs::path beside = (file.path.parent_path() / wanted).lexically_normal();
+    std::vector<fs::path> found;
+    if (files.contains(beside))
+      found.push_back(beside);
+    else if (isRegularFile(beside) || unsavedBytes(beside) != nullptr)
+      found.push_back(realPath(beside));
+    else
+      for (const auto &[fileName, path] : llvm::make_range(byFileName.equal_range(wanted.filename())))
+        if (path.native().ends_with((fs::path("/") / wanted).lexically_normal().native()))
+          found.push_back(path);
+    const auto nearest = std::ranges::max_element(
+        found, {}, [&](const fs::path &path) { return sharedDepth(path, file.path); });
+    if (nearest != found.end())
+      file.includes.push_back(&add(*nearest, pending));
+    for (const fs::path &path : found)
+      add(path, pending).includers.push_back(&file);
+  }
+}
+
+CallGraph::CallGraph(llvm::ArrayRef<fs::path> sources, llvm::ArrayRef<fs::path> others) {
+  for (const fs::path &path : llvm::concat<const fs::path>(sources, others))
+    byFileName.emplace(path.filename(), path);
+  std::vector<ScannedFile *> pending;
+  for (const fs::path &source : sources)
+    add(source, pending).isSource = true;
+  for (size_t next = 0; next < pending.size(); ++next)
+    followIncludes(*pending[next], pending);
+  index();
+  findCudaUsers();
+  llvm::SetVector<ScannedFile *> helpers;
+  for (ScannedFile &file : llvm::make_second_range(files)) {
+    if (!file.reachesCuda)
+      continue;
+    addCallees(file, [&](const Export &callee) {
+      if (!callee.file->reachesCuda && callee.definition->tokens <= mostHelperTokens)
+        helpers.insert(callee.file);
+      return callee.file->reachesCuda || callee.definition->tokens <= mostHelperTokens;
+    });
+  }
+  for (ScannedFile *helper : helpers)
+    addCallees(*helper, [&](const Export &callee) { return helpers.contains(callee.file); });
+}
+
+void CallGraph::index() {
+  for (ScannedFile &file : llvm::make_second_range(files)) {
+    file.isSource = file.isSource && file.includers.empty();
+    for (const Name name : file.scan.declared)
+      declarers[name].push_back(&file);
+    if (!file.isSource)
+      for (const Definition &definition : file.scan.definitions)
+        for (const Name name : definition.names)
+          includedDefinitions[name].push_back({&file, &definition});
+    if (!file.isSource || !file.scan.definesMain)
+      continue;
+    ++mains[file.path.parent_path()].first;
+    for (fs::path folder = file.path; folder.has_relative_path();)
+      ++mains[folder = folder.parent_path()].second;
+  }
+  for (ScannedFile &file : llvm::make_second_range(files))
+    if (file.isSource)
+      addExports(file);
+}
+
+void CallGraph::addExports(ScannedFile &source) {
+  const auto isVisible = [&](const ScannedFile *file) { return source.visible.contains(file); };
+  for (const Definition *definition : definitionsOf(source)) {
+    if (!definition->isShared)
+      continue;
+    // A macro at its head may define functions.
+    llvm::SmallSetVector<Name, 4> names(llvm::from_range, definition->names);
+    for (size_t next = 0; next < names.size(); ++next)
+      for (const auto &[file, macro] : listed(includedDefinitions, names[next]))
+        if (isVisible(file))
+          names.insert_range(macro->spelled);
+    for (const Name name : names) {
+      Export &added = exports[name].emplace_back(Export{{&source, definition}});
+      for (const ScannedFile *header : listed(declarers, name))
+        if (header != &source && isVisible(header) &&
+            (definition->scope == 0 || llvm::binary_search(header->scan.declared, definition->scope)))
+          added.headers.push_back(header);
+    }
+  }
+}
+
+/// A repository holds many programs, each in the folder of its `main`.
+bool CallGraph::mayBeOneProgram(const ScannedFile &caller, const ScannedFile &callee) const {
+  for (fs::path folder = callee.path.parent_path();; folder = folder.parent_path()) {
+    const auto found = mains.find(folder);
+    const auto [here, below] = found != mains.end() ? found->second : std::pair(0U, 0U);
+    if (isInside(caller.path, folder))
+      return below <= 1 || here > 0 || folder == callee.path.parent_path();
+    if (here > 0 && mains.at("/").second > 1)
+      return false;
+  }
+}
+
+CallGraph::Relation CallGraph::relationOf(ScannedFile &caller, Name name,
+                                          const Export &callee) const {
+  if (callee.file == &caller || (caller.scan.definesMain && callee.file->scan.definesMain))
+    return Relation::None;
+  const auto isVisible = [&](const ScannedFile *file) { return visibleFrom(caller).contains(file); };
+  if (llvm::any_of(callee.headers, isVisible))
+    return Relation::SharesHeader;
+  return callee.definition->scope == 0 && mayBeOneProgram(caller, *callee.file) &&
+                 llvm::any_of(listed(declarers, name), isVisible)
+             ? Relation::Nearby
+             : Relation::None;
+}
+
+void CallGraph::findCudaUsers() {
+  llvm::DenseMap<Name, llvm::SmallVector<Located, 1>> users;
+  llvm::DenseMap<const Definition *, llvm::SmallVector<std::pair<Name, const Export *>, 1>> exported;
+  std::vector<Located> pending;
+  for (ScannedFile &file : llvm::make_second_range(files)) {
+    for (const Definition &definition : file.scan.definitions) {
+      for (const Name name : definition.mentions)
+        users[name].push_back({&file, &definition});
+      if (definition.usesCuda && cudaUsers.insert(&definition).second)
+        pending.push_back({&file, &definition});
+    }
+  }
+  for (const auto &[name, all] : exports)
+    for (const Export &one : all)
+      exported[one.definition].emplace_back(name, &one);
+  const auto spread = [&](Name name, llvm::function_ref<bool(ScannedFile &)> isInSight) {
+    for (const Located &user : listed(users, name))
+      if (!cudaUsers.contains(user.definition) && isInSight(*user.file) &&
+          cudaUsers.insert(user.definition).second)
+        pending.push_back(user);
+  };
+  while (!pending.empty()) {
+    const Located used = pending.back();
+    pending.pop_back();
+    for (const Name name : used.definition->names)
+      spread(name, [&](ScannedFile &user) { return visibleFrom(user).contains(used.file); });
+    for (const auto &[name, one] : exported.lookup(used.definition))
+      spread(name, [&](ScannedFile &user) { return relationOf(user, name, *one) != Relation::None; });
+  }
+  for (ScannedFile &file : llvm::make_second_range(files))
+    file.reachesCuda = file.isSource && (kindOf(file.path) == FileKind::Cuda ||
+                                         llvm::any_of(definitionsOf(file), [&](const Definition *one) {
+                                           return cudaUsers.contains(one);
+                                         }));
+}
+
+void CallGraph::addCallees(ScannedFile &caller, llvm::function_ref<bool(const Export &)> isWanted) {
+  llvm::SetVector<Name> names;
+  llvm::DenseSet<const Definition *> followed;
+  for (const Definition *definition : definitionsOf(caller))
+    names.insert_range(definition->mentions);
+  for (size_t next = 0; next < names.size(); ++next)
+    for (const auto &[file, definition] : listed(includedDefinitions, names[next]))
+      if (caller.visible.contains(file) && followed.insert(definition).second)
+        names.insert_range(definition->mentions);
+  for (const Name name : names) {
+    for (const Export &callee : listed(exports, name)) {
+      const Relation relation = relationOf(caller, name, callee);
+      if (relation == Relation::None || !isWanted(callee))
+        continue;
+      const auto [entry, isNew] = caller.callees.try_emplace(callee.file, false);
+      entry->second |= relation == Relation::SharesHeader;
+      if (isNew)
+        callee.file->callers.push_back(&caller);
+    }
+  }
+}
+
+const ScannedFile *CallGraph::find(const fs::path &real) const {
+  const auto found = files.find(real);
+  return found != files.end() ? &found->second : nullptr;
+}
+
+CallGraph::Files CallGraph::sourcesIncluding(const ScannedFile &file) {
+  Files all(llvm::from_range, file.includers);
+  for (size_t next = 0; next < all.size(); ++next)
+    all.insert_range(all[next]->includers);
+  all.remove_if([](const ScannedFile *one) { return !one->isSource; });
+  return all;
+}
+
+bool CallGraph::includesKernel(const ScannedFile &source) {
+  return llvm::any_of(source.visible,
+                      [](const ScannedFile *file) { return file->scan.needsCudaCompiler; });
+}
+
+} // namespace warplint

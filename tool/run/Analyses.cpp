@@ -1,0 +1,293 @@
+#include "run/Analyses.h"
+
+#include "finding/Json.h"
+#include "project/Source.h"
+#include "report/Progress.h"
+
+#include <llvm/ADT/Sequence.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
+
+namespace warplint {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Workers between two trims of the cache, so that one long run keeps to its size too.
+constexpr size_t trimInterval = 64;
+
+uintmax_t sizeOf(const ParseTask &task) {
+  std::error_code error;
+  return fs::file_size(task.part.unit->realPath, error);
+}
+
+bool isAlone(const Unit &unit) { return unit.callees.empty() && unit.callers.empty(); }
+
+std::vector<Part> partsOf(const Unit &unit) {
+  std::vector<Part> parts;
+  parts.reserve(unit.architectures.size());
+  for (const Architecture &architecture : unit.architectures)
+    parts.push_back({&unit, &architecture});
+  return parts;
+}
+
+/// For the same architecture, if the unit is parsed for that.
+Part counterpartIn(const Unit &unit, const Part &part) {
+  const auto same = llvm::find(unit.architectures, *part.architecture);
+  return {&unit, same != unit.architectures.end() ? &*same : &unit.architectures.back()};
+}
+
+PartResult passedOver(const Unit &unit) {
+  PartResult result;
+  if (llvm::Error error = readSource(unit.path).takeError())
+    result.file().markFailed(toString(std::move(error)));
+  else
+    result.file().remarks = {"passed over, as there is no CUDA in it"};
+  return result;
+}
+
+} // namespace
+
+void addCallers(Units &units) {
+  for (size_t next = 0; next < units.size(); ++next)
+    units.insert_range(units[next]->callers);
+}
+
+void addCallees(Units &units) {
+  for (size_t next = 0; next < units.size(); ++next)
+    units.insert_range(llvm::make_first_range(units[next]->callees));
+}
+
+struct Analyses::Linked {
+  llvm::MapVector<const ir::Module *, Part> parts;
+  Links links;
+  /// By the part's name.
+  llvm::StringMap<uint64_t> versions;
+  llvm::DenseMap<const ir::Module *, const PartResult *> done;
+};
+
+Analyses::Analyses(const LintOptions &options) : options(options) {
+  if (!options.cacheFolder.empty())
+    if (llvm::Error error =
+            Store::open(options.cacheFolder, options.cacheMiB << 20).moveInto(store))
+      llvm::errs() << "warplint: going on without a cache, as '" << options.cacheFolder.native()
+                   << "' cannot be used: " << toString(std::move(error)) << '\n';
+}
+
+void Analyses::perform(size_t tasks, llvm::function_ref<std::string(size_t, const Store *)> task,
+                       llvm::function_ref<void(size_t, const WorkerResult &)> done) {
+  auto due = llvm::to_vector(llvm::seq(tasks));
+  // A crash in a preamble, which Clang reads unchecked, is not the file's.
+  for (const Store *cache = store ? &*store : nullptr; !due.empty(); cache = nullptr) {
+    decltype(due) crashed;
+    size_t ended = 0;
+    runInWorkers(
+        due.size(), options.limits, [&](size_t index) { return task(due[index], cache); },
+        [&](size_t index, const WorkerResult &result) {
+          if (result.hasCrashed && cache != nullptr)
+            crashed.push_back(due[index]);
+          else
+            done(due[index], result);
+          if (cache != nullptr && ++ended % trimInterval == 0)
+            cache->trim();
+        });
+    due = crashed;
+  }
+}
+
+void Analyses::keep(const Part &part, StoredParse parse) {
+  const uint64_t hash = llvm::xxh3_64bits(parse.module);
+  parses[part] = {std::move(parse), hash};
+}
+
+void Analyses::parseAll(const Units &units) {
+  std::vector<ParseTask> due;
+  Inputs::Validator validator;
+  for (const Unit *unit : units) {
+    for (const Part &part : partsOf(*unit)) {
+      if (parses.contains(part) || (unit->hasNoCuda && unit->callers.empty()))
+        continue;
+      ParseTask task{part, isAlone(*unit), parseKeyOf(part)};
+      if (task.isAlone)
+        task.key += analysisKeyOf(part, options);
+      if ((task.isAlone && options.onlyLooks()) || (options.isForEditor && unit->isAsked))
+        task.key.clear();
+      if (std::optional<StoredParse> known = store && !task.key.empty()
+                                                 ? findParse(*store, task.key, *unit, validator)
+                                                 : std::nullopt)
+        keep(part, std::move(*known));
+      else
+        due.push_back(std::move(task));
+    }
+  }
+  // With the large files first, no core waits long for the last one.
+  std::ranges::stable_sort(due, std::greater(), sizeOf);
+  Progress progress(options.showsProgress ? due.size() : 0);
+  perform(
+      due.size(),
+      [&](size_t index, const Store *cache) { return parsePart(due[index], options, cache); },
+      [&](size_t index, const WorkerResult &result) {
+        keep(due[index].part, readParse(result));
+        fresh.insert(due[index].part.unit);
+        progress.advance(due[index].part.unit->path);
+      });
+}
+
+Links Analyses::link(const Units &units, llvm::MapVector<const ir::Module *, Part> &parts) const {
+  const auto moduleOf = [&](const Part &part) {
+    const auto found = parses.find(part);
+    return found == parses.end() || found->second.module.empty()
+               ? nullptr
+               : &ir::Module::in(found->second.module);
+  };
+  llvm::MapVector<const ir::Module *, std::vector<Links::Candidate>> candidates;
+  for (const Unit *unit : units) {
+    for (const Part &part : partsOf(*unit)) {
+      const ir::Module *module = moduleOf(part);
+      if (module == nullptr)
+        continue;
+      parts[module] = part;
+      std::vector<Links::Candidate> &others = candidates[module];
+      for (const auto &[callee, rank] : unit->callees)
+        if (const ir::Module *other = moduleOf(counterpartIn(*callee, part)))
+          others.push_back({other, rank});
+    }
+  }
+  return Links(candidates);
+}
+
+std::optional<PartResult> Analyses::findResult(const std::string &key) const {
+  if (const auto known = results.find(key); known != results.end())
+    return known->second;
+  const std::optional<Store::Entry> entry =
+      store && !options.onlyLooks() ? store->get(Store::Shelf::Results, key, 1) : std::nullopt;
+  return entry ? std::optional(PartResult::from(entry->parts.front())) : std::nullopt;
+}
+
+void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
+  struct Due {
+    const ir::Module *module;
+    std::vector<uint32_t> covered;
+    std::string key;
+  };
+  std::vector<Due> due;
+  const auto isCurrent = [&](const Dependency &other) {
+    return linked.versions.lookup(other.part) == other.version;
+  };
+  for (const auto &[module, callers] : round) {
+    const Part &part = linked.parts[module];
+    if (part.unit->hasNoCuda)
+      continue;
+    const std::string name = part.name();
+    std::set<uint32_t> covered;
+    for (const ir::Module *caller : callers)
+      if (const PartResult *result = linked.done.lookup(caller))
+        for (const Dependency &dependency : result->dependencies)
+          if (dependency.part == name)
+            covered.insert(dependency.covered.begin(), dependency.covered.end());
+    const std::string key = Store::keyOf(
+        {analysisKeyOf(part, options), std::to_string(linked.versions[name]),
+         llvm::formatv("{0}", llvm::make_range(covered.begin(), covered.end()))});
+    if (std::optional<PartResult> known = findResult(key);
+        known && llvm::all_of(known->dependencies, isCurrent))
+      linked.done[module] = &(results[key] = std::move(*known));
+    else
+      due.push_back({module, {covered.begin(), covered.end()}, key});
+  }
+  const auto identify = [&](const ir::Module &other) {
+    const std::string name = linked.parts[&other].name();
+    return Dependency{name, linked.versions[name]};
+  };
+  perform(
+      due.size(),
+      [&](size_t index, const Store *cache) {
+        const auto &[module, covered, key] = due[index];
+        PartResult result =
+            analysePart({linked.parts[module], *module, linked.links, covered, identify}, options);
+        if (cache != nullptr && !options.onlyLooks())
+          cache->put(Store::Shelf::Results, key, {result.serializeWithProfile(false)});
+        return result.serializeWithProfile(options.profiles);
+      },
+      [&](size_t index, const WorkerResult &result) {
+        linked.done[due[index].module] = &(results[due[index].key] = PartResult::from(result));
+        fresh.insert(linked.parts[due[index].module].unit);
+      });
+}
+
+llvm::MapVector<const Unit *, PartResult> Analyses::of(const Units &units) {
+  const size_t freshBefore = fresh.size();
+  Units needed = units;
+  addCallers(needed);
+  addCallees(needed);
+  parseAll(needed);
+  Linked linked;
+  linked.links = link(needed, linked.parts);
+  Links::Modules wanted;
+  for (const auto &[module, part] : linked.parts) {
+    linked.versions[part.name()] =
+        llvm::xxh3_64bits(linked.links.describe(*module)) ^ parses[part].hash;
+    if (units.contains(part.unit))
+      wanted.insert(module);
+  }
+  for (const std::vector<Turn> &round :
+       orderAnalyses(linked.links, llvm::to_vector(linked.parts.keys()), wanted))
+    analyseRound(round, linked);
+  if (store && fresh.size() > freshBefore)
+    store->trim();
+
+  llvm::MapVector<const Unit *, PartResult> all;
+  for (const Unit *unit : units)
+    all[unit] = unit->hasNoCuda ? passedOver(*unit) : parseOf(*unit);
+  for (const auto &[module, part] : linked.parts)
+    if (const PartResult *result = linked.done.lookup(module))
+      all[part.unit].add(*result);
+  return all;
+}
+
+PartResult Analyses::parseOf(const Unit &unit) const {
+  PartResult all;
+  for (const Part &part : partsOf(unit))
+    if (const auto found = parses.find(part); found != parses.end())
+      all.add(found->second.result);
+  return all;
+}
+
+std::map<const Unit *, PartResult>
+Analyses::repair(const std::map<const Unit *, std::vector<Report>> &jobs) {
+  std::map<const Unit *, PartResult> repaired;
+  std::vector<std::pair<Part, std::string>> due;
+  for (const auto &[unit, requests] : jobs) {
+    const Part part = partsOf(*unit).back();
+    std::vector<std::string> words{parseKeyOf(part)};
+    llvm::append_range(words, llvm::make_second_range(parses[part].result.file().hashes));
+    llvm::transform(requests, std::back_inserter(words), pack);
+    const std::string key = Store::keyOf(words);
+    if (std::optional<PartResult> known = findResult(key))
+      repaired[unit] = std::move(*known);
+    else
+      due.emplace_back(part, key);
+  }
+  perform(
+      due.size(),
+      [&](size_t index, const Store *cache) {
+        const auto &[part, key] = due[index];
+        PartResult result = repairPart(part, jobs.at(part.unit), cache);
+        if (cache != nullptr && hashOfSource(part.unit->path) ==
+                                    parses[part].result.file().hashes[part.unit->realPath])
+          cache->put(Store::Shelf::Results, key, {result.serializeWithProfile(false)});
+        return result.serializeWithProfile(options.profiles);
+      },
+      [&](size_t index, const WorkerResult &result) {
+        repaired[due[index].first.unit] = results[due[index].second] = PartResult::from(result);
+      });
+  return repaired;
+}
+
+void Analyses::forget(const fs::path &real) {
+  std::erase_if(parses, [&](const auto &entry) {
+    return entry.first.unit->realPath == real ||
+           llvm::is_contained(entry.second.result.file().includes, real.native());
+  });
+}
+
+} // namespace warplint

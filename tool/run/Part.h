@@ -1,0 +1,45 @@
+// A file as it is parsed for one architecture, and what a worker hands back about it.
+#pragma once
+
+#include "run/LintOptions.h"
+
+namespace warplint {
+
+struct Part {
+  const Unit *unit = nullptr;
+  const Architecture *architecture = nullptr;
+
+  std::string name() const { return architecture->name() + ":" + unit->path; }
+  auto operator<=>(const Part &) const = default;
+};
+
+/// Another part that an analysis took code from.
+struct Dependency {
+  std::string part;
+  /// Of its module and that module's links.
+  uint64_t version = 0;
+  /// Where in the module the functions lie that need no walk of their own.
+  std::vector<uint32_t> covered;
+};
+
+struct PartResult {
+  /// For `--dump-trace` and `why`.
+  std::string printed;
+  /// Of one file, with real paths.
+  Report report{.files = {{}}};
+  std::vector<Dependency> dependencies;
+
+  FileSummary &file() { return report.files.front(); }
+  const FileSummary &file() const { return report.files.front(); }
+  /// Adds what another step, or another architecture, showed of the same file.
+  void add(const PartResult &more);
+
+  std::string serialize() const;
+  /// Its file has failed if the bytes are no result.
+  static PartResult from(llvm::StringRef bytes);
+  static PartResult from(const WorkerResult &worker);
+  /// For a worker's result: keeps its times and adds its memory if they are wanted, or drops them.
+  std::string serializeWithProfile(bool isWanted);
+};
+
+} // namespace warplint

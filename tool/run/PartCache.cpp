@@ -1,0 +1,79 @@
+#include "run/PartCache.h"
+
+#include "project/Source.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+namespace {
+
+using llvm::StringRef;
+
+enum Piece : uint8_t { InputsPiece, LookupsPiece, ResultPiece, ModulePiece, PieceCount };
+
+void addFunctions(std::vector<std::string> &words, const Unit &unit) {
+  for (const ProjectFunction &function : unit.configuration->functions)
+    words.push_back(llvm::formatv("{0} {1} {2} {3}", static_cast<int>(function.kind), function.name,
+                                  nameOf(function.space), function.releasedBy));
+}
+
+} // namespace
+
+std::string hashOfSource(const std::string &path) {
+  const std::optional<std::string> bytes = llvm::expectedToOptional(readBytes(path));
+  return bytes ? hashOfBytes(*bytes) : "";
+}
+
+std::string parseKeyOf(const Part &part) {
+  const Unit &unit = *part.unit;
+  std::vector<std::string> words{part.name(),
+                                 unit.realPath,
+                                 hashOfSource(unit.path),
+                                 unit.headers->root,
+                                 unit.toolkit ? unit.toolkit->includeFolder.native() : "",
+                                 unit.isPlainCxx ? "host" : "CUDA"};
+  for (const std::vector<std::string> &list : {unit.flags.arguments, unit.flags.problems, unit.remarks})
+    words.push_back(llvm::join(list, "\n"));
+  addFunctions(words, unit);
+  return Store::keyOf(words);
+}
+
+std::string analysisKeyOf(const Part &part, const LintOptions &options) {
+  const Unit &unit = *part.unit;
+  std::vector<std::string> words{part.name(), llvm::join(unit.checks, "\n"),
+                                 llvm::formatv("{0}{1}{2}{3}", unit.isArchitectureStated,
+                                               unit.flags.hasPerThreadDefaultStream(),
+                                               options.isForEditor, options.keepsVerdicts)};
+  for (const std::optional<Extent> &extent : {options.assumed.block, options.assumed.grid})
+    words.push_back(
+        extent ? llvm::formatv("{0}", llvm::make_range(extent->begin(), extent->end())).str() : "");
+  addFunctions(words, unit);
+  return Store::keyOf(words);
+}
+
+void storeParse(const Store &store, StringRef key, const ParseInputs &inputs, StringRef result,
+                StringRef module) {
+  std::string asked;
+  for (const auto &[name, folder] : inputs.lookups)
+    asked += llvm::join_items('\0', name, folder, "");
+  store.put(Store::Shelf::Results, key, {inputs.files.serialize(), asked, result, module});
+}
+
+std::optional<StoredParse> findParse(const Store &store, StringRef key, const Unit &unit,
+                                     Inputs::Validator &validator) {
+  const std::optional<Store::Entry> entry = store.get(Store::Shelf::Results, key, PieceCount);
+  if (!entry || !validator.areUnchanged(entry->parts[InputsPiece]))
+    return std::nullopt;
+  for (StringRef rest = entry->parts[LookupsPiece]; !rest.empty();) {
+    const auto [name, afterName] = rest.split('\0');
+    const auto [folder, afterFolder] = afterName.split('\0');
+    if (unit.headers->folderFor(name.str(), unit.realPath).native() != folder)
+      return std::nullopt;
+    rest = afterFolder;
+  }
+  return StoredParse{PartResult::from(entry->parts[ResultPiece]), entry->parts[ModulePiece],
+                     entry->file};
+}
+
+} // namespace warplint

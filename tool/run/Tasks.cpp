@@ -1,0 +1,171 @@
+#include "run/Tasks.h"
+
+#include "Analysis.h"
+#include "LaunchShapes.h"
+#include "Why.h"
+#include "engine/evaluate/walk/Evaluate.h"
+#include "finding/Stopwatch.h"
+#include "frontend/Parse.h"
+#include "project/Files.h"
+#include "project/Source.h"
+#include "repair/Repair.h"
+
+#include <sys/mman.h>
+
+namespace warplint {
+namespace {
+
+using llvm::StringRef;
+
+std::string functionAt(const Location &place, llvm::ArrayRef<const ir::Module *> modules) {
+  const std::pair<uint32_t, uint32_t> wanted(place.line, place.column);
+  for (const ir::Module *module : modules)
+    for (const ir::Span &span : module->spans)
+      if (span.begin <= wanted && wanted <= span.end && span.file.view() == place.file)
+        return span.function.str();
+  return {};
+}
+
+const char *startOf(const ir::Module &module) { return reinterpret_cast<const char *>(&module); }
+
+std::vector<Dependency> dependenciesOf(const Evaluation &evaluation, const AnalysisTask &task) {
+  std::vector<Dependency> dependencies;
+  for (const ir::Module *module : evaluation.used) {
+    Dependency &dependency = dependencies.emplace_back(task.identify(*module));
+    for (const ir::Function *function : evaluation.covered)
+      if (function->module == module)
+        dependency.covered.push_back(reinterpret_cast<const char *>(function) - startOf(*module));
+  }
+  return dependencies;
+}
+
+void answerWhy(const Trace &trace, const LintOptions &options, PartResult &result) {
+  const auto isAsked = [&](const Location &at) {
+    return at.line == options.askedLine && realPath(at.file) == options.askedFile;
+  };
+  result.printed += explainAccesses(trace, isAsked);
+  for (std::vector<PlacedVerdict> *list : {&result.file().unknowns, &result.file().verdicts})
+    llvm::erase_if(*list, [&](const PlacedVerdict &one) { return !isAsked(one.location); });
+}
+
+void noteSources(const Unit &unit, const Inputs &inputs, FileSummary &file) {
+  for (const std::string &header : std::exchange(file.includes, {}))
+    if (const std::string real = realPath(header);
+        file.hashes.try_emplace(real, hashOfSource(real)).second)
+      file.includes.push_back(real);
+  file.hashes[unit.realPath] = hashOfSource(unit.path);
+  if (inputs.areSteady())
+    return;
+  file.markPartial("it or a header changed during the analysis");
+  file.hashes.clear();
+}
+
+} // namespace
+
+PartResult analysePart(const AnalysisTask &task, const LintOptions &options) {
+  const Unit &unit = *task.part.unit;
+  PartResult result;
+  // The worker ends before it would pay to free this.
+  Trace &trace = *new Trace;
+  trace.architecture = *task.part.architecture;
+  trace.isArchitectureStated = unit.isArchitectureStated;
+  trace.assumed = options.assumed;
+  trace.projectFunctions = unit.configuration->functions;
+  trace.hasPerThreadDefaultStream = unit.flags.hasPerThreadDefaultStream();
+  std::vector<const Check *> checks;
+  for (const Check &check : allChecks())
+    if (unit.checks.contains(check.name) && !options.dumpsTrace)
+      checks.push_back(&check);
+  std::vector<const ir::Function *> covered;
+  for (const uint32_t offset : task.covered)
+    covered.push_back(reinterpret_cast<const ir::Function *>(startOf(task.module) + offset));
+  {
+    const Stopwatch stopwatch(result.file(), "evaluation");
+    Evaluation evaluation = evaluate(task.module, task.links, covered, trace);
+    result.dependencies = dependenciesOf(evaluation, task);
+    result.report.findings = runChecks(trace, checks, result.file(), options.keepsVerdicts);
+    evaluation.used.insert(&task.module);
+    for (Finding &finding : result.report.findings)
+      finding.identity.function = functionAt(finding.location, evaluation.used.getArrayRef());
+  }
+  if (options.isForEditor)
+    result.file().launchShapes = describeLaunches(trace);
+  if (options.dumpsTrace && unit.isAsked)
+    result.printed = dump(trace);
+  if (options.askedLine != 0)
+    answerWhy(trace, options, result);
+  return result;
+}
+
+std::string parsePart(const ParseTask &task, const LintOptions &options, const Store *store) {
+  const Unit &unit = *task.part.unit;
+  const std::vector<ProjectFunction> &described = unit.configuration->functions;
+  const bool isCached = store != nullptr && !task.key.empty();
+  ParseInputs inputs{Inputs(isCached)};
+  inputs.files.note(unit.path);
+  if (llvm::Error error = readSource(unit.path).takeError())
+    abandonTask(toString(std::move(error)));
+  PartResult result;
+  PartResult analysis;
+  FileSummary &file = result.file();
+  file.remarks = unit.remarks;
+  file.flags = unit.flags.arguments;
+  file.arch = task.part.architecture->name();
+  for (const std::string &problem : unit.flags.problems)
+    file.markPartial("in its compile command, " + problem);
+  ir::Image image;
+  parse({unit, *task.part.architecture, file, inputs.files, inputs.lookups, store,
+         options.isForEditor && unit.isAsked},
+        [&](const ParsedFile &parsed) {
+          const Stopwatch lowering(file, "lowering");
+          const ir::Module &module = lower(parsed, unit.path, described, image);
+          if (!task.isAlone)
+            return;
+          analysis = analysePart({task.part, module, Links()}, options);
+          const Stopwatch fixes(file, "fixes");
+          makeFixes(parsed, std::exchange(analysis.file().checkedCalls, {}), described,
+                    analysis.report.findings);
+        });
+  noteSources(unit, inputs.files, file);
+  result.add(analysis);
+  const StringRef module = task.isAlone ? "" : image.bytes();
+  if (isCached && !file.hashes.empty() && file.status != FileStatus::Failed)
+    storeParse(*store, task.key, inputs, result.serializeWithProfile(false), module);
+  return (llvm::Twine(module.size()) + ":" + module + result.serializeWithProfile(options.profiles))
+      .str();
+}
+
+StoredParse readParse(const WorkerResult &worker) {
+  auto [length, rest] = StringRef(worker.output).split(':');
+  size_t size = 0;
+  if (!worker.failure.empty() || length.getAsInteger(10, size))
+    return {PartResult::from(worker)};
+  StoredParse parsed{PartResult::from(rest.substr(size))};
+  if (size == 0)
+    return parsed;
+  // Shared pages count towards a later worker's memory only if it reads them.
+  void *pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED)
+    throw std::bad_alloc();
+  parsed.memory.reset(pages, [size](void *held) { munmap(held, size); });
+  parsed.module = {static_cast<const char *>(std::memcpy(pages, rest.data(), size)), size};
+  return parsed;
+}
+
+PartResult repairPart(const Part &part, std::vector<Report> requests, const Store *store) {
+  PartResult result;
+  Inputs inputs(false);
+  std::vector<std::pair<std::string, std::string>> lookups;
+  parse({*part.unit, *part.architecture, result.file(), inputs, lookups, store},
+        [&](const ParsedFile &parsed) {
+          const Stopwatch fixes(result.file(), "fixes");
+          for (Report &request : requests) {
+            makeFixes(parsed, request.files.front().checkedCalls,
+                      part.unit->configuration->functions, request.findings);
+            llvm::append_range(result.report.findings, request.findings);
+          }
+        });
+  return result;
+}
+
+} // namespace warplint

@@ -1,0 +1,37 @@
+// What the workers of a run do: parse a part, analyse its module, make its fixes.
+#pragma once
+
+#include "engine/link/Links.h"
+#include "run/PartCache.h"
+
+namespace warplint {
+
+struct ParseTask {
+  Part part;
+  /// It links to nothing, so it is analysed and repaired while its tree is alive.
+  bool isAlone = false;
+  /// Empty if the result is not to be cached.
+  std::string key;
+};
+
+/// Gives what readParse() takes. `store` may be null.
+std::string parsePart(const ParseTask &task, const LintOptions &options, const Store *store);
+StoredParse readParse(const WorkerResult &worker);
+
+struct AnalysisTask {
+  Part part;
+  const ir::Module &module;
+  const Links &links;
+  /// Its functions that other parts' walks have covered.
+  llvm::ArrayRef<uint32_t> covered;
+  /// The name and version of another module.
+  llvm::function_ref<Dependency(const ir::Module &)> identify;
+};
+
+PartResult analysePart(const AnalysisTask &task, const LintOptions &options);
+
+/// Each report holds the findings of one analysis whose remedies lie in the part, and a file with
+/// that analysis's checked calls. Gives all their findings in order, with fixes.
+PartResult repairPart(const Part &part, std::vector<Report> requests, const Store *store);
+
+} // namespace warplint
