@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 
 namespace warplint {
 namespace {
@@ -19,6 +20,9 @@ constexpr std::array multiprocessors = std::to_array<Multiprocessor>({
     {100, 2048, 227}, {101, 1536, 227}, {103, 2048, 227}, {110, 1536, 227}, {120, 1536, 99},
     {121, 1536, 99},
 });
+
+/// Tegra's GPUs share no machine code with the others.
+constexpr std::array tegras{53, 62, 72, 87, 88, 101, 110};
 
 struct Property {
   int64_t attribute;
@@ -48,6 +52,19 @@ const Multiprocessor *multiprocessorOf(int architecture) {
   return found == multiprocessors.end() ? nullptr : found;
 }
 
+bool isTegra(int gpu) { return std::ranges::find(tegras, gpu) != tegras.end(); }
+
+/// The least and the most of a quantity over the GPUs.
+std::pair<int64_t, int64_t> rangeOver(const Architecture &architecture,
+                                      int64_t Multiprocessor::*quantity) {
+  std::pair<int64_t, int64_t> range{INT64_MAX, 0};
+  for (const int gpu :
+       architecture.gpus.empty() ? std::vector{architecture.number} : architecture.gpus)
+    if (const Multiprocessor *one = multiprocessorOf(gpu))
+      range = {std::min(range.first, one->*quantity), std::max(range.second, one->*quantity)};
+  return range;
+}
+
 } // namespace
 
 std::optional<Architecture> Architecture::parse(std::string_view name) {
@@ -65,15 +82,54 @@ std::optional<Architecture> Architecture::parse(std::string_view name) {
   return result;
 }
 
+std::string Architecture::fingerprint() const {
+  std::string text = name() + (hasSpecificCode ? "!" : "");
+  for (const std::vector<int> *list : {&gpus, &compiledFor}) {
+    text += ';';
+    for (const int one : *list)
+      text += std::to_string(one) + ',';
+  }
+  return text;
+}
+
+std::vector<int> Architecture::allGpus() {
+  std::vector<int> all(multiprocessors.size());
+  std::ranges::transform(multiprocessors, all.begin(), &Multiprocessor::architecture);
+  return all;
+}
+
+std::vector<int> Architecture::gpusThatRun(Code code) const {
+  const auto runs = [&](int gpu) {
+    if (gpu <= number || suffix == "a")
+      return gpu == number;
+    if (code == Code::Ptx && suffix.empty())
+      return true;
+    return gpu / 10 == number / 10 && !isTegra(gpu) && !isTegra(number);
+  };
+  std::vector<int> found = allGpus();
+  std::erase_if(found, std::not_fn(runs));
+  return found;
+}
+
 std::optional<int64_t> Architecture::property(std::string_view field) const {
   const auto *found = std::ranges::find(properties, field, &Property::field);
-  const Multiprocessor *multiprocessor = multiprocessorOf(number);
-  if (found == properties.end() || multiprocessor == nullptr)
+  if (found == properties.end())
     return std::nullopt;
   if (found->value != byArchitecture)
     return found->value;
-  return field == "sharedMemPerBlockOptin" ? multiprocessor->optInSharedKiB * 1024
-                                           : multiprocessor->threads;
+  const bool isShared = field == "sharedMemPerBlockOptin";
+  const auto [least, most] =
+      rangeOver(*this, isShared ? &Multiprocessor::optInSharedKiB : &Multiprocessor::threads);
+  return least == most ? std::optional(isShared ? most * 1024 : most) : std::nullopt;
+}
+
+int64_t Architecture::optInSharedLimit() const {
+  return rangeOver(*this, &Multiprocessor::optInSharedKiB).second * 1024;
+}
+
+int64_t Architecture::staticSharedLimit() const {
+  return suffix == "a" || hasSpecificCode ? Architecture{number}.optInSharedLimit()
+                                          : defaultSharedLimit;
 }
 
 std::string_view propertyOfAttribute(int64_t attribute) {

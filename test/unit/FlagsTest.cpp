@@ -50,6 +50,42 @@ TEST(Flags, CollectsArchitectures) {
   EXPECT_EQ(architecturesOf("nvcc -arch=native"), Words{});
 }
 
+TEST(Flags, ParsesForTheVirtualArchitecture) {
+  EXPECT_EQ(architecturesOf("nvcc -arch=compute_75 -code=sm_86,sm_89"), Words{"sm_75"});
+  EXPECT_EQ(architecturesOf(R"(nvcc -gencode 'arch=compute_80,code="sm_80,sm_86"')"),
+            Words{"sm_80"});
+  EXPECT_EQ(architecturesOf("nvcc -arch=sm_90 -arch=sm_80"), Words{"sm_80"});
+  EXPECT_EQ(architecturesOf("nvcc -arch=sm_90 -gencode arch=compute_80,code=sm_80"),
+            (Words{"sm_80", "sm_90"}));
+}
+
+TEST(Flags, KnowsWhichGpusRunTheCode) {
+  const auto gpusOf = [](const std::string &flags) {
+    return translate("nvcc " + flags).architectures.front().gpus;
+  };
+  using Gpus = std::vector<int>;
+  EXPECT_EQ(gpusOf("-arch=compute_75 -code=sm_86"), (Gpus{86, 89}));
+  EXPECT_EQ(gpusOf("-arch=compute_87 -code=sm_87"), Gpus{87});
+  EXPECT_EQ(gpusOf("-arch=sm_110"), (Gpus{110, 120, 121}));
+  EXPECT_EQ(gpusOf("-arch=compute_90a"), Gpus{90});
+  EXPECT_EQ(gpusOf("-gencode arch=compute_100f,code=compute_100f"), (Gpus{100, 103}));
+}
+
+TEST(Flags, FollowsNvccsOrder) {
+  EXPECT_EQ(translate("nvcc -Wp,-DC,-UD -DA -Ia -Xcompiler -DB,-Ib -UA").arguments,
+            (Words{"-DB", "-I/p/b", "-DA", "-I/p/a", "-UA", "-DC", "-UD"}));
+  EXPECT_EQ(translate("nvcc -Xcompiler -std=c++20 -std=c++14").arguments, Words{"-std=gnu++20"});
+  EXPECT_EQ(translate("g++ -Xpreprocessor -DA -Wp,-MD,a.d -DB").arguments, (Words{"-DB", "-DA"}));
+}
+
+TEST(Flags, AcceptsStandardsOfC) {
+  const CompileFlags flags = translate("gcc -std=c99 -std=gnu11 -std=iso9899:2017 a.c");
+  EXPECT_EQ(flags.arguments, (Words{"-std=gnu99", "-std=gnu11", "-std=gnu17"}));
+  EXPECT_EQ(flags.problems, Words{});
+  EXPECT_TRUE(std::ranges::all_of(flags.arguments, isStandardOfC));
+  EXPECT_FALSE(isStandardOfC("-std=gnu++11"));
+}
+
 TEST(Flags, SeesThePerThreadDefaultStream) {
   EXPECT_TRUE(translate("nvcc --default-stream per-thread").hasPerThreadDefaultStream());
   EXPECT_TRUE(translate("g++ -DCUDA_API_PER_THREAD_DEFAULT_STREAM=1").hasPerThreadDefaultStream());
@@ -102,7 +138,7 @@ TEST(FlagProperties, OnlyListedFlagsGetThrough) {
                      "\\",         " ",        " ",        " ",       "'",     "-std",
                      "c++17",      "-include", "-gencode", "@",       "-optf", "x",
                      "--config",   "-Wp,-MD"};
-  const Words allowed{"-I", "-D", "-U", "-std=gnu++", "--include="};
+  const Words allowed{"-I", "-D", "-U", "-std=gnu", "--include="};
   for (unsigned seed = 0; seed < 5000; ++seed) {
     Random random(seed);
     std::string command = "nvcc ";

@@ -1,9 +1,12 @@
 #include "project/Flags.h"
 
+#include "project/CodeRequests.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/StringSaver.h>
 
 #include <algorithm>
@@ -16,17 +19,21 @@ using llvm::StringRef;
 
 constexpr unsigned deepestOptionsFile = 8;
 constexpr unsigned mostOptionsFiles = 64;
-constexpr int oldestArchitecture = 50;
 constexpr std::string_view perThreadMacro = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM";
+constexpr std::string_view relocatableMacro = "-D__CUDACC_RDC__";
 
 enum class Meaning : uint8_t {
   Paths,
   Header,
   Macros,
   Standard,
-  Architectures,
+  Architecture,
+  Code,
   GenerateCode,
+  OffloadArchitectures,
+  Relocatable,
   HostOptions,
+  PreprocessorOption,
   OptionsFiles,
   DefaultStream,
   Language,
@@ -49,9 +56,11 @@ const std::vector<Option> &optionsWithValues() {
       {{"-D", "--define-macro"}, Meaning::Macros, "-D"},
       {{"-U", "--undefine-macro"}, Meaning::Macros, "-U"},
       {{"-std", "--std"}, Meaning::Standard, "-std="},
-      {{"-arch", "--gpu-architecture", "-code", "--gpu-code", "--cuda-gpu-arch", "--offload-arch"},
-       Meaning::Architectures,
-       ""},
+      {{"-arch", "--gpu-architecture"}, Meaning::Architecture, ""},
+      {{"-code", "--gpu-code"}, Meaning::Code, ""},
+      {{"--cuda-gpu-arch", "--offload-arch"}, Meaning::OffloadArchitectures, ""},
+      {{"-rdc", "--relocatable-device-code"}, Meaning::Relocatable, ""},
+      {{"-Xpreprocessor"}, Meaning::PreprocessorOption, ""},
       {{"-gencode", "--generate-code"}, Meaning::GenerateCode, ""},
       {{"-Xcompiler", "--compiler-options"}, Meaning::HostOptions, ""},
       {{"-optf", "--options-file"}, Meaning::OptionsFiles, ""},
@@ -97,6 +106,10 @@ StringRef macroFor(StringRef flag) {
     return "-D__CUDACC_RELAXED_CONSTEXPR__";
   if (flag == "-G" || flag == "--device-debug")
     return "-D__CUDACC_DEBUG__";
+  if (llvm::is_contained({"-dc", "--device-c", "-dlto", "--dlink-time-opt", "-lto", "--lto"}, flag))
+    return relocatableMacro;
+  if (flag == "-ewp" || flag == "--extensible-whole-program")
+    return "-D__CUDACC_EWP__";
   return flag == "-fopenmp" ? "-D_OPENMP=201511" : "";
 }
 
@@ -126,8 +139,25 @@ class Translator {
 public:
   explicit Translator(const fs::path &folder) : folder(folder) {}
 
-  CompileFlags flags;
+  /// nvcc hands its preprocessor the host compiler's options and then its own, so its own macros
+  /// win and its own folders come second. What goes straight to the preprocessor comes last.
+  CompileFlags translateCommand(std::span<const std::string> words, bool usesLists) && {
+    translate(words, usesLists, 0);
+    std::vector<std::string> own = std::exchange(flags.arguments, {});
+    if (isRelocatable && !llvm::is_contained(own, relocatableMacro))
+      own.emplace_back(relocatableMacro);
+    translate(std::exchange(hostWords, {}), false, 0);
+    // Only nvcc's `-std` comes before the host compiler's options.
+    const auto isStandard = [](StringRef flag) { return flag.starts_with("-std="); };
+    if (llvm::any_of(flags.arguments, isStandard))
+      std::erase_if(own, isStandard);
+    llvm::append_range(flags.arguments, own);
+    translate(std::exchange(preprocessorWords, {}), false, 0);
+    requests.addTo(flags);
+    return std::move(flags);
+  }
 
+private:
   void translate(std::span<const std::string> words, bool usesLists, unsigned depth) {
     for (size_t index = 0; index < words.size(); ++index) {
       const StringRef word = words[index];
@@ -144,12 +174,13 @@ public:
         apply(*option, value, usesLists, depth);
       else if (word.starts_with("@"))
         readOptionsFile(word.drop_front(), usesLists, depth);
+      else if (word.starts_with("-Wp,"))
+        llvm::append_range(preprocessorWords, splitList(word.split(',').second));
       else if (changesTheLanguage(word) || !macroFor(word).empty())
         flags.arguments.emplace_back(changesTheLanguage(word) ? word : macroFor(word));
     }
   }
 
-private:
   /// Leaves `value` null if the next word holds it.
   static const Option *match(StringRef word, StringRef &value) {
     const Option *joined = nullptr;
@@ -192,21 +223,57 @@ private:
   void setStandard(StringRef name) {
     StringRef year = name;
     const bool isCxx = year.consume_front("c++") || year.consume_front("gnu++");
-    if (year == "98" || year == "03" || year == "0x")
+    const bool isC =
+        !isCxx && (year.consume_front("c") || year.consume_front("gnu") ||
+                   year.consume_front("iso9899:19") || year.consume_front("iso9899:20"));
+    if (isCxx && (year == "98" || year == "03" || year == "0x"))
       year = "11";
+    if (year == "9409")
+      year = "89";
     if (isCxx && llvm::is_contained(
                      {"11", "14", "17", "20", "23", "26", "1y", "1z", "2a", "2b", "2c"}, year))
       flags.arguments.push_back(("-std=gnu++" + year).str());
+    else if (isC && llvm::is_contained(
+                        {"89", "90", "99", "9x", "11", "1x", "17", "18", "23", "2x", "2y"}, year))
+      flags.arguments.push_back(("-std=gnu" + year).str());
     else
       flags.problems.push_back(("unknown C++ standard '" + name + "'").str());
   }
 
-  void addCodeTargets(StringRef specification) {
-    llvm::SmallVector<StringRef> parts;
-    llvm::SplitString(specification, parts, ",=[]\"\\ ");
-    for (const StringRef part : parts)
-      if (part != "arch" && part != "code")
-        flags.addArchitecture(part);
+  /// Whether the option is one whose value is no list of items.
+  bool applySetting(Meaning meaning, StringRef value) {
+    switch (meaning) {
+    case Meaning::Standard:
+      setStandard(value);
+      return true;
+    case Meaning::Architecture:
+      requests.setArchitecture(value);
+      return true;
+    case Meaning::Code:
+      requests.addCode(value);
+      return true;
+    case Meaning::GenerateCode:
+      requests.addGenerateCode(value);
+      return true;
+    case Meaning::OffloadArchitectures:
+      requests.addOffloadArchitectures(value);
+      return true;
+    case Meaning::Relocatable:
+      isRelocatable = value == "true";
+      return true;
+    case Meaning::PreprocessorOption:
+      preprocessorWords.push_back(value.str());
+      return true;
+    case Meaning::Language:
+      flags.forcesCuda = value == "cu" || value == "cuda";
+      return true;
+    case Meaning::DefaultStream:
+      if (value == "per-thread")
+        flags.arguments.emplace_back(perThreadMacro);
+      return true;
+    default:
+      return meaning == Meaning::Ignored;
+    }
   }
 
   void applyToItem(const Option &option, StringRef item, unsigned depth) {
@@ -233,45 +300,52 @@ private:
   }
 
   void apply(const Option &option, StringRef value, bool usesLists, unsigned depth) {
-    if (option.meaning == Meaning::Standard)
-      return setStandard(value);
-    if (option.meaning == Meaning::Architectures || option.meaning == Meaning::GenerateCode)
-      return addCodeTargets(value);
-    if (option.meaning == Meaning::Language) {
-      flags.forcesCuda = value == "cu" || value == "cuda";
-      return;
-    }
-    if (option.meaning == Meaning::DefaultStream && value == "per-thread")
-      flags.arguments.emplace_back(perThreadMacro);
-    if (option.meaning == Meaning::DefaultStream || option.meaning == Meaning::Ignored ||
-        value.empty())
+    if (applySetting(option.meaning, value) || value.empty())
       return;
     const bool hasParameters = option.meaning == Meaning::Macros && value.contains('(');
     for (const std::string &item :
          usesLists && !hasParameters ? splitList(value) : std::vector{value.str()})
       applyToItem(option, item, depth);
-    if (!hostWords.empty() && depth < deepestOptionsFile)
-      translate(std::exchange(hostWords, {}), false, depth + 1);
   }
 
   const fs::path &folder;
+  CompileFlags flags;
+  CodeRequests requests;
   std::vector<std::string> hostWords;
+  std::vector<std::string> preprocessorWords;
+  bool isRelocatable = false;
   unsigned optionsFiles = 0;
 };
 
-/// Only nvcc reads `-Ia,b` as two folders.
-bool namesOtherCompiler(std::span<const std::string> words) {
+enum class Compiler : uint8_t { Unnamed, Nvcc, Other };
+
+Compiler compilerOf(std::span<const std::string> words) {
   for (const StringRef word : words) {
     if (word.starts_with("-"))
       break;
     const std::string program = fs::path(word.str()).filename().string();
     if (StringRef(program).contains("nvcc"))
-      return false;
+      return Compiler::Nvcc;
     if (StringRef(program).contains("clang") || StringRef(program).contains("++") ||
-        StringRef(program).contains("gcc"))
-      return true;
+        StringRef(program).contains("gcc") || program == "cc")
+      return Compiler::Other;
   }
-  return false;
+  return Compiler::Unnamed;
+}
+
+/// nvcc splits a variable at the blanks outside double quotes, and keeps the quotes.
+std::vector<std::string> wordsOfVariable(StringRef name) {
+  std::vector<std::string> words(1);
+  bool isQuoted = false;
+  for (const char one : llvm::sys::Process::GetEnv(name).value_or("")) {
+    isQuoted = isQuoted != (one == '"');
+    if (llvm::isSpace(one) && !isQuoted)
+      words.emplace_back();
+    else
+      words.back() += one;
+  }
+  std::erase(words, "");
+  return words;
 }
 
 } // namespace
@@ -280,19 +354,19 @@ bool CompileFlags::hasPerThreadDefaultStream() const {
   return llvm::any_of(arguments, [](StringRef flag) { return flag.starts_with(perThreadMacro); });
 }
 
-void CompileFlags::addArchitecture(std::string_view name) {
+Architecture *CompileFlags::addArchitecture(std::string_view name) {
   if (name == "native" || name == "all" || name == "all-major")
-    return;
-  std::optional<Architecture> architecture = Architecture::parse(name);
-  int number = 0;
-  // Older GPUs than Clang can parse for differ in nothing that a check looks at.
-  if (!architecture && !StringRef(name).split('_').second.getAsInteger(10, number) &&
-      number >= 10 && number < oldestArchitecture)
-    architecture = Architecture{oldestArchitecture, ""};
-  if (!architecture)
+    return nullptr;
+  const std::optional<Architecture> architecture = readArchitecture(name);
+  if (!architecture) {
     problems.push_back("unknown GPU architecture '" + std::string(name) + "'");
-  else if (!llvm::is_contained(architectures, *architecture))
-    architectures.insert(std::ranges::upper_bound(architectures, *architecture), *architecture);
+    return nullptr;
+  }
+  const auto known = std::ranges::find(architectures, architecture->name(), &Architecture::name);
+  return &*(known != architectures.end()
+                ? known
+                : architectures.insert(std::ranges::upper_bound(architectures, *architecture),
+                                       *architecture));
 }
 
 void CompileFlags::append(const CompileFlags &later) {
@@ -304,9 +378,26 @@ void CompileFlags::append(const CompileFlags &later) {
 }
 
 CompileFlags translateFlags(std::span<const std::string> words, const fs::path &folder) {
-  Translator translator(folder);
-  translator.translate(words, !namesOtherCompiler(words), 0);
-  return std::move(translator.flags);
+  const Compiler compiler = compilerOf(words);
+  // Only nvcc reads `-Ia,b` as two folders.
+  if (compiler != Compiler::Nvcc)
+    return Translator(folder).translateCommand(words, compiler == Compiler::Unnamed);
+  std::vector<std::string> all = wordsOfVariable("NVCC_PREPEND_FLAGS");
+  llvm::append_range(all, words);
+  llvm::append_range(all, wordsOfVariable("NVCC_APPEND_FLAGS"));
+  return Translator(folder).translateCommand(all, true);
+}
+
+CompileFlags withNvccEnvironment(const CompileFlags &flags) {
+  const fs::path here;
+  CompileFlags all = Translator(here).translateCommand(wordsOfVariable("NVCC_PREPEND_FLAGS"), true);
+  all.append(flags);
+  all.append(Translator(here).translateCommand(wordsOfVariable("NVCC_APPEND_FLAGS"), true));
+  return all;
+}
+
+bool isStandardOfC(std::string_view argument) {
+  return argument.starts_with("-std=") && !argument.starts_with("-std=gnu++");
 }
 
 std::vector<std::string> splitCommand(std::string_view command) {

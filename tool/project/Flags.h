@@ -13,7 +13,7 @@ namespace warplint {
 struct CompileFlags {
   /// For Clang, each flag joined to its value.
   std::vector<std::string> arguments;
-  /// Without repeats, oldest first.
+  /// What device code is compiled for, each with the GPUs that run it. Oldest first.
   std::vector<Architecture> architectures;
   /// What could not be understood, each as a sentence that names it.
   std::vector<std::string> problems;
@@ -22,15 +22,23 @@ struct CompileFlags {
   bool forcesCuda = false;
 
   bool hasPerThreadDefaultStream() const;
-  void addArchitecture(std::string_view name);
+  /// Gives its entry, or null if the name stands for no single architecture.
+  Architecture *addArchitecture(std::string_view name);
   /// Adds flags that win over these.
   void append(const CompileFlags &later);
 };
 
 /// Relative paths are taken from `folder`. Words that are no flags, such as the compiler, its
-/// launcher and the input, are passed over.
+/// launcher and the input, are passed over. A command that runs nvcc gets the flags of
+/// NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS too.
 CompileFlags translateFlags(std::span<const std::string> words,
                             const std::filesystem::path &folder);
+
+/// Puts the flags of those two variables around flags that come from no command.
+CompileFlags withNvccEnvironment(const CompileFlags &flags);
+
+/// Whether one of `CompileFlags::arguments` names a standard of C, which C++ would reject.
+bool isStandardOfC(std::string_view argument);
 
 /// Splits a command as a POSIX shell does.
 std::vector<std::string> splitCommand(std::string_view command);

@@ -8,9 +8,6 @@
 namespace warplint {
 namespace {
 
-/// The most that any architecture lets a block have.
-constexpr int64_t largestOptIn = int64_t{227} * 1024;
-
 /// The part of a fault in which the code fixes the values, whatever opaque ones are.
 Term whereFixed(Term fault, llvm::ArrayRef<Term> values) {
   if (fault.isFalse())
@@ -119,7 +116,7 @@ Verdict<SharedExcess> SharedLimits::decide(const Walk &kernel) {
     return Reason{Reason::Opaque, "the template's arguments are out of sight"};
   SharedExcess excess;
   excess.bytes = excess.staticBytes = staticBytesOf(kernel);
-  excess.limit = defaultSharedLimit;
+  excess.limit = trace.architecture.staticSharedLimit();
   if (excess.bytes <= excess.limit)
     return Doubts(kernel);
   return Violated<SharedExcess>{excess, {}};
@@ -148,12 +145,11 @@ Verdict<SharedExcess> SharedLimits::decide(const Walk &walk, const Launch &launc
     allowed = std::max(allowed, optIn->bytes->range.high + excess.staticBytes);
     surelyAllowed = std::min(surelyAllowed, optIn->bytes->range.low + excess.staticBytes);
   }
-  excess.limit = defaultSharedLimit;
+  const int64_t largest = trace.architecture.optInSharedLimit();
+  // Where the static arrays alone may pass the default, nothing says that an opt-in is needed.
+  excess.limit = excess.staticBytes > defaultSharedLimit ? trace.architecture.staticSharedLimit()
+                                                         : defaultSharedLimit;
   if (excess.hasOptIn) {
-    const int64_t largest =
-        trace.isArchitectureStated
-            ? trace.architecture.property("sharedMemPerBlockOptin").value_or(largestOptIn)
-            : largestOptIn;
     excess.shortOptIn = allowed < largest ? firstOptIn : nullptr;
     excess.limit = static_cast<int64_t>(std::min<Wide>(largest, allowed));
   }
@@ -172,7 +168,7 @@ Verdict<SharedExcess> SharedLimits::decide(const Walk &walk, const Launch &launc
     return doubts.isEmpty() ? doubts.add(gapOf(*kernel)) : doubts;
   }
   excess.bytes = (*values)[dynamic] + excess.staticBytes;
-  excess.lacksOptIn = !excess.hasOptIn && excess.bytes <= largestOptIn;
+  excess.lacksOptIn = !excess.hasOptIn && excess.bytes <= largest;
   excess.values = std::move(*values);
   const bool mayOptInElsewhere = excess.lacksOptIn && walk.kind != Walk::Main;
   return Violated<SharedExcess>{std::move(excess),
