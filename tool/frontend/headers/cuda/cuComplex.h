@@ -1,5 +1,7 @@
 #pragma once
 
+#include "vector_types.h"
+
 typedef float2 cuFloatComplex, cuComplex;
 typedef double2 cuDoubleComplex;
 

@@ -7,14 +7,17 @@
 #define CUBLAS_VERSION 130100
 
 #include "cuComplex.h"
+#include "cuda_runtime.h"
+#ifdef __cplusplus
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
+#endif
 
 #include <stdint.h>
 
 typedef struct cublasContext *cublasHandle_t;
 typedef cudaDataType cublasDataType_t;
-enum cublasStatus_t {
+typedef enum cublasStatus_t {
   CUBLAS_STATUS_SUCCESS,
   CUBLAS_STATUS_NOT_INITIALIZED,
   CUBLAS_STATUS_ALLOC_FAILED = 3,
@@ -25,26 +28,33 @@ enum cublasStatus_t {
   CUBLAS_STATUS_INTERNAL_ERROR,
   CUBLAS_STATUS_NOT_SUPPORTED,
   CUBLAS_STATUS_LICENSE_ERROR
-};
-enum cublasOperation_t { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C };
-enum cublasFillMode_t { CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER, CUBLAS_FILL_MODE_FULL };
-enum cublasDiagType_t { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT };
-enum cublasSideMode_t { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT };
-enum cublasPointerMode_t { CUBLAS_POINTER_MODE_HOST, CUBLAS_POINTER_MODE_DEVICE };
-enum cublasGemmAlgo_t {
+} cublasStatus_t;
+typedef enum cublasOperation_t { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C } cublasOperation_t;
+typedef enum cublasFillMode_t {
+  CUBLAS_FILL_MODE_LOWER,
+  CUBLAS_FILL_MODE_UPPER,
+  CUBLAS_FILL_MODE_FULL
+} cublasFillMode_t;
+typedef enum cublasDiagType_t { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT } cublasDiagType_t;
+typedef enum cublasSideMode_t { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT } cublasSideMode_t;
+typedef enum cublasPointerMode_t {
+  CUBLAS_POINTER_MODE_HOST,
+  CUBLAS_POINTER_MODE_DEVICE
+} cublasPointerMode_t;
+typedef enum cublasGemmAlgo_t {
   CUBLAS_GEMM_DFALT = -1,
   CUBLAS_GEMM_DEFAULT = -1,
   CUBLAS_GEMM_DFALT_TENSOR_OP = 99,
   CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99
-};
-enum cublasMath_t {
+} cublasGemmAlgo_t;
+typedef enum cublasMath_t {
   CUBLAS_DEFAULT_MATH,
   CUBLAS_TENSOR_OP_MATH,
   CUBLAS_PEDANTIC_MATH,
   CUBLAS_TF32_TENSOR_OP_MATH,
   CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
-};
-enum cublasComputeType_t {
+} cublasMath_t;
+typedef enum cublasComputeType_t {
   CUBLAS_COMPUTE_16F = 64,
   CUBLAS_COMPUTE_16F_PEDANTIC,
   CUBLAS_COMPUTE_32F = 68,
@@ -56,7 +66,7 @@ enum cublasComputeType_t {
   CUBLAS_COMPUTE_32F_FAST_16F,
   CUBLAS_COMPUTE_32F_FAST_16BF,
   CUBLAS_COMPUTE_32F_FAST_TF32 = 77
-};
+} cublasComputeType_t;
 
 const char *cublasGetStatusName(cublasStatus_t), *cublasGetStatusString(cublasStatus_t);
 cublasStatus_t cublasCreate(cublasHandle_t *), cublasDestroy(cublasHandle_t),
@@ -119,7 +129,6 @@ WARPLINT_REAL_ROUTINES(S, s, float)
 WARPLINT_REAL_ROUTINES(D, d, double)
 WARPLINT_ROUTINES(C, c, cuComplex)
 WARPLINT_ROUTINES(Z, z, cuDoubleComplex)
-WARPLINT_PRODUCTS(H, __half)
 
 #define WARPLINT_MIXED_PRODUCTS(Compute)                                                           \
   WARPLINT_CALL(GemmEx, WARPLINT_SHAPE, const void *, const void *, cudaDataType, int,             \
@@ -132,7 +141,10 @@ WARPLINT_PRODUCTS(H, __half)
                 int, long long, const void *, cudaDataType, int, long long, const void *, void *,  \
                 cudaDataType, int, long long, int, Compute, cublasGemmAlgo_t)
 WARPLINT_MIXED_PRODUCTS(cublasComputeType_t)
+#ifdef __cplusplus
 WARPLINT_MIXED_PRODUCTS(cudaDataType)
+WARPLINT_PRODUCTS(H, __half)
+#endif
 #undef WARPLINT_MIXED_PRODUCTS
 #undef WARPLINT_REAL_ROUTINES
 #undef WARPLINT_ROUTINES

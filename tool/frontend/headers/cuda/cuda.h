@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-enum cudaError_enum {
+typedef enum cudaError_enum {
   CUDA_SUCCESS,
   CUDA_ERROR_INVALID_VALUE,
   CUDA_ERROR_OUT_OF_MEMORY,
@@ -33,13 +33,14 @@ enum cudaError_enum {
   CUDA_ERROR_NOT_PERMITTED = 800,
   CUDA_ERROR_NOT_SUPPORTED,
   CUDA_ERROR_UNKNOWN = 999
-};
+} cudaError_enum;
 typedef cudaError_enum CUresult;
 
 typedef int CUdevice;
+typedef uint32_t cuuint32_t;
 typedef uint64_t cuuint64_t;
 typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject, CUmemGenericAllocationHandle;
-typedef CUuuid_st CUuuid;
+typedef struct CUuuid_st CUuuid;
 typedef struct CUctxCreateParams_st CUctxCreateParams;
 typedef struct CUctx_st *CUcontext;
 typedef struct CUmod_st *CUmodule;
@@ -62,38 +63,42 @@ typedef struct CUmemPoolHandle_st *CUmemoryPool;
 #define CU_MEMHOSTREGISTER_PORTABLE 1
 #define CU_MEMHOSTREGISTER_DEVICEMAP 2
 
-enum CUctx_flags {
+typedef enum CUctx_flags {
   CU_CTX_SCHED_AUTO,
   CU_CTX_SCHED_SPIN,
   CU_CTX_SCHED_YIELD,
   CU_CTX_SCHED_BLOCKING_SYNC = 4,
   CU_CTX_MAP_HOST = 8
-};
-enum CUstream_flags { CU_STREAM_DEFAULT, CU_STREAM_NON_BLOCKING };
-enum CUevent_flags {
+} CUctx_flags;
+typedef enum CUstream_flags { CU_STREAM_DEFAULT, CU_STREAM_NON_BLOCKING } CUstream_flags;
+typedef enum CUevent_flags {
   CU_EVENT_DEFAULT,
   CU_EVENT_BLOCKING_SYNC,
   CU_EVENT_DISABLE_TIMING,
   CU_EVENT_INTERPROCESS = 4
-};
-enum CUmemAttach_flags { CU_MEM_ATTACH_GLOBAL = 1, CU_MEM_ATTACH_HOST, CU_MEM_ATTACH_SINGLE = 4 };
-enum CUstreamCaptureMode {
+} CUevent_flags;
+typedef enum CUmemAttach_flags {
+  CU_MEM_ATTACH_GLOBAL = 1,
+  CU_MEM_ATTACH_HOST,
+  CU_MEM_ATTACH_SINGLE = 4
+} CUmemAttach_flags;
+typedef enum CUstreamCaptureMode {
   CU_STREAM_CAPTURE_MODE_GLOBAL,
   CU_STREAM_CAPTURE_MODE_THREAD_LOCAL,
   CU_STREAM_CAPTURE_MODE_RELAXED
-};
-enum CUcomputemode {
+} CUstreamCaptureMode;
+typedef enum CUcomputemode {
   CU_COMPUTEMODE_DEFAULT,
   CU_COMPUTEMODE_PROHIBITED = 2,
   CU_COMPUTEMODE_EXCLUSIVE_PROCESS
-};
-enum CUmemorytype {
+} CUcomputemode;
+typedef enum CUmemorytype {
   CU_MEMORYTYPE_HOST = 1,
   CU_MEMORYTYPE_DEVICE,
   CU_MEMORYTYPE_ARRAY,
   CU_MEMORYTYPE_UNIFIED
-};
-enum CUpointer_attribute {
+} CUmemorytype;
+typedef enum CUpointer_attribute {
   CU_POINTER_ATTRIBUTE_CONTEXT = 1,
   CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
   CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
@@ -104,16 +109,16 @@ enum CUpointer_attribute {
   CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
   CU_POINTER_ATTRIBUTE_RANGE_START_ADDR = 11,
   CU_POINTER_ATTRIBUTE_RANGE_SIZE
-};
-enum CUfunction_attribute {
+} CUpointer_attribute;
+typedef enum CUfunction_attribute {
   CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
   CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
   CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES,
   CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
   CU_FUNC_ATTRIBUTE_NUM_REGS,
   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8
-};
-enum CUjit_option {
+} CUfunction_attribute;
+typedef enum CUjit_option {
   CU_JIT_MAX_REGISTERS,
   CU_JIT_THREADS_PER_BLOCK,
   CU_JIT_WALL_TIME,
@@ -122,8 +127,8 @@ enum CUjit_option {
   CU_JIT_ERROR_LOG_BUFFER,
   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
   CU_JIT_OPTIMIZATION_LEVEL
-};
-enum CUdevice_attribute {
+} CUjit_option;
+typedef enum CUdevice_attribute {
   CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1,
   CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
   CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y,
@@ -154,9 +159,9 @@ enum CUdevice_attribute {
   CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED = 102,
   CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED = 102,
   CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED = 107
-};
+} CUdevice_attribute;
 
-extern "C" {
+WARPLINT_C_BEGIN
 CUresult cuInit(unsigned), cuDriverGetVersion(int *), cuGetErrorName(CUresult, const char **),
     cuGetErrorString(CUresult, const char **);
 CUresult cuDeviceGet(CUdevice *, int), cuDeviceGetCount(int *),
@@ -168,7 +173,7 @@ CUresult cuDeviceGet(CUdevice *, int), cuDeviceGetCount(int *),
 CUresult cuCtxCreate(CUcontext *, CUctxCreateParams *, unsigned, CUdevice), cuCtxDestroy(CUcontext),
     cuCtxPushCurrent(CUcontext), cuCtxPopCurrent(CUcontext *), cuCtxSetCurrent(CUcontext),
     cuCtxGetCurrent(CUcontext *), cuCtxGetDevice(CUdevice *),
-    cuCtxEnablePeerAccess(CUcontext, unsigned), cuCtxSynchronize();
+    cuCtxEnablePeerAccess(CUcontext, unsigned), cuCtxSynchronize(void);
 CUresult cuModuleLoad(CUmodule *, const char *), cuModuleLoadData(CUmodule *, const void *),
     cuModuleLoadDataEx(CUmodule *, const void *, unsigned, CUjit_option *, void **),
     cuModuleLoadFatBinary(CUmodule *, const void *), cuModuleUnload(CUmodule),
@@ -210,39 +215,42 @@ WARPLINT_TRANSFER(cuMemsetD8, CUdeviceptr, unsigned char)
 WARPLINT_TRANSFER(cuMemsetD16, CUdeviceptr, unsigned short)
 WARPLINT_TRANSFER(cuMemsetD32, CUdeviceptr, unsigned)
 #undef WARPLINT_TRANSFER
-}
-CUresult cuCtxCreate(CUcontext *, unsigned, CUdevice);
+WARPLINT_C_END
+CUresult WARPLINT_OVERLOAD cuCtxCreate(CUcontext *, unsigned, CUdevice);
 
-enum CUmemAllocationType { CU_MEM_ALLOCATION_TYPE_INVALID, CU_MEM_ALLOCATION_TYPE_PINNED };
-enum CUmemAllocationHandleType {
+typedef enum CUmemAllocationType {
+  CU_MEM_ALLOCATION_TYPE_INVALID,
+  CU_MEM_ALLOCATION_TYPE_PINNED
+} CUmemAllocationType;
+typedef enum CUmemAllocationHandleType {
   CU_MEM_HANDLE_TYPE_NONE,
   CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
   CU_MEM_HANDLE_TYPE_WIN32,
   CU_MEM_HANDLE_TYPE_FABRIC = 8
-};
-enum CUmemLocationType {
+} CUmemAllocationHandleType;
+typedef enum CUmemLocationType {
   CU_MEM_LOCATION_TYPE_INVALID,
   CU_MEM_LOCATION_TYPE_DEVICE,
   CU_MEM_LOCATION_TYPE_HOST
-};
-enum CUmemAccess_flags {
+} CUmemLocationType;
+typedef enum CUmemAccess_flags {
   CU_MEM_ACCESS_FLAGS_PROT_NONE,
   CU_MEM_ACCESS_FLAGS_PROT_READ,
   CU_MEM_ACCESS_FLAGS_PROT_READWRITE = 3
-};
-enum CUmemAllocationGranularity_flags {
+} CUmemAccess_flags;
+typedef enum CUmemAllocationGranularity_flags {
   CU_MEM_ALLOC_GRANULARITY_MINIMUM,
   CU_MEM_ALLOC_GRANULARITY_RECOMMENDED
-};
-struct CUmemLocation {
+} CUmemAllocationGranularity_flags;
+typedef struct CUmemLocation {
   CUmemLocationType type;
   int id;
-};
-struct CUmemAccessDesc {
+} CUmemLocation;
+typedef struct CUmemAccessDesc {
   CUmemLocation location;
   CUmemAccess_flags flags;
-};
-struct CUmemAllocationProp {
+} CUmemAccessDesc;
+typedef struct CUmemAllocationProp {
   CUmemAllocationType type;
   CUmemAllocationHandleType requestedHandleTypes;
   CUmemLocation location;
@@ -252,7 +260,7 @@ struct CUmemAllocationProp {
     unsigned short usage;
     unsigned char reserved[4];
   } allocFlags;
-};
+} CUmemAllocationProp;
 CUresult cuMemAddressReserve(CUdeviceptr *, size_t, size_t, CUdeviceptr, unsigned long long),
     cuMemAddressFree(CUdeviceptr, size_t),
     cuMemCreate(CUmemGenericAllocationHandle *, size_t, const CUmemAllocationProp *,
@@ -268,7 +276,7 @@ CUresult cuMemAddressReserve(CUdeviceptr *, size_t, size_t, CUdeviceptr, unsigne
     cuMemImportFromShareableHandle(CUmemGenericAllocationHandle *, void *,
                                    CUmemAllocationHandleType);
 
-enum CUtensorMapDataType {
+typedef enum CUtensorMapDataType {
   CU_TENSOR_MAP_DATA_TYPE_UINT8,
   CU_TENSOR_MAP_DATA_TYPE_UINT16,
   CU_TENSOR_MAP_DATA_TYPE_UINT32,
@@ -279,31 +287,31 @@ enum CUtensorMapDataType {
   CU_TENSOR_MAP_DATA_TYPE_FLOAT32,
   CU_TENSOR_MAP_DATA_TYPE_FLOAT64,
   CU_TENSOR_MAP_DATA_TYPE_BFLOAT16
-};
-enum CUtensorMapInterleave {
+} CUtensorMapDataType;
+typedef enum CUtensorMapInterleave {
   CU_TENSOR_MAP_INTERLEAVE_NONE,
   CU_TENSOR_MAP_INTERLEAVE_16B,
   CU_TENSOR_MAP_INTERLEAVE_32B
-};
-enum CUtensorMapSwizzle {
+} CUtensorMapInterleave;
+typedef enum CUtensorMapSwizzle {
   CU_TENSOR_MAP_SWIZZLE_NONE,
   CU_TENSOR_MAP_SWIZZLE_32B,
   CU_TENSOR_MAP_SWIZZLE_64B,
   CU_TENSOR_MAP_SWIZZLE_128B
-};
-enum CUtensorMapL2promotion {
+} CUtensorMapSwizzle;
+typedef enum CUtensorMapL2promotion {
   CU_TENSOR_MAP_L2_PROMOTION_NONE,
   CU_TENSOR_MAP_L2_PROMOTION_L2_64B,
   CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
   CU_TENSOR_MAP_L2_PROMOTION_L2_256B
-};
-enum CUtensorMapFloatOOBfill {
+} CUtensorMapL2promotion;
+typedef enum CUtensorMapFloatOOBfill {
   CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE,
   CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA
-};
-struct alignas(128) CUtensorMap {
+} CUtensorMapFloatOOBfill;
+typedef struct __align__(128) CUtensorMap {
   cuuint64_t opaque[16];
-};
+} CUtensorMap;
 CUresult cuTensorMapEncodeTiled(CUtensorMap *, CUtensorMapDataType, cuuint32_t, void *,
                                 const cuuint64_t *, const cuuint64_t *, const cuuint32_t *,
                                 const cuuint32_t *, CUtensorMapInterleave, CUtensorMapSwizzle,

@@ -1,3 +1,7 @@
 #pragma once
 
-extern "C" cudaError_t cudaProfilerStart(), cudaProfilerStop();
+#include "driver_types.h"
+
+WARPLINT_C_BEGIN
+cudaError_t cudaProfilerStart(void), cudaProfilerStop(void);
+WARPLINT_C_END

@@ -5,15 +5,21 @@
 
 #include "host_defines.h"
 
+#ifdef __cplusplus
 // Before the C++ library, whose constexpr functions would otherwise take the device's overloads.
 #include <__clang_cuda_math_forward_declares.h>
 
 #include <climits>
 #include <cmath>
 #include <cstdlib>
+#else
+#include <limits.h>
+#endif
 #include <stdlib.h>
 #include <string.h>
 
 #include "cuda_runtime_api.h"
+#ifdef __cplusplus
 #include "device_functions.h"
+#endif
 #include "texture_functions.h"

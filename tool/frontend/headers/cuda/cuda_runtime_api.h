@@ -6,12 +6,12 @@
 #include "device_management.h"
 #include "graph_api.h"
 
-extern "C" {
-WARPLINT_BOTH cudaError_t cudaGetLastError(), cudaPeekAtLastError();
+WARPLINT_C_BEGIN
+WARPLINT_BOTH cudaError_t cudaGetLastError(void), cudaPeekAtLastError(void);
 WARPLINT_BOTH const char *cudaGetErrorName(cudaError_t), *cudaGetErrorString(cudaError_t);
 
 WARPLINT_BOTH cudaError_t cudaMalloc(void **, size_t), cudaFree(void *);
-cudaError_t cudaMallocManaged(void **, size_t, unsigned = cudaMemAttachGlobal),
+cudaError_t cudaMallocManaged(void **, size_t, unsigned WARPLINT_OR(cudaMemAttachGlobal)),
     cudaMallocPitch(void **, size_t *, size_t, size_t), cudaMalloc3D(cudaPitchedPtr *, cudaExtent),
     cudaMallocHost(void **, size_t), cudaHostAlloc(void **, size_t, unsigned), cudaFreeHost(void *),
     cudaMallocAsync(void **, size_t, cudaStream_t),
@@ -23,8 +23,10 @@ cudaError_t cudaHostRegister(void *, size_t, unsigned), cudaHostUnregister(void 
     cudaMemGetInfo(size_t *, size_t *),
     cudaPointerGetAttributes(cudaPointerAttributes *, const void *),
     cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, cudaMemLocation),
-    cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned, cudaStream_t = 0),
-    cudaStreamAttachMemAsync(cudaStream_t, void *, size_t = 0, unsigned = cudaMemAttachSingle);
+    cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned,
+                         cudaStream_t WARPLINT_OR(0)),
+    cudaStreamAttachMemAsync(cudaStream_t, void *, size_t WARPLINT_OR(0),
+                             unsigned WARPLINT_OR(cudaMemAttachSingle));
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *, int),
     cudaDeviceGetMemPool(cudaMemPool_t *, int), cudaDeviceSetMemPool(int, cudaMemPool_t),
     cudaMemPoolCreate(cudaMemPool_t *, const cudaMemPoolProps *), cudaMemPoolDestroy(cudaMemPool_t),
@@ -46,16 +48,16 @@ cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *, void *),
 
 #define WARPLINT_TRANSFER(name, ...)                                                               \
   cudaError_t name(__VA_ARGS__);                                                                   \
-  WARPLINT_BOTH cudaError_t name##Async(__VA_ARGS__, cudaStream_t = 0);
+  WARPLINT_BOTH cudaError_t name##Async(__VA_ARGS__, cudaStream_t WARPLINT_OR(0));
 WARPLINT_TRANSFER(cudaMemcpy, void *, const void *, size_t, cudaMemcpyKind)
 WARPLINT_TRANSFER(cudaMemcpy2D, void *, size_t, const void *, size_t, size_t, size_t,
                   cudaMemcpyKind)
 WARPLINT_TRANSFER(cudaMemcpy3D, const cudaMemcpy3DParms *)
 WARPLINT_TRANSFER(cudaMemcpyPeer, void *, int, const void *, int, size_t)
-WARPLINT_TRANSFER(cudaMemcpyToSymbol, const void *, const void *, size_t, size_t = 0,
-                  cudaMemcpyKind = cudaMemcpyHostToDevice)
-WARPLINT_TRANSFER(cudaMemcpyFromSymbol, void *, const void *, size_t, size_t = 0,
-                  cudaMemcpyKind = cudaMemcpyDeviceToHost)
+WARPLINT_TRANSFER(cudaMemcpyToSymbol, const void *, const void *, size_t, size_t WARPLINT_OR(0),
+                  cudaMemcpyKind WARPLINT_OR(cudaMemcpyHostToDevice))
+WARPLINT_TRANSFER(cudaMemcpyFromSymbol, void *, const void *, size_t, size_t WARPLINT_OR(0),
+                  cudaMemcpyKind WARPLINT_OR(cudaMemcpyDeviceToHost))
 WARPLINT_TRANSFER(cudaMemcpyToArray, cudaArray_t, size_t, size_t, const void *, size_t,
                   cudaMemcpyKind)
 WARPLINT_TRANSFER(cudaMemcpyFromArray, void *, cudaArray_const_t, size_t, size_t, size_t,
@@ -70,10 +72,11 @@ WARPLINT_TRANSFER(cudaMemset3D, cudaPitchedPtr, int, cudaExtent)
 #undef WARPLINT_TRANSFER
 
 WARPLINT_BOTH cudaError_t cudaStreamCreateWithFlags(cudaStream_t *, unsigned),
-    cudaStreamDestroy(cudaStream_t), cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned = 0),
+    cudaStreamDestroy(cudaStream_t),
+    cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned WARPLINT_OR(0)),
     cudaEventCreateWithFlags(cudaEvent_t *, unsigned),
-    cudaEventRecord(cudaEvent_t, cudaStream_t = 0),
-    cudaEventRecordWithFlags(cudaEvent_t, cudaStream_t = 0, unsigned = 0),
+    cudaEventRecord(cudaEvent_t, cudaStream_t WARPLINT_OR(0)),
+    cudaEventRecordWithFlags(cudaEvent_t, cudaStream_t WARPLINT_OR(0), unsigned WARPLINT_OR(0)),
     cudaEventDestroy(cudaEvent_t);
 cudaError_t cudaStreamCreate(cudaStream_t *),
     cudaStreamCreateWithPriority(cudaStream_t *, unsigned, int),
@@ -88,17 +91,27 @@ cudaError_t cudaEventCreate(cudaEvent_t *), cudaEventSynchronize(cudaEvent_t),
     cudaEventQuery(cudaEvent_t), cudaEventElapsedTime(float *, cudaEvent_t, cudaEvent_t);
 
 // Clang turns <<<...>>> into calls of these.
-unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);
+unsigned __cudaPushCallConfiguration(dim3, dim3, size_t WARPLINT_OR(0), void *WARPLINT_OR(0));
 __device__ void *cudaGetParameterBuffer(size_t, size_t);
 __device__ cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned, cudaStream_t);
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *, const void *, void **);
-__device__ void cudaGridDependencySynchronize(), cudaTriggerProgrammaticLaunchCompletion();
-}
+__device__ void cudaGridDependencySynchronize(void), cudaTriggerProgrammaticLaunchCompletion(void);
+WARPLINT_C_END
 
-cudaError_t cudaEventCreate(cudaEvent_t *, unsigned), cudaMallocHost(void **, size_t, unsigned),
-    cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int),
-    cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
+cudaError_t WARPLINT_OVERLOAD cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
+cudaError_t WARPLINT_OVERLOAD cudaMemPrefetchAsync(const void *, size_t, int,
+                                                   cudaStream_t WARPLINT_OR(0));
+
+#ifndef __cplusplus
+cudaError_t cudaLaunchKernel(const void *, dim3, dim3, void **, size_t, cudaStream_t),
+    cudaLaunchCooperativeKernel(const void *, dim3, dim3, void **, size_t, cudaStream_t),
+    cudaFuncGetAttributes(cudaFuncAttributes *, const void *),
+    cudaFuncSetAttribute(const void *, cudaFuncAttribute, int),
+    cudaFuncSetCacheConfig(const void *, cudaFuncCache),
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *, const void *, int, size_t);
+#else
+cudaError_t cudaEventCreate(cudaEvent_t *, unsigned), cudaMallocHost(void **, size_t, unsigned);
 
 #define WARPLINT_TYPED(name, ...) template <class T> WARPLINT_BOTH cudaError_t name(__VA_ARGS__);
 WARPLINT_TYPED(cudaMalloc, T **, size_t)
@@ -140,3 +153,4 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *, int *, T, Byte
 template <class... Parameters, class... Arguments>
 cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *, void (*)(Parameters...),
                                Arguments &&...);
+#endif

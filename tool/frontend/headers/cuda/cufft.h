@@ -5,13 +5,14 @@
 #define CUFFT_INVERSE 1
 
 #include "cuComplex.h"
+#include "driver_types.h"
 
 typedef int cufftHandle;
 typedef float cufftReal;
 typedef double cufftDoubleReal;
 typedef cuComplex cufftComplex;
 typedef cuDoubleComplex cufftDoubleComplex;
-enum cufftResult_t {
+typedef enum cufftResult_t {
   CUFFT_SUCCESS,
   CUFFT_INVALID_PLAN,
   CUFFT_ALLOC_FAILED,
@@ -33,16 +34,16 @@ enum cufftResult_t {
   CUFFT_NVRTC_FAILURE,
   CUFFT_NVJITLINK_FAILURE,
   CUFFT_NVSHMEM_FAILURE
-};
+} cufftResult_t;
 typedef cufftResult_t cufftResult;
-enum cufftType_t {
+typedef enum cufftType_t {
   CUFFT_C2C = 0x29,
   CUFFT_R2C,
   CUFFT_C2R = 0x2c,
   CUFFT_Z2Z = 0x69,
   CUFFT_D2Z,
   CUFFT_Z2D = 0x6c
-};
+} cufftType_t;
 typedef cufftType_t cufftType;
 
 cufftResult cufftCreate(cufftHandle *), cufftDestroy(cufftHandle),

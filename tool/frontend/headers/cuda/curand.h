@@ -2,6 +2,8 @@
 #pragma once
 #define CURAND_H_
 
+#include "cuda_runtime.h"
+
 typedef struct curandGenerator_st *curandGenerator_t;
 typedef unsigned curandDirectionVectors32_t[32];
 typedef unsigned long long curandDirectionVectors64_t[64];
@@ -9,7 +11,7 @@ typedef enum curandDirectionVectorSet {
   CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
   CURAND_DIRECTION_VECTORS_64_JOEKUO6 = 103
 } curandDirectionVectorSet_t;
-enum curandStatus {
+typedef enum curandStatus {
   CURAND_STATUS_SUCCESS,
   CURAND_STATUS_VERSION_MISMATCH = 100,
   CURAND_STATUS_NOT_INITIALIZED,
@@ -23,9 +25,9 @@ enum curandStatus {
   CURAND_STATUS_INITIALIZATION_FAILED,
   CURAND_STATUS_ARCH_MISMATCH,
   CURAND_STATUS_INTERNAL_ERROR = 999
-};
+} curandStatus;
 typedef curandStatus curandStatus_t;
-enum curandRngType {
+typedef enum curandRngType {
   CURAND_RNG_PSEUDO_DEFAULT = 100,
   CURAND_RNG_PSEUDO_XORWOW,
   CURAND_RNG_PSEUDO_MRG32K3A = 121,
@@ -36,14 +38,14 @@ enum curandRngType {
   CURAND_RNG_QUASI_SOBOL32,
   CURAND_RNG_QUASI_SCRAMBLED_SOBOL32,
   CURAND_RNG_QUASI_SOBOL64
-};
+} curandRngType;
 typedef curandRngType curandRngType_t;
-enum curandOrdering {
+typedef enum curandOrdering {
   CURAND_ORDERING_PSEUDO_BEST = 100,
   CURAND_ORDERING_PSEUDO_DEFAULT,
   CURAND_ORDERING_PSEUDO_SEEDED,
   CURAND_ORDERING_QUASI_DEFAULT = 201
-};
+} curandOrdering;
 typedef curandOrdering curandOrdering_t;
 
 curandStatus_t curandCreateGenerator(curandGenerator_t *, curandRngType_t),

@@ -3,7 +3,7 @@
 
 #include "driver_types.h"
 
-enum cudaDeviceAttr {
+typedef enum cudaDeviceAttr {
   cudaDevAttrMaxThreadsPerBlock = 1,
   cudaDevAttrMaxBlockDimX,
   cudaDevAttrMaxBlockDimY,
@@ -67,19 +67,19 @@ enum cudaDeviceAttr {
   cudaDevAttrGPUDirectRDMASupported,
   cudaDevAttrMemoryPoolSupportedHandleTypes = 119,
   cudaDevAttrClusterLaunch
-};
-enum cudaDeviceP2PAttr {
+} cudaDeviceAttr;
+typedef enum cudaDeviceP2PAttr {
   cudaDevP2PAttrPerformanceRank = 1,
   cudaDevP2PAttrAccessSupported,
   cudaDevP2PAttrNativeAtomicSupported
-};
-enum cudaComputeMode {
+} cudaDeviceP2PAttr;
+typedef enum cudaComputeMode {
   cudaComputeModeDefault,
   cudaComputeModeExclusive,
   cudaComputeModeProhibited,
   cudaComputeModeExclusiveProcess
-};
-enum cudaLimit {
+} cudaComputeMode;
+typedef enum cudaLimit {
   cudaLimitStackSize,
   cudaLimitPrintfFifoSize,
   cudaLimitMallocHeapSize,
@@ -87,10 +87,10 @@ enum cudaLimit {
   cudaLimitDevRuntimePendingLaunchCount,
   cudaLimitMaxL2FetchGranularity,
   cudaLimitPersistingL2CacheSize
-};
+} cudaLimit;
 
 // The layout differs from one release to the next, so only the names and types count.
-struct cudaDeviceProp {
+typedef struct cudaDeviceProp {
   char name[256];
   cudaUUID_t uuid;
   char luid[8];
@@ -114,17 +114,17 @@ struct cudaDeviceProp {
   int maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture2DLinear[3], maxTexture3D[3],
       maxTexture1DLayered[2], maxTexture2DLayered[3], maxSurface1D, maxSurface2D[2],
       maxSurface3D[3];
-};
+} cudaDeviceProp;
 
-extern "C" {
+WARPLINT_C_BEGIN
 WARPLINT_BOTH cudaError_t cudaGetDevice(int *), cudaGetDeviceCount(int *),
     cudaDeviceGetAttribute(int *, cudaDeviceAttr, int), cudaDeviceGetLimit(size_t *, cudaLimit),
-    cudaDeviceSynchronize(), cudaRuntimeGetVersion(int *);
+    cudaDeviceSynchronize(void), cudaRuntimeGetVersion(int *);
 cudaError_t cudaSetDevice(int), cudaChooseDevice(int *, const cudaDeviceProp *),
     cudaInitDevice(int, unsigned, unsigned), cudaSetDeviceFlags(unsigned),
     cudaGetDeviceFlags(unsigned *), cudaGetDeviceProperties(cudaDeviceProp *, int),
-    cudaDriverGetVersion(int *), cudaDeviceReset(), cudaThreadSynchronize(), cudaThreadExit(),
-    cudaCtxResetPersistingL2Cache();
+    cudaDriverGetVersion(int *), cudaDeviceReset(void), cudaThreadSynchronize(void),
+    cudaThreadExit(void), cudaCtxResetPersistingL2Cache(void);
 cudaError_t cudaDeviceSetLimit(cudaLimit, size_t), cudaDeviceSetCacheConfig(cudaFuncCache),
     cudaDeviceGetCacheConfig(cudaFuncCache *), cudaDeviceSetSharedMemConfig(cudaSharedMemConfig),
     cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *),
@@ -132,4 +132,4 @@ cudaError_t cudaDeviceSetLimit(cudaLimit, size_t), cudaDeviceSetCacheConfig(cuda
     cudaDeviceGetByPCIBusId(int *, const char *);
 cudaError_t cudaDeviceCanAccessPeer(int *, int, int), cudaDeviceEnablePeerAccess(int, unsigned),
     cudaDeviceDisablePeerAccess(int), cudaDeviceGetP2PAttribute(int *, cudaDeviceP2PAttr, int, int);
-}
+WARPLINT_C_END

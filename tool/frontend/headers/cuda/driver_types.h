@@ -7,7 +7,7 @@
 
 #include <stddef.h>
 
-enum cudaError {
+typedef enum cudaError {
   cudaSuccess = 0,
   cudaErrorInvalidValue,
   cudaErrorMemoryAllocation,
@@ -80,7 +80,7 @@ enum cudaError {
   cudaErrorExternalDevice,
   cudaErrorInvalidClusterSize,
   cudaErrorUnknown = 999
-};
+} cudaError;
 typedef cudaError cudaError_t;
 
 typedef struct CUstream_st *cudaStream_t;
@@ -91,18 +91,18 @@ typedef struct CUmemPoolHandle_st *cudaMemPool_t;
 typedef struct CUfunc_st *cudaFunction_t;
 typedef struct CUkern_st *cudaKernel_t;
 typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
-typedef const cudaArray *cudaArray_const_t;
+typedef const struct cudaArray *cudaArray_const_t;
 typedef void (*cudaHostFn_t)(void *);
 typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void *);
 typedef struct CUuuid_st {
   char bytes[16];
 } cudaUUID_t;
-struct cudaIpcMemHandle_t {
+typedef struct cudaIpcMemHandle_t {
   char reserved[64];
-};
-struct cudaIpcEventHandle_t {
+} cudaIpcMemHandle_t;
+typedef struct cudaIpcEventHandle_t {
   char reserved[64];
-};
+} cudaIpcEventHandle_t;
 
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
@@ -142,48 +142,51 @@ struct cudaIpcEventHandle_t {
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
 
-enum cudaMemcpyKind {
+typedef enum cudaMemcpyKind {
   cudaMemcpyHostToHost,
   cudaMemcpyHostToDevice,
   cudaMemcpyDeviceToHost,
   cudaMemcpyDeviceToDevice,
   cudaMemcpyDefault
-};
-enum cudaMemoryType {
+} cudaMemcpyKind;
+typedef enum cudaMemoryType {
   cudaMemoryTypeUnregistered,
   cudaMemoryTypeHost,
   cudaMemoryTypeDevice,
   cudaMemoryTypeManaged
-};
-enum cudaMemoryAdvise {
+} cudaMemoryType;
+typedef enum cudaMemoryAdvise {
   cudaMemAdviseSetReadMostly = 1,
   cudaMemAdviseUnsetReadMostly,
   cudaMemAdviseSetPreferredLocation,
   cudaMemAdviseUnsetPreferredLocation,
   cudaMemAdviseSetAccessedBy,
   cudaMemAdviseUnsetAccessedBy
-};
-enum cudaMemLocationType {
+} cudaMemoryAdvise;
+typedef enum cudaMemLocationType {
   cudaMemLocationTypeInvalid,
   cudaMemLocationTypeDevice,
   cudaMemLocationTypeHost,
   cudaMemLocationTypeHostNuma,
   cudaMemLocationTypeHostNumaCurrent
-};
-enum cudaMemAccessFlags {
+} cudaMemLocationType;
+typedef enum cudaMemAccessFlags {
   cudaMemAccessFlagsProtNone,
   cudaMemAccessFlagsProtRead,
   cudaMemAccessFlagsProtReadWrite = 3
-};
-enum cudaMemAllocationType { cudaMemAllocationTypeInvalid, cudaMemAllocationTypePinned };
-enum cudaMemAllocationHandleType {
+} cudaMemAccessFlags;
+typedef enum cudaMemAllocationType {
+  cudaMemAllocationTypeInvalid,
+  cudaMemAllocationTypePinned
+} cudaMemAllocationType;
+typedef enum cudaMemAllocationHandleType {
   cudaMemHandleTypeNone,
   cudaMemHandleTypePosixFileDescriptor,
   cudaMemHandleTypeWin32,
   cudaMemHandleTypeWin32Kmt = 4,
   cudaMemHandleTypeFabric = 8
-};
-enum cudaMemPoolAttr {
+} cudaMemAllocationHandleType;
+typedef enum cudaMemPoolAttr {
   cudaMemPoolReuseFollowEventDependencies = 1,
   cudaMemPoolReuseAllowOpportunistic,
   cudaMemPoolReuseAllowInternalDependencies,
@@ -192,16 +195,16 @@ enum cudaMemPoolAttr {
   cudaMemPoolAttrReservedMemHigh,
   cudaMemPoolAttrUsedMemCurrent,
   cudaMemPoolAttrUsedMemHigh
-};
-struct cudaMemLocation {
+} cudaMemPoolAttr;
+typedef struct cudaMemLocation {
   cudaMemLocationType type;
   int id;
-};
-struct cudaMemAccessDesc {
+} cudaMemLocation;
+typedef struct cudaMemAccessDesc {
   cudaMemLocation location;
   cudaMemAccessFlags flags;
-};
-struct cudaMemPoolProps {
+} cudaMemAccessDesc;
+typedef struct cudaMemPoolProps {
   cudaMemAllocationType allocType;
   cudaMemAllocationHandleType handleTypes;
   cudaMemLocation location;
@@ -209,28 +212,28 @@ struct cudaMemPoolProps {
   size_t maxSize;
   unsigned short usage;
   unsigned char reserved[54];
-};
-struct cudaMemPoolPtrExportData {
+} cudaMemPoolProps;
+typedef struct cudaMemPoolPtrExportData {
   unsigned char reserved[64];
-};
-struct cudaPointerAttributes {
+} cudaMemPoolPtrExportData;
+typedef struct cudaPointerAttributes {
   cudaMemoryType type;
   int device;
   void *devicePointer, *hostPointer;
   long reserved[8];
-};
+} cudaPointerAttributes;
 
-struct cudaExtent {
+typedef struct cudaExtent {
   size_t width, height, depth;
-};
-struct cudaPos {
+} cudaExtent;
+typedef struct cudaPos {
   size_t x, y, z;
-};
-struct cudaPitchedPtr {
+} cudaPos;
+typedef struct cudaPitchedPtr {
   void *ptr;
   size_t pitch, xsize, ysize;
-};
-struct cudaMemcpy3DParms {
+} cudaPitchedPtr;
+typedef struct cudaMemcpy3DParms {
   cudaArray_t srcArray;
   cudaPos srcPos;
   cudaPitchedPtr srcPtr;
@@ -239,16 +242,16 @@ struct cudaMemcpy3DParms {
   cudaPitchedPtr dstPtr;
   cudaExtent extent;
   cudaMemcpyKind kind;
-};
+} cudaMemcpy3DParms;
 inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
-  return {width, height, depth};
+  return WARPLINT_A(cudaExtent){width, height, depth};
 }
-inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
+inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return WARPLINT_A(cudaPos){x, y, z}; }
 inline cudaPitchedPtr make_cudaPitchedPtr(void *start, size_t pitch, size_t width, size_t height) {
-  return {start, pitch, width, height};
+  return WARPLINT_A(cudaPitchedPtr){start, pitch, width, height};
 }
 
-enum cudaFuncAttribute {
+typedef enum cudaFuncAttribute {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
   cudaFuncAttributePreferredSharedMemoryCarveout,
   cudaFuncAttributeClusterDimMustBeSet,
@@ -257,48 +260,48 @@ enum cudaFuncAttribute {
   cudaFuncAttributeRequiredClusterDepth,
   cudaFuncAttributeNonPortableClusterSizeAllowed,
   cudaFuncAttributeClusterSchedulingPolicyPreference
-};
-enum cudaFuncCache {
+} cudaFuncAttribute;
+typedef enum cudaFuncCache {
   cudaFuncCachePreferNone,
   cudaFuncCachePreferShared,
   cudaFuncCachePreferL1,
   cudaFuncCachePreferEqual
-};
-enum cudaSharedCarveout {
+} cudaFuncCache;
+typedef enum cudaSharedCarveout {
   cudaSharedmemCarveoutDefault = -1,
   cudaSharedmemCarveoutMaxL1,
   cudaSharedmemCarveoutMaxShared = 100
-};
-enum cudaSharedMemConfig {
+} cudaSharedCarveout;
+typedef enum cudaSharedMemConfig {
   cudaSharedMemBankSizeDefault,
   cudaSharedMemBankSizeFourByte,
   cudaSharedMemBankSizeEightByte
-};
-struct cudaFuncAttributes {
+} cudaSharedMemConfig;
+typedef struct cudaFuncAttributes {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA,
       maxDynamicSharedSizeBytes, preferredShmemCarveout, clusterDimMustBeSet, requiredClusterWidth,
       requiredClusterHeight, requiredClusterDepth, clusterSchedulingPolicyPreference,
       nonPortableClusterSizeAllowed, reserved[16];
-};
+} cudaFuncAttributes;
 
-enum cudaAccessProperty {
+typedef enum cudaAccessProperty {
   cudaAccessPropertyNormal,
   cudaAccessPropertyStreaming,
   cudaAccessPropertyPersisting
-};
-struct cudaAccessPolicyWindow {
+} cudaAccessProperty;
+typedef struct cudaAccessPolicyWindow {
   void *base_ptr;
   size_t num_bytes;
   float hitRatio;
   cudaAccessProperty hitProp, missProp;
-};
-enum cudaClusterSchedulingPolicy {
+} cudaAccessPolicyWindow;
+typedef enum cudaClusterSchedulingPolicy {
   cudaClusterSchedulingPolicyDefault,
   cudaClusterSchedulingPolicySpread,
   cudaClusterSchedulingPolicyLoadBalancing
-};
-enum cudaLaunchAttributeID {
+} cudaClusterSchedulingPolicy;
+typedef enum cudaLaunchAttributeID {
   cudaLaunchAttributeIgnore,
   cudaLaunchAttributeAccessPolicyWindow,
   cudaLaunchAttributeCooperative,
@@ -308,8 +311,8 @@ enum cudaLaunchAttributeID {
   cudaLaunchAttributeProgrammaticStreamSerialization,
   cudaLaunchAttributeProgrammaticEvent,
   cudaLaunchAttributePriority
-};
-union cudaLaunchAttributeValue {
+} cudaLaunchAttributeID;
+typedef union cudaLaunchAttributeValue {
   char pad[64];
   cudaAccessPolicyWindow accessPolicyWindow;
   int cooperative, programmaticStreamSerializationAllowed, priority;
@@ -319,12 +322,12 @@ union cudaLaunchAttributeValue {
     cudaEvent_t event;
     int flags, triggerAtBlockStart;
   } programmaticEvent;
-};
-struct cudaLaunchAttribute {
+} cudaLaunchAttributeValue;
+typedef struct cudaLaunchAttribute {
   cudaLaunchAttributeID id;
   char pad[4];
   cudaLaunchAttributeValue val;
-};
+} cudaLaunchAttribute;
 typedef struct cudaLaunchConfig_st {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;

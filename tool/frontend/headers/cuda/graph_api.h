@@ -7,23 +7,23 @@ typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphNode_st *cudaGraphNode_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 typedef unsigned long long cudaGraphConditionalHandle;
-struct cudaGraphEdgeData;
+typedef struct cudaGraphEdgeData cudaGraphEdgeData;
 
-enum cudaStreamCaptureMode {
+typedef enum cudaStreamCaptureMode {
   cudaStreamCaptureModeGlobal,
   cudaStreamCaptureModeThreadLocal,
   cudaStreamCaptureModeRelaxed
-};
-enum cudaStreamCaptureStatus {
+} cudaStreamCaptureMode;
+typedef enum cudaStreamCaptureStatus {
   cudaStreamCaptureStatusNone,
   cudaStreamCaptureStatusActive,
   cudaStreamCaptureStatusInvalidated
-};
-enum cudaStreamUpdateCaptureDependenciesFlags {
+} cudaStreamCaptureStatus;
+typedef enum cudaStreamUpdateCaptureDependenciesFlags {
   cudaStreamAddCaptureDependencies,
   cudaStreamSetCaptureDependencies
-};
-enum cudaGraphNodeType {
+} cudaStreamUpdateCaptureDependenciesFlags;
+typedef enum cudaGraphNodeType {
   cudaGraphNodeTypeKernel,
   cudaGraphNodeTypeMemcpy,
   cudaGraphNodeTypeMemset,
@@ -35,60 +35,62 @@ enum cudaGraphNodeType {
   cudaGraphNodeTypeMemAlloc = 10,
   cudaGraphNodeTypeMemFree,
   cudaGraphNodeTypeConditional = 13
-};
-enum cudaGraphConditionalNodeType {
+} cudaGraphNodeType;
+typedef enum cudaGraphConditionalNodeType {
   cudaGraphCondTypeIf,
   cudaGraphCondTypeWhile,
   cudaGraphCondTypeSwitch
-};
-enum cudaGraphConditionalHandleFlags { cudaGraphCondAssignDefault = 1 };
-enum cudaGraphInstantiateFlags {
+} cudaGraphConditionalNodeType;
+typedef enum cudaGraphConditionalHandleFlags {
+  cudaGraphCondAssignDefault = 1
+} cudaGraphConditionalHandleFlags;
+typedef enum cudaGraphInstantiateFlags {
   cudaGraphInstantiateFlagAutoFreeOnLaunch = 1,
   cudaGraphInstantiateFlagUpload,
   cudaGraphInstantiateFlagDeviceLaunch = 4,
   cudaGraphInstantiateFlagUseNodePriority = 8
-};
-enum cudaGraphExecUpdateResult {
+} cudaGraphInstantiateFlags;
+typedef enum cudaGraphExecUpdateResult {
   cudaGraphExecUpdateSuccess,
   cudaGraphExecUpdateError,
   cudaGraphExecUpdateErrorTopologyChanged
-};
-enum cudaGraphMemAttributeType {
+} cudaGraphExecUpdateResult;
+typedef enum cudaGraphMemAttributeType {
   cudaGraphMemAttrUsedMemCurrent,
   cudaGraphMemAttrUsedMemHigh,
   cudaGraphMemAttrReservedMemCurrent,
   cudaGraphMemAttrReservedMemHigh
-};
+} cudaGraphMemAttributeType;
 
-struct cudaKernelNodeParams {
+typedef struct cudaKernelNodeParams {
   void *func;
   dim3 gridDim, blockDim;
   unsigned sharedMemBytes;
   void **kernelParams, **extra;
-};
-struct cudaMemsetParams {
+} cudaKernelNodeParams;
+typedef struct cudaMemsetParams {
   void *dst;
   size_t pitch;
   unsigned value, elementSize;
   size_t width, height;
-};
-struct cudaHostNodeParams {
+} cudaMemsetParams;
+typedef struct cudaHostNodeParams {
   cudaHostFn_t fn;
   void *userData;
-};
-struct cudaMemAllocNodeParams {
+} cudaHostNodeParams;
+typedef struct cudaMemAllocNodeParams {
   cudaMemPoolProps poolProps;
   const cudaMemAccessDesc *accessDescs;
   size_t accessDescCount, bytesize;
   void *dptr;
-};
-struct cudaConditionalNodeParams {
+} cudaMemAllocNodeParams;
+typedef struct cudaConditionalNodeParams {
   cudaGraphConditionalHandle handle;
   cudaGraphConditionalNodeType type;
   unsigned size;
   cudaGraph_t *phGraph_out;
-};
-struct cudaGraphNodeParams {
+} cudaConditionalNodeParams;
+typedef struct cudaGraphNodeParams {
   cudaGraphNodeType type;
   int reserved0[3];
   union {
@@ -100,11 +102,11 @@ struct cudaGraphNodeParams {
     cudaConditionalNodeParams conditional;
   };
   long long reserved2;
-};
-struct cudaGraphExecUpdateResultInfo {
+} cudaGraphNodeParams;
+typedef struct cudaGraphExecUpdateResultInfo {
   cudaGraphExecUpdateResult result;
   cudaGraphNode_t errorNode, errorFromNode;
-};
+} cudaGraphExecUpdateResultInfo;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t, cudaStreamCaptureMode),
     cudaStreamEndCapture(cudaStream_t, cudaGraph_t *),
@@ -120,15 +122,13 @@ cudaError_t cudaGraphCreate(cudaGraph_t *, unsigned), cudaGraphClone(cudaGraph_t
     cudaGraphDebugDotPrint(cudaGraph_t, const char *, unsigned),
     cudaGraphKernelNodeGetParams(cudaGraphNode_t, cudaKernelNodeParams *),
     cudaGraphKernelNodeSetParams(cudaGraphNode_t, const cudaKernelNodeParams *),
-    cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *, cudaGraph_t, unsigned = 0,
-                                     unsigned = 0);
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *, cudaGraph_t, unsigned long long = 0),
-    cudaGraphInstantiate(cudaGraphExec_t *, cudaGraph_t, cudaGraphNode_t *, char *, size_t),
-    cudaGraphInstantiateWithFlags(cudaGraphExec_t *, cudaGraph_t, unsigned long long = 0),
+    cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *, cudaGraph_t,
+                                     unsigned WARPLINT_OR(0), unsigned WARPLINT_OR(0));
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *, cudaGraph_t, unsigned long long WARPLINT_OR(0)),
+    cudaGraphInstantiateWithFlags(cudaGraphExec_t *, cudaGraph_t,
+                                  unsigned long long WARPLINT_OR(0)),
     cudaGraphUpload(cudaGraphExec_t, cudaStream_t), cudaGraphExecDestroy(cudaGraphExec_t),
     cudaGraphExecUpdate(cudaGraphExec_t, cudaGraph_t, cudaGraphExecUpdateResultInfo *),
-    cudaGraphExecUpdate(cudaGraphExec_t, cudaGraph_t, cudaGraphNode_t *,
-                        cudaGraphExecUpdateResult *),
     cudaGraphExecKernelNodeSetParams(cudaGraphExec_t, cudaGraphNode_t,
                                      const cudaKernelNodeParams *);
 cudaError_t cudaDeviceGraphMemTrim(int),
@@ -139,7 +139,6 @@ __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned);
 #define WARPLINT_NODE(kind, ...)                                                                   \
   cudaError_t cudaGraphAdd##kind(cudaGraphNode_t *, cudaGraph_t, const cudaGraphNode_t *,          \
                                  __VA_ARGS__);
-WARPLINT_NODE(Node, size_t, cudaGraphNodeParams *)
 WARPLINT_NODE(Node, const cudaGraphEdgeData *, size_t, cudaGraphNodeParams *)
 WARPLINT_NODE(EmptyNode, size_t)
 WARPLINT_NODE(KernelNode, size_t, const cudaKernelNodeParams *)
@@ -154,16 +153,24 @@ WARPLINT_NODE(MemAllocNode, size_t, cudaMemAllocNodeParams *)
 WARPLINT_NODE(MemFreeNode, size_t, void *)
 #undef WARPLINT_NODE
 
-// CUDA 13 added edge data to these.
 cudaError_t cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t *, const cudaGraphNode_t *,
-                                     size_t),
-    cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t *, const cudaGraphNode_t *,
-                             const cudaGraphEdgeData *, size_t),
-    cudaStreamUpdateCaptureDependencies(cudaStream_t, cudaGraphNode_t *, size_t, unsigned = 0),
+                                     const cudaGraphEdgeData *, size_t),
     cudaStreamUpdateCaptureDependencies(cudaStream_t, cudaGraphNode_t *, const cudaGraphEdgeData *,
                                         size_t, unsigned),
-    cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus *, unsigned long long * = 0,
-                             cudaGraph_t * = 0, const cudaGraphNode_t ** = 0, size_t * = 0),
     cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus *, unsigned long long *,
                              cudaGraph_t *, const cudaGraphNode_t **, const cudaGraphEdgeData **,
                              size_t *);
+
+// As they were before CUDA 12 changed the first two, and CUDA 13 added edge data to the others.
+WARPLINT_OVERLOAD cudaError_t cudaGraphInstantiate(cudaGraphExec_t *, cudaGraph_t,
+                                                   cudaGraphNode_t *, char *, size_t),
+    cudaGraphExecUpdate(cudaGraphExec_t, cudaGraph_t, cudaGraphNode_t *,
+                        cudaGraphExecUpdateResult *),
+    cudaGraphAddNode(cudaGraphNode_t *, cudaGraph_t, const cudaGraphNode_t *, size_t,
+                     cudaGraphNodeParams *),
+    cudaGraphAddDependencies(cudaGraph_t, const cudaGraphNode_t *, const cudaGraphNode_t *, size_t),
+    cudaStreamUpdateCaptureDependencies(cudaStream_t, cudaGraphNode_t *, size_t,
+                                        unsigned WARPLINT_OR(0)),
+    cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus *,
+                             unsigned long long *WARPLINT_OR(0), cudaGraph_t *WARPLINT_OR(0),
+                             const cudaGraphNode_t **WARPLINT_OR(0), size_t *WARPLINT_OR(0));

@@ -1,8 +1,8 @@
 // The keywords of CUDA C++.
 #pragma once
 
-#ifndef __CUDACC__
-#define __CUDACC__
+#if defined(__CUDA__) && !defined(__CUDACC__)
+#define __CUDACC__ 1
 #endif
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
@@ -22,3 +22,18 @@
 #define CUDART_CB
 
 #define WARPLINT_BOTH __host__ __device__
+
+// C programs include these headers too. An overload there stands for another toolkit's version.
+#ifdef __cplusplus
+#define WARPLINT_C_BEGIN extern "C" {
+#define WARPLINT_C_END }
+#define WARPLINT_OR(value) = value
+#define WARPLINT_A(type)
+#define WARPLINT_OVERLOAD
+#else
+#define WARPLINT_C_BEGIN
+#define WARPLINT_C_END
+#define WARPLINT_OR(value)
+#define WARPLINT_A(type) (type)
+#define WARPLINT_OVERLOAD __attribute__((overloadable))
+#endif

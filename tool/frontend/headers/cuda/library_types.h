@@ -1,6 +1,6 @@
 #pragma once
 
-enum cudaDataType_t {
+typedef enum cudaDataType_t {
   CUDA_R_32F,
   CUDA_R_64F,
   CUDA_R_16F,
@@ -19,7 +19,11 @@ enum cudaDataType_t {
   CUDA_C_16BF,
   CUDA_R_8F_E4M3 = 28,
   CUDA_R_8F_E5M2
-};
+} cudaDataType_t;
 typedef cudaDataType_t cudaDataType;
-enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL };
+typedef enum libraryPropertyType_t {
+  MAJOR_VERSION,
+  MINOR_VERSION,
+  PATCH_LEVEL
+} libraryPropertyType_t;
 typedef libraryPropertyType_t libraryPropertyType;

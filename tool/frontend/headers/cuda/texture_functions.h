@@ -4,7 +4,7 @@
 #include "driver_types.h"
 
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
-struct cudaResourceViewDesc;
+typedef struct cudaResourceViewDesc cudaResourceViewDesc;
 
 #define cudaArrayDefault 0
 #define cudaArrayLayered 1
@@ -12,44 +12,54 @@ struct cudaResourceViewDesc;
 #define cudaArrayCubemap 4
 #define cudaArrayTextureGather 8
 
-enum cudaChannelFormatKind {
+typedef enum cudaChannelFormatKind {
   cudaChannelFormatKindSigned,
   cudaChannelFormatKindUnsigned,
   cudaChannelFormatKindFloat,
   cudaChannelFormatKindNone
-};
-enum cudaResourceType {
+} cudaChannelFormatKind;
+typedef enum cudaResourceType {
   cudaResourceTypeArray,
   cudaResourceTypeMipmappedArray,
   cudaResourceTypeLinear,
   cudaResourceTypePitch2D
-};
-enum cudaTextureAddressMode {
+} cudaResourceType;
+typedef enum cudaTextureAddressMode {
   cudaAddressModeWrap,
   cudaAddressModeClamp,
   cudaAddressModeMirror,
   cudaAddressModeBorder
-};
-enum cudaTextureFilterMode { cudaFilterModePoint, cudaFilterModeLinear };
-enum cudaTextureReadMode { cudaReadModeElementType, cudaReadModeNormalizedFloat };
-enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
-enum cudaGraphicsMapFlags {
+} cudaTextureAddressMode;
+typedef enum cudaTextureFilterMode {
+  cudaFilterModePoint,
+  cudaFilterModeLinear
+} cudaTextureFilterMode;
+typedef enum cudaTextureReadMode {
+  cudaReadModeElementType,
+  cudaReadModeNormalizedFloat
+} cudaTextureReadMode;
+typedef enum cudaSurfaceBoundaryMode {
+  cudaBoundaryModeZero,
+  cudaBoundaryModeClamp,
+  cudaBoundaryModeTrap
+} cudaSurfaceBoundaryMode;
+typedef enum cudaGraphicsMapFlags {
   cudaGraphicsMapFlagsNone,
   cudaGraphicsMapFlagsReadOnly,
   cudaGraphicsMapFlagsWriteDiscard
-};
-enum cudaGraphicsRegisterFlags {
+} cudaGraphicsMapFlags;
+typedef enum cudaGraphicsRegisterFlags {
   cudaGraphicsRegisterFlagsNone,
   cudaGraphicsRegisterFlagsReadOnly,
   cudaGraphicsRegisterFlagsWriteDiscard,
   cudaGraphicsRegisterFlagsSurfaceLoadStore = 4
-};
+} cudaGraphicsRegisterFlags;
 
-struct cudaChannelFormatDesc {
+typedef struct cudaChannelFormatDesc {
   int x, y, z, w;
   cudaChannelFormatKind f;
-};
-struct cudaResourceDesc {
+} cudaChannelFormatDesc;
+typedef struct cudaResourceDesc {
   cudaResourceType resType;
   union {
     struct {
@@ -71,8 +81,8 @@ struct cudaResourceDesc {
     int reserved[32];
   } res;
   unsigned flags;
-};
-struct cudaTextureDesc {
+} cudaResourceDesc;
+typedef struct cudaTextureDesc {
   cudaTextureAddressMode addressMode[3];
   cudaTextureFilterMode filterMode;
   cudaTextureReadMode readMode;
@@ -83,35 +93,39 @@ struct cudaTextureDesc {
   cudaTextureFilterMode mipmapFilterMode;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
   int disableTrilinearOptimization, seamlessCubemap;
-};
+} cudaTextureDesc;
 
-template <class T> cudaChannelFormatDesc cudaCreateChannelDesc();
 cudaChannelFormatDesc cudaCreateChannelDesc(int, int, int, int, cudaChannelFormatKind),
-    cudaCreateChannelDescHalf(), cudaCreateChannelDescHalf2(), cudaCreateChannelDescHalf4();
-cudaError_t cudaMallocArray(cudaArray_t *, const cudaChannelFormatDesc *, size_t, size_t = 0,
-                            unsigned = 0),
-    cudaMalloc3DArray(cudaArray_t *, const cudaChannelFormatDesc *, cudaExtent, unsigned = 0),
+    cudaCreateChannelDescHalf(void), cudaCreateChannelDescHalf2(void),
+    cudaCreateChannelDescHalf4(void);
+cudaError_t cudaMallocArray(cudaArray_t *, const cudaChannelFormatDesc *, size_t,
+                            size_t WARPLINT_OR(0), unsigned WARPLINT_OR(0)),
+    cudaMalloc3DArray(cudaArray_t *, const cudaChannelFormatDesc *, cudaExtent,
+                      unsigned WARPLINT_OR(0)),
     cudaFreeArray(cudaArray_t),
     cudaArrayGetInfo(cudaChannelFormatDesc *, cudaExtent *, unsigned *, cudaArray_t),
     cudaGetChannelDesc(cudaChannelFormatDesc *, cudaArray_const_t),
     cudaMallocMipmappedArray(cudaMipmappedArray_t *, const cudaChannelFormatDesc *, cudaExtent,
-                             unsigned, unsigned = 0),
-    cudaGetMipmappedArrayLevel(cudaArray_t *, const cudaMipmappedArray *, unsigned),
+                             unsigned, unsigned WARPLINT_OR(0)),
+    cudaGetMipmappedArrayLevel(cudaArray_t *, const struct cudaMipmappedArray *, unsigned),
     cudaFreeMipmappedArray(cudaMipmappedArray_t),
     cudaMemcpy2DArrayToArray(cudaArray_t, size_t, size_t, cudaArray_const_t, size_t, size_t, size_t,
-                             size_t, cudaMemcpyKind = cudaMemcpyDeviceToDevice);
+                             size_t, cudaMemcpyKind WARPLINT_OR(cudaMemcpyDeviceToDevice));
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *, const cudaResourceDesc *,
                                     const cudaTextureDesc *, const cudaResourceViewDesc *),
     cudaDestroyTextureObject(cudaTextureObject_t),
     cudaCreateSurfaceObject(cudaSurfaceObject_t *, const cudaResourceDesc *),
     cudaDestroySurfaceObject(cudaSurfaceObject_t);
-cudaError_t cudaGraphicsMapResources(int, cudaGraphicsResource_t *, cudaStream_t = 0),
-    cudaGraphicsUnmapResources(int, cudaGraphicsResource_t *, cudaStream_t = 0),
+cudaError_t cudaGraphicsMapResources(int, cudaGraphicsResource_t *, cudaStream_t WARPLINT_OR(0)),
+    cudaGraphicsUnmapResources(int, cudaGraphicsResource_t *, cudaStream_t WARPLINT_OR(0)),
     cudaGraphicsUnregisterResource(cudaGraphicsResource_t),
     cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t, unsigned),
     cudaGraphicsResourceGetMappedPointer(void **, size_t *, cudaGraphicsResource_t),
     cudaGraphicsSubResourceGetMappedArray(cudaArray_t *, cudaGraphicsResource_t, unsigned,
                                           unsigned);
+
+#ifdef __cplusplus
+template <class T> cudaChannelFormatDesc cudaCreateChannelDesc();
 
 #define WARPLINT_FETCH(name, ...)                                                                  \
   template <class T> __device__ T name(cudaTextureObject_t, __VA_ARGS__);                          \
@@ -142,3 +156,4 @@ WARPLINT_SURFACE(surf2DLayered, int, int, int)
 WARPLINT_SURFACE(surfCubemap, int, int, int)
 #undef WARPLINT_SURFACE
 #undef WARPLINT_FETCH
+#endif
