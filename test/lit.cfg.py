@@ -42,6 +42,8 @@ if b"toolkit     CUDA" in doctor.stdout:
     config.available_features.add("toolkit")
 if lit_config.params.get("sanitizers") == "ON":
     config.available_features.add("sanitizers")
+if Path("/usr/include/glm/glm.hpp").exists():
+    config.available_features.add("glm")
 if shutil.which("nvcc"):
     config.available_features.add("nvcc")
 if shutil.which("nvcc") and b"GPU         NVIDIA" in doctor.stdout:

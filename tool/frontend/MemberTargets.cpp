@@ -1,6 +1,7 @@
 #include "frontend/MemberTargets.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Token.h>
 #include <clang/Sema/Sema.h>
 
@@ -36,26 +37,44 @@ void MemberTargets::setTargets(FunctionDecl &function, Targets targets) {
     function.addAttr(CUDADeviceAttr::Create(function.getASTContext()));
 }
 
-void MemberTargets::disguise(StringRef name) {
-  for (FunctionDecl *member : undefined.lookup(name)) {
-    const Targets declared{member->hasAttr<CUDAHostAttr>(), member->hasAttr<CUDADeviceAttr>()};
-    if (member->isDefined() || (declared.host == spelled.host && declared.device == spelled.device))
+MemberTargets::Targets MemberTargets::targetsOf(const FunctionDecl &function) {
+  return {function.hasAttr<CUDAHostAttr>(), function.hasAttr<CUDADeviceAttr>()};
+}
+
+void MemberTargets::disguise(FunctionDecl &function) {
+  const Targets declared = targetsOf(function);
+  if (function.isDefined() || (declared.host == spelled.host && declared.device == spelled.device))
+    return;
+  disguised.emplace_back(&function, declared);
+  setTargets(function, spelled);
+}
+
+void MemberTargets::disguiseFreeFunctions(const IdentifierInfo &name, Sema &sema) {
+  for (NamedDecl *found : sema.CurContext->getRedeclContext()->lookup(&name)) {
+    FunctionDecl *function = found->getAsFunction();
+    if (function == nullptr || isa<UsingShadowDecl>(found) || function->isConstexpr() ||
+        function->hasAttr<CUDAGlobalAttr>() || function->getLocation().isInvalid() ||
+        sema.getSourceManager().isInSystemHeader(function->getLocation()))
       continue;
-    disguised.emplace_back(member, declared);
-    setTargets(*member, spelled);
+    // One for the host and one that says `__device__` are a pair, in code that is meant for Clang.
+    const Targets declared = targetsOf(*function);
+    if (declared.device ? declared.host || spelled.device || !spelled.host
+                        : spelled.host && spelled.device)
+      disguise(*function);
   }
 }
 
 void MemberTargets::restore() {
-  for (const auto &[member, declared] : llvm::reverse(disguised))
-    for (FunctionDecl *version : member->redecls())
-      setTargets(*version,
-                 {declared.host || (version->isDefined() && spelled.host), declared.device});
+  for (const auto &[function, declared] : llvm::reverse(disguised)) {
+    const Targets added = function->isDefined() ? spelled : Targets();
+    for (FunctionDecl *version : function->redecls())
+      setTargets(*version, {declared.host || added.host, declared.device || added.device});
+  }
   disguised.clear();
 }
 
 void MemberTargets::watch(const Token &token, Sema &sema) {
-  if (undefined.empty() || token.isAnnotation())
+  if (!sema.getLangOpts().CUDA || token.isAnnotation())
     return;
   // The parser acts on a head when it has read one token past it.
   if (!disguised.empty() && (isAfterHead || sema.getCurFunctionDecl() != nullptr))
@@ -66,9 +85,15 @@ void MemberTargets::watch(const Token &token, Sema &sema) {
   if (word != nullptr) {
     spelled.host = spelled.host || word->isStr("host");
     spelled.device = spelled.device || word->isStr("device");
-    if (isAfterScope && sema.getCurLexicalContext()->isFileContext())
-      disguise(word->getName());
+    if (isAfterScope && !undefined.empty() && sema.getCurLexicalContext()->isFileContext())
+      for (FunctionDecl *member : undefined.lookup(word->getName()))
+        disguise(*member);
   }
+  if (token.is(tok::l_paren) && previousWord != nullptr && sema.CurContext != nullptr &&
+      sema.CurContext->getRedeclContext()->isFileContext() &&
+      !sema.getSourceManager().isInSystemHeader(token.getLocation()))
+    disguiseFreeFunctions(*previousWord, sema);
+  previousWord = token.is(tok::identifier) && !isAfterScope ? word : nullptr;
   isAfterScope = token.is(tok::coloncolon) || (isAfterScope && token.is(tok::tilde));
 }
 
