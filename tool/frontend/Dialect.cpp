@@ -1,7 +1,8 @@
 #include "frontend/Dialect.h"
 
-#include <clang/Basic/LangOptions.h>
-#include <clang/Lex/Lexer.h>
+#include "frontend/HostGroups.h"
+#include "frontend/Words.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <vector>
@@ -10,28 +11,6 @@ namespace warplint {
 namespace {
 
 using namespace clang;
-
-struct Word {
-  tok::TokenKind kind;
-  size_t offset;
-  StringRef text;
-
-  size_t end() const { return offset + text.size(); }
-};
-
-std::vector<Word> lex(const std::string &text) {
-  LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = 1;
-  language.LineComment = language.RawStringLiterals = language.CUDA = 1;
-  Lexer lexer(SourceLocation(), language, text.data(), text.data(), text.data() + text.size());
-  std::vector<Word> words;
-  for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
-    const size_t end = lexer.getBufferLocation() - text.data();
-    const size_t offset = end - token.getLength();
-    words.push_back({token.getKind(), offset, StringRef(text).slice(offset, end)});
-  }
-  return words;
-}
 
 /// The number of words from `first` on that spell three of `angle`, or zero.
 size_t chevronAt(ArrayRef<Word> words, size_t first, char angle) {
@@ -163,12 +142,13 @@ void renameTextures(std::string &text, ArrayRef<Word> words) {
 } // namespace
 
 void adaptDialect(std::string &text) {
+  revealHostGroups(text, DeviceAlternatives::Win);
   const StringRef view = text;
   if (!view.contains("<<") && !view.contains("< <") && !view.contains("unroll") &&
       !view.contains("asm") && !view.contains("texture"))
     return;
   const std::string original = text;
-  const std::vector<Word> words = lex(original);
+  const std::vector<Word> words = wordsOf(original);
   joinChevrons(text, words);
   dropStrayUnrolls(text, words);
   tightenAssembly(text, words);

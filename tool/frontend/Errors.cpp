@@ -24,6 +24,7 @@ bool isHarmless(unsigned id) {
   switch (id) {
   case diag::err_ref_bad_target_global_initializer:
   case diag::err_cuda_extern_shared:
+  case diag::err_missing_dependent_template_keyword:
   case diag::err_requires_positive_value:
   case diag::err_pragma_loop_invalid_argument_type:
   case diag::err_target_unsupported_type:

@@ -53,7 +53,9 @@ public:
   bool HandleTopLevelDecl(DeclGroupRef /*group*/) override { return collector.errors.empty(); }
 
   void HandleTranslationUnit(ASTContext &context) override {
-    if (!collector.errors.empty())
+    // Clang 22 reads `Types...[index]` back as a type that differs from the one that it names.
+    if (!collector.errors.empty() ||
+        llvm::any_of(context.getTypes(), llvm::IsaPred<PackIndexingType>))
       return;
     // Every later parse would load all of these, for warnings that nobody reads.
     sema->UndefinedButUsed.clear();

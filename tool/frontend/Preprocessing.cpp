@@ -15,6 +15,18 @@ using namespace clang;
 /// Stops a macro that multiplies itself.
 constexpr uint64_t mostExpansions = 10'000'000;
 constexpr int builtInVersion = 13000;
+constexpr int firstWithAtomicBuiltIns = 12080;
+
+MacroInfo *macroFor(int value, Preprocessor &preprocessor) {
+  Token number;
+  number.startToken();
+  number.setKind(tok::numeric_constant);
+  preprocessor.CreateString(std::to_string(value), number);
+  MacroInfo *macro = preprocessor.AllocateMacroInfo(number.getLocation());
+  macro->setTokens(number, preprocessor.getPreprocessorAllocator());
+  macro->setDefinitionEndLoc(number.getLocation());
+  return macro;
+}
 
 /// Tells the program's own files that the compiler is nvcc. The toolkit's headers must not hear
 /// that: they would use nvcc's built-ins.
@@ -25,6 +37,11 @@ public:
     define("__CUDACC_VER_MAJOR__", toolkit.major());
     define("__CUDACC_VER_MINOR__", toolkit.minor());
     define("__CUDACC_VER_BUILD__", 0);
+    define("__CUDA_API_VER_MAJOR__", toolkit.major());
+    define("__CUDA_API_VER_MINOR__", toolkit.minor());
+    define("__NVCC_DIAG_PRAGMA_SUPPORT__", 1);
+    if (toolkit.version >= firstWithAtomicBuiltIns)
+      define("__CUDACC_DEVICE_ATOMIC_BUILTINS__", 1);
   }
 
   void LexedFileChanged(FileID /*file*/, LexedFileChangeReason /*reason*/,
@@ -34,30 +51,48 @@ public:
     if (isOwnCode == areDefined || place.isInvalid())
       return;
     areDefined = isOwnCode;
-    for (const auto &[name, macro] : macros) {
+    for (const auto &[text, macro] : macros) {
+      // No sooner: a preamble's history would later overwrite that of a name that predates it.
+      IdentifierInfo *name = preprocessor.getIdentifierInfo(text);
       if (isOwnCode)
         preprocessor.appendDefMacroDirective(name, macro, place);
       else
-        preprocessor.appendMacroDirective(name, new (preprocessor.getPreprocessorAllocator())
-                                                    UndefMacroDirective(place));
+        undefine(*name, place, preprocessor);
     }
   }
 
 private:
   void define(StringRef name, int value) {
-    Token number;
-    number.startToken();
-    number.setKind(tok::numeric_constant);
-    preprocessor.CreateString(std::to_string(value), number);
-    MacroInfo *macro = preprocessor.AllocateMacroInfo(number.getLocation());
-    macro->setTokens(number, preprocessor.getPreprocessorAllocator());
-    macro->setDefinitionEndLoc(number.getLocation());
-    macros.emplace_back(preprocessor.getIdentifierInfo(name), macro);
+    macros.emplace_back(name, macroFor(value, preprocessor));
   }
 
   Preprocessor &preprocessor;
-  std::vector<std::pair<IdentifierInfo *, MacroInfo *>> macros;
+  std::vector<std::pair<StringRef, MacroInfo *>> macros;
   bool areDefined = false;
+};
+
+/// Under Clang, libcu++ counts on CUDA_VERSION. The program's own files get it only from cuda.h.
+class LibraryVersion : public PPCallbacks {
+public:
+  LibraryVersion(Preprocessor &preprocessor, const Toolkit &toolkit)
+      : preprocessor(preprocessor), version(macroFor(toolkit.version, preprocessor)) {}
+
+  void LexedFileChanged(FileID /*file*/, LexedFileChangeReason /*reason*/,
+                        SrcMgr::CharacteristicKind kind, FileID /*previous*/,
+                        SourceLocation place) override {
+    if (place.isInvalid())
+      return;
+    IdentifierInfo &name = *preprocessor.getIdentifierInfo("CUDA_VERSION");
+    const MacroInfo *current = preprocessor.getMacroInfo(&name);
+    if (kind == SrcMgr::C_User && current == version)
+      undefine(name, place, preprocessor);
+    else if (kind != SrcMgr::C_User && current == nullptr)
+      preprocessor.appendDefMacroDirective(&name, version, place);
+  }
+
+private:
+  Preprocessor &preprocessor;
+  MacroInfo *version;
 };
 
 class IncludeLog : public PPCallbacks {
@@ -114,6 +149,14 @@ void preparePreprocessor(CompilerInstance &compiler, const Compilation &compilat
   if (!compilation.unit.isPlainCxx)
     preprocessor.addPPCallbacks(std::make_unique<NvccMacros>(
         preprocessor, compilation.unit.toolkit.value_or(Toolkit{{}, builtInVersion})));
+  if (!compilation.unit.isPlainCxx && compilation.unit.toolkit)
+    preprocessor.addPPCallbacks(
+        std::make_unique<LibraryVersion>(preprocessor, *compilation.unit.toolkit));
+}
+
+void undefine(IdentifierInfo &name, SourceLocation place, Preprocessor &preprocessor) {
+  preprocessor.appendMacroDirective(&name, new (preprocessor.getPreprocessorAllocator())
+                                               UndefMacroDirective(place));
 }
 
 } // namespace warplint

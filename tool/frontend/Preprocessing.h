@@ -6,6 +6,9 @@
 
 namespace clang {
 class CompilerInstance;
+class IdentifierInfo;
+class Preprocessor;
+class SourceLocation;
 } // namespace clang
 
 namespace warplint {
@@ -14,5 +17,9 @@ namespace warplint {
 /// that were read, defines nvcc's macros and stops a macro explosion.
 void preparePreprocessor(clang::CompilerInstance &compiler, const Compilation &compilation,
                          FileSummary &summary);
+
+/// As `#undef` would at that place.
+void undefine(clang::IdentifierInfo &name, clang::SourceLocation place,
+              clang::Preprocessor &preprocessor);
 
 } // namespace warplint

@@ -1,6 +1,8 @@
 #include "frontend/Supervisor.h"
 
 #include "engine/evaluate/walk/Evaluate.h"
+#include "frontend/AssumedNames.h"
+#include "frontend/SharedObjects.h"
 #include "system/Workers.h"
 
 #include <clang/Lex/Preprocessor.h>
@@ -43,6 +45,9 @@ bool isInSystemHeader(const Decl &declaration) {
 void Supervisor::InitializeSema(Sema &semantics) {
   sema = &semantics;
   sema->TemplateInstCallbacks.push_back(std::make_unique<InstantiationLimit>());
+  sema->TemplateInstCallbacks.push_back(std::make_unique<SharedObjects>());
+  if (sema->getLangOpts().CUDA)
+    sema->addExternalSource(llvm::makeIntrusiveRefCnt<AssumedNames>());
   sema->getPreprocessor().setTokenWatcher([this](const Token &token) {
     if (++tokens > mostTokens)
       abandonTask(llvm::formatv("it expands to more than {0:N} tokens", mostTokens));
@@ -50,16 +55,30 @@ void Supervisor::InitializeSema(Sema &semantics) {
     if (token.is(tok::eof))
       sema->DeclsToCheckForDeferredDiags.clear();
     members.watch(token, *sema);
+    if (sema->getLangOpts().CUDA && !token.isAnnotation()) {
+      if (members.isInDeviceHead())
+        scopes.markDevice();
+      const IdentifierInfo *word = token.isLiteral() ? nullptr : token.getIdentifierInfo();
+      scopes.take(token.getKind(), word != nullptr ? word->getName() : "");
+      hostView.follow(scopes, token, sema->getPreprocessor());
+      if (scopes.current() != Scopes::Declarations)
+        keywords.watch(token, *sema);
+    }
     noteToken(token);
     if (sema->CurContext != nullptr)
       collector.reviveShared(*sema->CurContext);
   });
 }
 
+void Supervisor::noteClass(const CXXRecordDecl &record) {
+  members.noteClass(record);
+  keywords.noteClass(record);
+}
+
 void Supervisor::HandleTagDeclDefinition(TagDecl *tag) {
   if (const auto *record = dyn_cast<CXXRecordDecl>(tag);
       record != nullptr && !isInSystemHeader(*tag))
-    members.noteClass(*record);
+    noteClass(*record);
 }
 
 void Supervisor::notePrecompiled(const Decl &declaration) {
@@ -69,7 +88,7 @@ void Supervisor::notePrecompiled(const Decl &declaration) {
   if (record != nullptr && !record->isThisDeclarationADefinition())
     return;
   if (record != nullptr)
-    members.noteClass(*record);
+    noteClass(*record);
   if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(written))
     for (const Decl *member : cast<DeclContext>(written)->decls())
       notePrecompiled(*member);

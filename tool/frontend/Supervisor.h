@@ -3,7 +3,9 @@
 #pragma once
 
 #include "frontend/Errors.h"
+#include "frontend/HostView.h"
 #include "frontend/MemberTargets.h"
+#include "frontend/TemplateKeywords.h"
 
 #include <clang/Sema/SemaConsumer.h>
 
@@ -28,7 +30,12 @@ protected:
   clang::Sema *sema = nullptr;
 
 private:
+  void noteClass(const clang::CXXRecordDecl &record);
+
   MemberTargets members;
+  Scopes scopes;
+  HostView hostView;
+  TemplateKeywords keywords;
   uint64_t tokens = 0;
 };
 

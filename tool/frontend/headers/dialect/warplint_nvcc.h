@@ -8,6 +8,16 @@
 #include <functional>
 #endif
 
+#undef __CUDACC__
+#define __CUDACC__ 1
+
+// Host functions do not see the macro. One that was defined for the device may still name it there.
+enum { __warplint_architecture = __CUDA_ARCH__ };
+#pragma push_macro("__CUDA_ARCH__")
+#undef __CUDA_ARCH__
+enum { __CUDA_ARCH__ = __warplint_architecture };
+#pragma pop_macro("__CUDA_ARCH__")
+
 #undef __managed__
 #define __managed__ __attribute__((device, annotate("warplint.managed")))
 
@@ -18,6 +28,7 @@
 // What Dialect.cpp writes before a braced grid or block.
 using $ = dim3;
 
+#include "warplint_assumed.h"
 #include "warplint_retired.h"
 
 // The toolkit's min and max are for the host too. A template yields to a project's own overloads.
