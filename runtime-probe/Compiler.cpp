@@ -102,9 +102,10 @@ std::vector<std::string> nvccFlags(const std::vector<std::string> &flags) {
        {"-std=gnu++", "-std"}}};
   std::vector<std::string> words;
   for (const std::string &flag : flags) {
-    // nvcc defines these itself, and the switches on `char` change no kernel's resources.
+    // nvcc defines these itself, and the switches on `char` or on C change no kernel's resources.
     if (flag.starts_with("-D__CUDACC_") || flag.starts_with("-D_OPENMP") ||
-        flag.ends_with("-char") || flag.ends_with("char8_t") || flag == "-fms-extensions")
+        flag.ends_with("-char") || flag.ends_with("char8_t") || flag == "-fms-extensions" ||
+        (flag.starts_with("-std=gnu") && !flag.starts_with("-std=gnu++")))
       continue;
     const auto *option =
         std::ranges::find_if(allowed, [&](const auto &one) { return flag.starts_with(one.first); });

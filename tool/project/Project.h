@@ -48,7 +48,6 @@ struct Unit {
   /// Each gets a parse of its own.
   std::vector<Architecture> architectures;
   std::optional<Toolkit> toolkit;
-  bool isArchitectureStated = false;
   /// Those that are on for it, or may be for a header that it includes.
   CheckSet checks;
   const Configuration *configuration = nullptr;

@@ -160,7 +160,13 @@ private:
     if (body.empty() && !isInstance && !mayBeMacro && !has(outline, {"typedef"}) &&
         (isFunction || (has(outline, {"extern"}) && last != "=")))
       return;
-    addMentions(definition, {head.data(), head.size() + body.size()});
+    addMentions(definition, head);
+    // A function does not call its namesakes in other files by being defined.
+    if (isFunction && !body.empty() && !mayBeMacro)
+      llvm::erase_if(definition.mentions, [&](Name name) {
+        return name != definition.scope && llvm::is_contained(definition.names, name);
+      });
+    addMentions(definition, body);
     if (mayBeMacro && body.empty())
       llvm::append_range(definition.names, definition.mentions);
     definition.isShared = !isClass && !has(outline, {"static", "typedef", "using"});

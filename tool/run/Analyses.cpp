@@ -272,8 +272,8 @@ Analyses::repair(const std::map<const Unit *, std::vector<Report>> &jobs) {
       [&](size_t index, const Store *cache) {
         const auto &[part, key] = due[index];
         PartResult result = repairPart(part, jobs.at(part.unit), cache);
-        if (cache != nullptr && hashOfSource(part.unit->path) ==
-                                    parses[part].result.file().hashes[part.unit->realPath])
+        const auto isAsParsed = [](const auto &file) { return hashOfSource(file.first) == file.second; };
+        if (cache != nullptr && llvm::all_of(parses[part].result.file().hashes, isAsParsed))
           cache->put(Store::Shelf::Results, key, {result.serializeWithProfile(false)});
         return result.serializeWithProfile(options.profiles);
       },

@@ -79,8 +79,8 @@ void addUnusedSuppressions(Report &report, const Linter &linter, Suppressions &s
   }
 }
 
-/// Lints the changed files as they were.
-std::vector<Finding> findingsBefore(const Changes &changes, LintOptions options) {
+/// Lints with the changed files as they were, wherever `present` findings come from.
+std::vector<Finding> findingsBefore(const Changes &changes, llvm::ArrayRef<Finding> present, LintOptions options) {
   std::map<std::filesystem::path, std::optional<std::string>> shown;
   for (const auto &[path, text] : changes.oldTexts) {
     const std::string *unsaved = unsavedBytes(path);
@@ -93,7 +93,11 @@ std::vector<Finding> findingsBefore(const Changes &changes, LintOptions options)
   if (llvm::Error error = project.load())
     throw std::runtime_error(toString(std::move(error)));
   Linter linter(project, options);
-  linter.narrowTo(changes.files());
+  std::set<std::filesystem::path> files;
+  for (const Finding &finding : present)
+    files.insert(realPath(finding.source));
+  files.merge(changes.files());
+  linter.narrowTo(files);
   Report report = linter.run();
   Hidden hidden;
   applySettings(report, linter, hidden);
@@ -111,7 +115,7 @@ unsigned hideUnchanged(Report &report, const Linter &linter, const Changes &chan
   if (llvm::all_of(report.findings, [&](const Finding &one) { return changes.touch(one); }))
     return 0;
   if (!linter.earlierFindings)
-    linter.earlierFindings = findingsBefore(changes, linter.options);
+    linter.earlierFindings = findingsBefore(changes, report.findings, linter.options);
   std::map<decltype(keyOf(Finding())), int> earlier;
   for (const Finding &finding : *linter.earlierFindings)
     ++earlier[keyOf(finding)];

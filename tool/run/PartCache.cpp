@@ -27,7 +27,7 @@ std::string hashOfSource(const std::string &path) {
 
 std::string parseKeyOf(const Part &part) {
   const Unit &unit = *part.unit;
-  std::vector<std::string> words{part.name(),
+  std::vector<std::string> words{unit.path, part.architecture->fingerprint(),
                                  unit.realPath,
                                  hashOfSource(unit.path),
                                  unit.headers->root,
@@ -41,8 +41,8 @@ std::string parseKeyOf(const Part &part) {
 
 std::string analysisKeyOf(const Part &part, const LintOptions &options) {
   const Unit &unit = *part.unit;
-  std::vector<std::string> words{part.name(), llvm::join(unit.checks, "\n"),
-                                 llvm::formatv("{0}{1}{2}{3}", unit.isArchitectureStated,
+  std::vector<std::string> words{unit.path, part.architecture->fingerprint(), llvm::join(unit.checks, "\n"),
+                                 llvm::formatv("{0}{1}{2}",
                                                unit.flags.hasPerThreadDefaultStream(),
                                                options.isForEditor, options.keepsVerdicts)};
   for (const std::optional<Extent> &extent : {options.assumed.block, options.assumed.grid})

@@ -68,7 +68,6 @@ PartResult analysePart(const AnalysisTask &task, const LintOptions &options) {
   // The worker ends before it would pay to free this.
   Trace &trace = *new Trace;
   trace.architecture = *task.part.architecture;
-  trace.isArchitectureStated = unit.isArchitectureStated;
   trace.assumed = options.assumed;
   trace.projectFunctions = unit.configuration->functions;
   trace.hasPerThreadDefaultStream = unit.flags.hasPerThreadDefaultStream();

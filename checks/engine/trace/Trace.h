@@ -94,6 +94,9 @@ struct Walk {
   /// The linted files that it took code from, first that of its entry.
   std::vector<std::string_view> sources;
 
+  /// Another file's walk has been through its entry, and has seen who reads its statuses.
+  bool hasCallersInSight = false;
+
   ThreadSpace threads;
   /// Each parameter of a kernel, bound to itself.
   std::vector<Binding> parameters;
@@ -150,8 +153,6 @@ struct Origin {
 struct Trace {
   TermPool terms;
   Architecture architecture;
-  /// The build or the user named it; it is not just the default.
-  bool isArchitectureStated = false;
   /// Stream 0 means each thread's own stream, which does not order itself against others.
   bool hasPerThreadDefaultStream = false;
   AssumedLaunch assumed;
