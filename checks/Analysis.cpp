@@ -15,8 +15,11 @@ void listKernels(const Trace &trace, FileSummary &summary) {
       continue;
     auto kernel = std::ranges::find(summary.instances, walk.symbol, &KernelSummary::symbol);
     if (kernel == summary.instances.end())
-      kernel = summary.instances.insert(
-          kernel, {walk.name, walk.symbol, trace.sites[walk.site].location, {}, std::string(walk.sources.front())});
+      kernel = summary.instances.insert(kernel, {walk.name,
+                                                 walk.symbol,
+                                                 trace.sites[walk.site].location,
+                                                 {},
+                                                 std::string(walk.sources.front())});
     for (const Launch *launch : launches[&walk]) {
       const std::pair entry(trace.sites[launch->site].location,
                             static_cast<int64_t>(volumeOf(launch->block).constant().value_or(0)));
@@ -48,12 +51,14 @@ void listCheckedCalls(const Trace &trace, FileSummary &summary) {
   llvm::DenseSet<SiteId> seen;
   for (const Walk &walk : trace.walks)
     for (const Status &status : walk.all<Status>())
-      if (const Site &site = trace.sites[status.site];
-          status.isUsed && !walk.isDevice() && site.macro.empty() && seen.insert(status.site).second)
+      if (const Site &site = trace.sites[status.site]; status.isUsed && !walk.isDevice() &&
+                                                       site.macro.empty() &&
+                                                       seen.insert(status.site).second)
         summary.checkedCalls.push_back({site.location, status.function});
 }
 
-/// A finding depends on the files of each walk that passed its place, or launched a kernel that did.
+/// A finding depends on the files of each walk that passed its place, or launched a kernel that
+/// did.
 void listCalledFiles(const Trace &trace, std::vector<Finding> &findings) {
   std::map<Location, std::set<std::string_view>> sources;
   for (const Finding &finding : findings)

@@ -82,16 +82,23 @@ Fix readFix(const Json &json) {
 }
 
 Json write(const Remedy &remedy) {
-  Json json{{"kind", remedy.kind},       {"subject", remedy.subject}, {"operand", remedy.operand},
-            {"number", remedy.number}, {"source", remedy.source}};
+  Json json{{"kind", remedy.kind},
+            {"subject", remedy.subject},
+            {"operand", remedy.operand},
+            {"number", remedy.number},
+            {"source", remedy.source}};
   write(json["place"], remedy.place);
   write(json["other"], remedy.other);
   return json;
 }
 
 Remedy readRemedy(const Json &json) {
-  return {json.at("kind"),    readLocation(json.at("place")), readLocation(json.at("other")),
-          json.at("subject"), json.at("operand"),             json.at("number"),
+  return {json.at("kind"),
+          readLocation(json.at("place")),
+          readLocation(json.at("other")),
+          json.at("subject"),
+          json.at("operand"),
+          json.at("number"),
           json.at("source")};
 }
 
@@ -163,7 +170,8 @@ Json write(const KernelSummary &kernel) {
 }
 
 KernelSummary readKernel(const Json &json) {
-  KernelSummary kernel{json.at("name"), json.at("symbol"), readLocation(json), {}, json.value("source", "")};
+  KernelSummary kernel{
+      json.at("name"), json.at("symbol"), readLocation(json), {}, json.value("source", "")};
   for (const Json &launch : json.at("launches"))
     kernel.launches.emplace_back(readLocation(launch), launch.at("threads"));
   return kernel;

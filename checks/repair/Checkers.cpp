@@ -71,7 +71,8 @@ int evaluationsOf(Preprocessor &preprocessor, const MacroInfo &macro, unsigned p
 
 } // namespace
 
-Checkers::Checkers(Outline &outline, Preprocessor &preprocessor, ArrayRef<Note> checkedCalls, ArrayRef<ProjectFunction> projectFunctions)
+Checkers::Checkers(Outline &outline, Preprocessor &preprocessor, ArrayRef<Note> checkedCalls,
+                   ArrayRef<ProjectFunction> projectFunctions)
     : outline(outline), preprocessor(preprocessor) {
   for (const auto &[place, api] : checkedCalls)
     addUse(place, api);

@@ -14,7 +14,7 @@ namespace warplint {
 class Checkers {
 public:
   Checkers(Outline &outline, clang::Preprocessor &preprocessor, llvm::ArrayRef<Note> checkedCalls,
- llvm::ArrayRef<ProjectFunction> projectFunctions);
+           llvm::ArrayRef<ProjectFunction> projectFunctions);
 
   struct Checker {
     /// Empty if the project has none that fits.

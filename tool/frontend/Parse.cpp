@@ -44,20 +44,22 @@ public:
   void HandleTranslationUnit(ASTContext &context) override {
     isGuessing = true;
     for (const std::string &instance : instantiateUnusedTemplates(*sema, collector))
-      session.summary.remarks.push_back("'" + instance + "' was analysed with guessed template arguments");
+      session.summary.remarks.push_back("'" + instance +
+                                        "' was analysed with guessed template arguments");
     std::vector<ParsedFile::Misuse> misuses;
     for (const ErrorCollector::Error &error : collector.errors) {
       const bool isOwn = error.declaration.isValid() &&
                          !sema->getSourceManager().isInSystemHeader(error.declaration);
       if (error.misuse)
-        misuses.push_back({*error.misuse, error.place, isOwn ? error.declaration : SourceLocation()});
+        misuses.push_back(
+            {*error.misuse, error.place, isOwn ? error.declaration : SourceLocation()});
     }
     collector.summarize(session.summary);
     llvm::append_range(session.declarations, ownDeclarations(context));
     if (!session.mayShowFindings)
       session.declarations.clear();
-    session.use({context, sema->getPreprocessor(), session.declarations, collector.places(), guessed,
-                 misuses});
+    session.use({context, sema->getPreprocessor(), session.declarations, collector.places(),
+                 guessed, misuses});
     session.hasEnded = true;
   }
 

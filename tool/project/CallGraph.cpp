@@ -61,7 +61,8 @@ void CallGraph::followIncludes(ScannedFile &file, std::vector<ScannedFile *> &pe
     else if (isRegularFile(beside) || unsavedBytes(beside) != nullptr)
       found.push_back(realPath(beside));
     else
-      for (const auto &[fileName, path] : llvm::make_range(byFileName.equal_range(wanted.filename())))
+      for (const auto &[fileName, path] :
+           llvm::make_range(byFileName.equal_range(wanted.filename())))
         if (path.native().ends_with((fs::path("/") / wanted).lexically_normal().native()))
           found.push_back(path);
     const auto nearest = std::ranges::max_element(
@@ -132,7 +133,8 @@ void CallGraph::addExports(ScannedFile &source) {
       Export &added = exports[name].emplace_back(Export{{&source, definition}});
       for (const ScannedFile *header : listed(declarers, name))
         if (header != &source && isVisible(header) &&
-            (definition->scope == 0 || llvm::binary_search(header->scan.declared, definition->scope)))
+            (definition->scope == 0 ||
+             llvm::binary_search(header->scan.declared, definition->scope)))
           added.headers.push_back(header);
     }
   }
@@ -154,7 +156,9 @@ CallGraph::Relation CallGraph::relationOf(ScannedFile &caller, Name name,
                                           const Export &callee) const {
   if (callee.file == &caller || (caller.scan.definesMain && callee.file->scan.definesMain))
     return Relation::None;
-  const auto isVisible = [&](const ScannedFile *file) { return visibleFrom(caller).contains(file); };
+  const auto isVisible = [&](const ScannedFile *file) {
+    return visibleFrom(caller).contains(file);
+  };
   if (llvm::any_of(callee.headers, isVisible))
     return Relation::SharesHeader;
   return callee.definition->scope == 0 && mayBeOneProgram(caller, *callee.file) &&
@@ -165,7 +169,8 @@ CallGraph::Relation CallGraph::relationOf(ScannedFile &caller, Name name,
 
 void CallGraph::findCudaUsers() {
   llvm::DenseMap<Name, llvm::SmallVector<Located, 1>> users;
-  llvm::DenseMap<const Definition *, llvm::SmallVector<std::pair<Name, const Export *>, 1>> exported;
+  llvm::DenseMap<const Definition *, llvm::SmallVector<std::pair<Name, const Export *>, 1>>
+      exported;
   std::vector<Located> pending;
   for (ScannedFile &file : llvm::make_second_range(files)) {
     for (const Definition &definition : file.scan.definitions) {
@@ -190,13 +195,15 @@ void CallGraph::findCudaUsers() {
     for (const Name name : used.definition->names)
       spread(name, [&](ScannedFile &user) { return visibleFrom(user).contains(used.file); });
     for (const auto &[name, one] : exported.lookup(used.definition))
-      spread(name, [&](ScannedFile &user) { return relationOf(user, name, *one) != Relation::None; });
+      spread(name,
+             [&](ScannedFile &user) { return relationOf(user, name, *one) != Relation::None; });
   }
   for (ScannedFile &file : llvm::make_second_range(files))
-    file.reachesCuda = file.isSource && (kindOf(file.path) == FileKind::Cuda ||
-                                         llvm::any_of(definitionsOf(file), [&](const Definition *one) {
-                                           return cudaUsers.contains(one);
-                                         }));
+    file.reachesCuda =
+        file.isSource && (kindOf(file.path) == FileKind::Cuda ||
+                          llvm::any_of(definitionsOf(file), [&](const Definition *one) {
+                            return cudaUsers.contains(one);
+                          }));
 }
 
 void CallGraph::addCallees(ScannedFile &caller, llvm::function_ref<bool(const Export &)> isWanted) {

@@ -20,7 +20,8 @@ StringRef textAt(Tokens tokens, size_t index) {
 }
 
 bool has(Tokens tokens, std::initializer_list<StringRef> words) {
-  return llvm::any_of(tokens, [&](const RawToken &one) { return llvm::is_contained(words, one.text); });
+  return llvm::any_of(tokens,
+                      [&](const RawToken &one) { return llvm::is_contained(words, one.text); });
 }
 
 template <typename Names> void sortUnique(Names &names) {
@@ -36,8 +37,8 @@ std::vector<RawToken> outlineOf(Tokens head) {
   int angles = 0;
   for (const RawToken &token : head) {
     const StringRef text = token.text;
-    const bool isOperator = llvm::any_of(Tokens(outline).take_back(2),
-                                         [](const RawToken &one) { return one.text == "operator"; });
+    const bool isOperator = llvm::any_of(
+        Tokens(outline).take_back(2), [](const RawToken &one) { return one.text == "operator"; });
     angles += text == "<" && brackets == 0 && !isOperator ? 1 : 0;
     if (brackets == 0 && angles == 0) {
       outline.push_back(token);
@@ -76,9 +77,8 @@ public:
 
   void addCode(Tokens code) {
     while (!code.empty()) {
-      const Tokens head = code.take_until([](const RawToken &one) {
-        return llvm::is_contained({";", "{", "}"}, one.text);
-      });
+      const Tokens head = code.take_until(
+          [](const RawToken &one) { return llvm::is_contained({";", "{", "}"}, one.text); });
       code = code.drop_front(head.size());
       const bool opensScope = has(head, {"namespace"}) || textAt(head.take_back(), 0) == "\"";
       Tokens body;
@@ -100,9 +100,9 @@ private:
     for (const auto &[index, token] : llvm::enumerate(tokens)) {
       if (token.isName())
         definition.mentions.push_back(nameOf(token));
-      definition.usesCuda |= token.text == "<<<" || token.text == "__global__" ||
-                             (token.text.size() > 2 && textAt(tokens, index + 1) == "(" &&
-                              hasCudaPrefix(token.text));
+      definition.usesCuda |=
+          token.text == "<<<" || token.text == "__global__" ||
+          (token.text.size() > 2 && textAt(tokens, index + 1) == "(" && hasCudaPrefix(token.text));
     }
     sortUnique(definition.mentions);
   }
@@ -148,8 +148,8 @@ private:
     const std::vector<RawToken> outline = outlineOf(head);
     const StringRef last = textAt(Tokens(outline).take_back(), 0);
     const bool isFunction = has(outline, {"("}) && last != "=";
-    const bool isClass = has(outline, {"class", "struct", "union", "enum"}) &&
-                         last != "(" && last != "=" && !has(outline, {"const"}) && !body.empty();
+    const bool isClass = has(outline, {"class", "struct", "union", "enum"}) && last != "(" &&
+                         last != "=" && !has(outline, {"const"}) && !body.empty();
     const bool isInstance = textAt(head, 0) == "template" && textAt(head, 1) != "<";
     const bool mayBeMacro = textAt(outline, 1) == "(" && head.size() > 1 && head[1].text == "(";
     Definition definition;

@@ -47,7 +47,8 @@ private:
     for (rest = rest.ltrim(" \t\f\v"); !rest.empty(); rest = rest.ltrim(" \t\f\v")) {
       const char first = rest.front();
       if (isInWord(first)) {
-        const StringRef word = take(std::find_if_not(rest.begin(), rest.end(), isInWord) - rest.begin());
+        const StringRef word =
+            take(std::find_if_not(rest.begin(), rest.end(), isInWord) - rest.begin());
         // The quote in `1'000` opens no literal.
         if (llvm::isDigit(first))
           rest.consume_front("'");

@@ -73,10 +73,12 @@ llvm::Error Project::addPath(const fs::path &path, std::vector<Request> &request
     addOwnFiles(root.scope, listSources(folder, mostNeighbours).files, folder);
   else if (!std::exchange(root.hasWholeScope, true))
     addOwnFiles(root.scope,
-                isRepository ? root.headers.filesUnder(top).vec() : listSources(top, mostNeighbours).files,
+                isRepository ? root.headers.filesUnder(top).vec()
+                             : listSources(top, mostNeighbours).files,
                 top);
   for (const fs::path &file : listing.files) {
-    Request &request = requests.emplace_back(Request{file, realPath(file), &root, database, isFolder});
+    Request &request =
+        requests.emplace_back(Request{file, realPath(file), &root, database, isFolder});
     request.isThirdParty =
         isFolder && isInside(request.real, real) && isThirdParty(request.real, real);
     if (!request.isThirdParty)
@@ -101,7 +103,8 @@ Unit *Project::addUnit(const Request &request) {
   const bool needsCudaCompiler = scanned != nullptr && CallGraph::includesKernel(*scanned) &&
                                  request.path.extension() != ".c" &&
                                  !hasOwnCommand(request.database, request.real);
-  unit.isPlainCxx = kind == FileKind::Cxx && use && use != CudaUse::DeviceCode && !needsCudaCompiler;
+  unit.isPlainCxx =
+      kind == FileKind::Cxx && use && use != CudaUse::DeviceCode && !needsCudaCompiler;
   // Older projects include .cu files that do not compile alone.
   unit.isFoundHeader = (request.isFromFolder && kind == FileKind::Header) ||
                        (isIncluded && kind != FileKind::Cxx &&

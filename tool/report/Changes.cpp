@@ -42,7 +42,8 @@ std::string objectNameOf(const std::string &bytes) {
 
 } // namespace
 
-Changes::Changes(const fs::path &root, const std::string &revision, const std::set<fs::path> &included) {
+Changes::Changes(const fs::path &root, const std::string &revision,
+                 const std::set<fs::path> &included) {
   std::optional<Git> found = Git::find(root);
   if (!found)
     throw std::runtime_error("--since needs Git, which is not on PATH");

@@ -12,9 +12,10 @@ namespace warplint {
 class Changes {
 public:
   /// Since the commit that `revision` and HEAD have in common. Throws std::runtime_error, with the
-  /// cause, if Git cannot find it. Files that are no sources by their names count if they are `included`.
+  /// cause, if Git cannot find it. Files that are no sources by their names count if they are
+  /// `included`.
   Changes(const std::filesystem::path &root, const std::string &revision,
- const std::set<std::filesystem::path> &included);
+          const std::set<std::filesystem::path> &included);
 
   /// Real paths, with those of deleted files.
   std::set<std::filesystem::path> files() const;

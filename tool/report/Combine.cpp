@@ -50,7 +50,8 @@ Report combine(const std::vector<Report> &parts) {
     listed.insert(file.path);
   std::erase_if(all.linkedFiles, [&](FileSummary &file) {
     // Its kernels may have been launched by another shard's files.
-    if (const auto own = std::ranges::find(all.files, file.path, &FileSummary::path); own != all.files.end())
+    if (const auto own = std::ranges::find(all.files, file.path, &FileSummary::path);
+        own != all.files.end())
       for (KernelSummary &kernel : file.instances)
         own->addKernel(std::move(kernel));
     return !listed.insert(file.path).second;

@@ -185,9 +185,9 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
         for (const Dependency &dependency : result->dependencies)
           if (dependency.part == name)
             covered.insert(dependency.covered.begin(), dependency.covered.end());
-    const std::string key = Store::keyOf(
-        {analysisKeyOf(part, options), std::to_string(linked.versions[name]),
-         llvm::formatv("{0}", llvm::make_range(covered.begin(), covered.end()))});
+    const std::string key =
+        Store::keyOf({analysisKeyOf(part, options), std::to_string(linked.versions[name]),
+                      llvm::formatv("{0}", llvm::make_range(covered.begin(), covered.end()))});
     if (std::optional<PartResult> known = findResult(key);
         known && llvm::all_of(known->dependencies, isCurrent))
       linked.done[module] = &(results[key] = std::move(*known));
@@ -272,7 +272,9 @@ Analyses::repair(const std::map<const Unit *, std::vector<Report>> &jobs) {
       [&](size_t index, const Store *cache) {
         const auto &[part, key] = due[index];
         PartResult result = repairPart(part, jobs.at(part.unit), cache);
-        const auto isAsParsed = [](const auto &file) { return hashOfSource(file.first) == file.second; };
+        const auto isAsParsed = [](const auto &file) {
+          return hashOfSource(file.first) == file.second;
+        };
         if (cache != nullptr && llvm::all_of(parses[part].result.file().hashes, isAsParsed))
           cache->put(Store::Shelf::Results, key, {result.serializeWithProfile(false)});
         return result.serializeWithProfile(options.profiles);

@@ -22,7 +22,8 @@ public:
   /// What its parse showed, once it has had one.
   PartResult parseOf(const Unit &unit) const;
   /// Runs repairPart() for each unit.
-  std::map<const Unit *, PartResult> repair(const std::map<const Unit *, std::vector<Report>> &jobs);
+  std::map<const Unit *, PartResult>
+  repair(const std::map<const Unit *, std::vector<Report>> &jobs);
   /// Whatever includes the file will be parsed again.
   void forget(const std::filesystem::path &real);
 

@@ -80,7 +80,8 @@ void addUnusedSuppressions(Report &report, const Linter &linter, Suppressions &s
 }
 
 /// Lints with the changed files as they were, wherever `present` findings come from.
-std::vector<Finding> findingsBefore(const Changes &changes, llvm::ArrayRef<Finding> present, LintOptions options) {
+std::vector<Finding> findingsBefore(const Changes &changes, llvm::ArrayRef<Finding> present,
+                                    LintOptions options) {
   std::map<std::filesystem::path, std::optional<std::string>> shown;
   for (const auto &[path, text] : changes.oldTexts) {
     const std::string *unsaved = unsavedBytes(path);
@@ -110,7 +111,8 @@ std::vector<Finding> findingsBefore(const Changes &changes, llvm::ArrayRef<Findi
 /// callee brought it about.
 unsigned hideUnchanged(Report &report, const Linter &linter, const Changes &changes) {
   const auto keyOf = [](const Finding &finding) {
-    return std::tuple(finding.check, finding.severity, finding.location.file, finding.identity.code);
+    return std::tuple(finding.check, finding.severity, finding.location.file,
+                      finding.identity.code);
   };
   if (llvm::all_of(report.findings, [&](const Finding &one) { return changes.touch(one); }))
     return 0;

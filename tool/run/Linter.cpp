@@ -139,7 +139,8 @@ void Linter::addFindings(const Unit &unit, PartResult &result, const Units &repo
     return found != unitNamed.end() && reported.contains(found->second);
   };
   for (KernelSummary &kernel : std::exchange(result.file().instances, {})) {
-    if (isForeign(kernel.location, unit) || !(reported.contains(&unit) || isReported(kernel.source)))
+    if (isForeign(kernel.location, unit) ||
+        !(reported.contains(&unit) || isReported(kernel.source)))
       continue;
     respell(kernel.location);
     llvm::for_each(llvm::make_first_range(kernel.launches), respell);
@@ -173,7 +174,9 @@ void Linter::gather(bool areHeaders, Gathered &gathered) {
     requested.remove_if([&](const Unit *unit) { return !isInShard(*unit); });
   }
   auto results = analyses.of(requested);
-  const auto isNamed = [&](const std::string &header) { return project.namedFiles.contains(header); };
+  const auto isNamed = [&](const std::string &header) {
+    return project.namedFiles.contains(header);
+  };
   for (auto &[unit, result] : results) {
     const std::vector<std::string> headers = analyses.parseOf(*unit).file().includes;
     if (unit->isAskedAsIncluder && result.file().status != FileStatus::Failed &&

@@ -32,8 +32,8 @@ void PartResult::add(const PartResult &more) {
   FileSummary &all = file();
   const FileSummary &one = more.file();
   all.status = std::max(all.status, one.status);
-  for (const auto list : {&FileSummary::reasons, &FileSummary::remarks, &FileSummary::includes,
-                          &FileSummary::flags})
+  for (const auto list :
+       {&FileSummary::reasons, &FileSummary::remarks, &FileSummary::includes, &FileSummary::flags})
     addNew(all.*list, one.*list);
   for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts}) {
     llvm::append_range(all.*list, one.*list);

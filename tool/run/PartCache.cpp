@@ -27,13 +27,15 @@ std::string hashOfSource(const std::string &path) {
 
 std::string parseKeyOf(const Part &part) {
   const Unit &unit = *part.unit;
-  std::vector<std::string> words{unit.path, part.architecture->fingerprint(),
+  std::vector<std::string> words{unit.path,
+                                 part.architecture->fingerprint(),
                                  unit.realPath,
                                  hashOfSource(unit.path),
                                  unit.headers->root,
                                  unit.toolkit ? unit.toolkit->includeFolder.native() : "",
                                  unit.isPlainCxx ? "host" : "CUDA"};
-  for (const std::vector<std::string> &list : {unit.flags.arguments, unit.flags.problems, unit.remarks})
+  for (const std::vector<std::string> &list :
+       {unit.flags.arguments, unit.flags.problems, unit.remarks})
     words.push_back(llvm::join(list, "\n"));
   addFunctions(words, unit);
   return Store::keyOf(words);
@@ -41,9 +43,9 @@ std::string parseKeyOf(const Part &part) {
 
 std::string analysisKeyOf(const Part &part, const LintOptions &options) {
   const Unit &unit = *part.unit;
-  std::vector<std::string> words{unit.path, part.architecture->fingerprint(), llvm::join(unit.checks, "\n"),
-                                 llvm::formatv("{0}{1}{2}",
-                                               unit.flags.hasPerThreadDefaultStream(),
+  std::vector<std::string> words{unit.path, part.architecture->fingerprint(),
+                                 llvm::join(unit.checks, "\n"),
+                                 llvm::formatv("{0}{1}{2}", unit.flags.hasPerThreadDefaultStream(),
                                                options.isForEditor, options.keepsVerdicts)};
   for (const std::optional<Extent> &extent : {options.assumed.block, options.assumed.grid})
     words.push_back(

@@ -22,9 +22,7 @@ public:
     return *this;
   }
 
-  const Item *get() const {
-    return distance == 0 ? nullptr : &**this;
-  }
+  const Item *get() const { return distance == 0 ? nullptr : &**this; }
   operator const Item *() const { return get(); }
   const Item *operator->() const { return &**this; }
   const Item &operator*() const {

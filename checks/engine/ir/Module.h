@@ -305,7 +305,8 @@ struct Misuse {
 struct Module {
   /// The linted file.
   Text path;
-  /// The definitions that belong to the file, templates as instantiated, in the order of the source.
+  /// The definitions that belong to the file, templates as instantiated, in the order of the
+  /// source.
   Refs<Function> functions;
   /// Its kernels as they are written, so templates uninstantiated.
   Refs<Function> kernels;

@@ -35,7 +35,8 @@ public:
   }
 
 private:
-  llvm::DenseMap<llvm::StringRef, llvm::SmallDenseMap<const ir::Module *, const Item *, 2>> bySymbol;
+  llvm::DenseMap<llvm::StringRef, llvm::SmallDenseMap<const ir::Module *, const Item *, 2>>
+      bySymbol;
 };
 
 bool agree(const ir::Type *one, const ir::Type *other) {
@@ -77,7 +78,8 @@ Links::Links(const llvm::MapVector<const ir::Module *, std::vector<Candidate>> &
     }
     for (const ir::Variable *wanted : module->wantedVariables)
       if (const auto found = definedVariables.find(*wanted, others);
-          found.size() == 1 && (wanted->type->size == 0 || agree(wanted->type, found.front()->type)))
+          found.size() == 1 &&
+          (wanted->type->size == 0 || agree(wanted->type, found.front()->type)))
         variables[wanted] = found.front();
   }
   llvm::DenseMap<const ir::Function *, Link> measured;

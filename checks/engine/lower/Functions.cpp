@@ -75,7 +75,8 @@ void Lowering::describe(ir::Parameter &parameter, const ParmVarDecl &declaration
     // C and C++ must agree on the name.
     PrintingPolicy policy(context.getLangOpts());
     policy.SuppressTagKeyword = true;
-    parameter.record = image.text(target.getCanonicalType().getUnqualifiedType().getAsString(policy));
+    parameter.record =
+        image.text(target.getCanonicalType().getUnqualifiedType().getAsString(policy));
     parameter.recordSize = target->getAsRecordDecl()->isInvalidDecl() ? -1 : typeOf(target)->size;
   }
 }
@@ -96,8 +97,8 @@ void Lowering::describeMethod(ir::Function &function, const CXXMethodDecl &metho
   function.isConst = method.isConst();
   function.isVirtual = method.isVirtual();
   function.isConstructor = constructor != nullptr;
-  function.isMove = constructor != nullptr ? constructor->isMoveConstructor()
-                                           : method.isMoveAssignmentOperator();
+  function.isMove =
+      constructor != nullptr ? constructor->isMoveConstructor() : method.isMoveAssignmentOperator();
   function.isLambda = record.isLambda();
   if (!function.isLambda)
     return;
@@ -138,8 +139,8 @@ void Lowering::describe(ir::Function &function, const FunctionDecl &declaration)
 
   function.module = &module;
   function.name = image.text(declaration.getNameAsString());
-  function.site = siteOf((function.isDefined ? &declaration : declaration.getCanonicalDecl())
-                             ->getLocation());
+  function.site =
+      siteOf((function.isDefined ? &declaration : declaration.getCanonicalDecl())->getLocation());
   if (const ProjectFunction *described = index.describedAs(declaration))
     function.describedAs = image.text(described->name);
   function.result = typeOf(declaration.getReturnType());
@@ -204,7 +205,8 @@ const ir::Function *Lowering::functionOf(const FunctionDecl &named) {
 
 ArrayRef<ir::Ref<ir::Function>> Lowering::functionsOf(ArrayRef<const FunctionDecl *> functions) {
   return image.map<ir::Ref<ir::Function>>(
-      functions, [&](ir::Ref<ir::Function> &item, const FunctionDecl *one) { item = functionOf(*one); });
+      functions,
+      [&](ir::Ref<ir::Function> &item, const FunctionDecl *one) { item = functionOf(*one); });
 }
 
 void Lowering::lowerBody(ir::Function &function, const FunctionDecl &definition) {

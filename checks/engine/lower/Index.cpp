@@ -28,9 +28,7 @@ bool isKeptPointer(const Expr *value) {
 
 class Index::Indexer : public DynamicRecursiveASTVisitor {
 public:
-  explicit Indexer(Index &index) : index(index) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  explicit Indexer(Index &index) : index(index) { ShouldVisitTemplateInstantiations = true; }
 
   bool TraverseDecl(Decl *declaration) override {
     if (declaration == nullptr || index.isLibrary(*declaration))
@@ -139,8 +137,7 @@ private:
 };
 
 Index::Index(const ParsedFile &file, ArrayRef<ProjectFunction> projectFunctions)
-    : sources(file.context.getSourceManager()),
-      projectFunctions(projectFunctions) {
+    : sources(file.context.getSourceManager()), projectFunctions(projectFunctions) {
   for (const SourceLocation error : file.errors)
     if (error.isValid())
       errors.push_back(sources.getExpansionLoc(error));
@@ -224,9 +221,7 @@ unsigned Index::weightOf(const FunctionDecl &definition) {
   return weights[&definition] = std::min(weight, heavyFunction);
 }
 
-bool Index::isSmall(const FunctionDecl &definition) {
-  return weightOf(definition) < heavyFunction;
-}
+bool Index::isSmall(const FunctionDecl &definition) { return weightOf(definition) < heavyFunction; }
 
 bool Index::hasErrorIn(SourceRange range) const {
   if (errors.empty() || range.isInvalid())

@@ -87,9 +87,10 @@ const ir::Module &Lowering::run(StringRef path) {
   index.owners.remove_if([](const CXXRecordDecl *owner) {
     return owner->isAbstract() || owner->isInvalidDecl() || isDeviceOnly(*owner->getDestructor());
   });
-  module.owners = image.map<ir::Owner>(
-      index.owners,
-      [&](ir::Owner &owner, const CXXRecordDecl *record) { describeOwner(owner, *record); });
+  module.owners =
+      image.map<ir::Owner>(index.owners, [&](ir::Owner &owner, const CXXRecordDecl *record) {
+        describeOwner(owner, *record);
+      });
   module.spans = image.map<ir::Span>(
       writtenFunctions(file.declarations),
       [&](ir::Span &span, const FunctionDecl *function) { describeSpan(span, *function); });

@@ -101,7 +101,8 @@ ir::Expression &Lowering::lowerAssignment(const BinaryOperator &operation) {
     const std::optional<ScalarType> wide = typeOf(compound->getComputationLHSType())->scalar;
     node.wide = wide ? wide : node.target->scalar;
     lowerPromotion(node.promotion, *compound);
-    const BinaryOperatorKind kind = BinaryOperator::getOpForCompoundAssignment(operation.getOpcode());
+    const BinaryOperatorKind kind =
+        BinaryOperator::getOpForCompoundAssignment(operation.getOpcode());
     node.arithmetic = {arithmeticOf(kind).value_or(Op::Add), strideOf(lhs.getType()),
                        strideOf(rhs.getType())};
   }

@@ -28,12 +28,12 @@ LoopParts partsOf(const Stmt &loop) {
             .increment = counted->getInc(),
             .body = counted->getBody()};
   if (const auto *range = dyn_cast<CXXForRangeStmt>(&loop))
-    return {
-        .setUp = {range->getInit(), range->getRangeStmt(), range->getBeginStmt(), range->getEndStmt()},
-        .test = range->getCond(),
-        .increment = range->getInc(),
-        .elementVariable = range->getLoopVarStmt(),
-        .body = range->getBody()};
+    return {.setUp = {range->getInit(), range->getRangeStmt(), range->getBeginStmt(),
+                      range->getEndStmt()},
+            .test = range->getCond(),
+            .increment = range->getInc(),
+            .elementVariable = range->getLoopVarStmt(),
+            .body = range->getBody()};
   if (const auto *plain = dyn_cast<WhileStmt>(&loop))
     return {.testVariable = plain->getConditionVariableDeclStmt(),
             .test = plain->getCond(),

@@ -29,6 +29,7 @@ void forEachPartOf(const clang::FunctionDecl &function,
 const clang::FunctionDecl *destructorOf(clang::QualType type);
 const clang::FunctionDecl *functionNamedBy(const clang::Stmt &part);
 /// The outermost function definitions as they are written.
-std::vector<const clang::FunctionDecl *> writtenFunctions(llvm::ArrayRef<clang::Decl *> declarations);
+std::vector<const clang::FunctionDecl *>
+writtenFunctions(llvm::ArrayRef<clang::Decl *> declarations);
 
 } // namespace warplint

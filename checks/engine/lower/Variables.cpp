@@ -66,9 +66,8 @@ void Lowering::describeStatic(ir::Variable &variable, const VarDecl &declared) {
   if (!variable.isDefined && !variable.symbol.empty())
     wantedVariables.push_back(&variable);
   if (source.hasInit() && (variable.isConstant || !variable.isLibrary || source.isStaticLocal()))
-    pending.emplace_back([this, &variable, &source] {
-      variable.initializer = &lower(*source.getInit());
-    });
+    pending.emplace_back(
+        [this, &variable, &source] { variable.initializer = &lower(*source.getInit()); });
 }
 
 ir::Variable &Lowering::variableOf(const ValueDecl &declaration) {

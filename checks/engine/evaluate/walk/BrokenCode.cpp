@@ -20,7 +20,8 @@ void Walker::perform(const ir::Unparsed &text) {
     touched.push_back(active->self);
   for (const auto &[variable, address] : active->variables) {
     const ir::List<ir::Text> &names = variable->isNumber ? text.changed : text.used;
-    const bool isNamed = std::ranges::find(names, variable->name.view(), &ir::Text::view) != names.end();
+    const bool isNamed =
+        std::ranges::find(names, variable->name.view(), &ir::Text::view) != names.end();
     if ((isNamed || text.isUnreadable) && !(variable->isNumber && variable->isConstant))
       touched.push_back(address);
   }

@@ -22,7 +22,7 @@ Argument Walker::objectArgument(Term address, const ir::Type &type, bool isWrita
 }
 
 Argument Walker::evaluateArgument(const ir::Argument &written) {
-  Argument argument{evaluate(*written.value), written.isAddress,  &layout.of(*written.type),
+  Argument argument{evaluate(*written.value),      written.isAddress,  &layout.of(*written.type),
                     layout.ofAny(written.pointee), written.isWritable, siteOf(written.site)};
   if (!machine.isDevice()) {
     argument.isPlainNumber = argument.value.is(Op::Constant) && valueOf(written.folded).exists() &&
@@ -136,8 +136,8 @@ bool Walker::shouldEnter(const ir::Function &definition, SiteId site) {
     return passOver(Reason::Opaque, "has code for the host that a parse for the device lacks");
   if (isInCostlyCode() && !definition.isSmall && !program.touchesCuda(definition))
     return passOver(Reason::Cap, "is called by costly code that has no CUDA in it");
-  if (isHurried() && !program.isOwn(definition) && !definition.isSmall && !machine.isDevice())
-    return passOver(Reason::Cap, "is left to its own file, as the walk is past its first budget");
+  if (!mayVisit() && !program.isOwn(definition) && !definition.isSmall && !machine.isDevice())
+    return passOver(Reason::Cap, "is left to its own file, as the steps for other files ran out");
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
   if (isHurried() && isRepeat && !definition.isSmall)
@@ -171,6 +171,8 @@ Term Walker::call(const ir::Function &declared, std::optional<Argument> self,
 
 Term Walker::enter(const ir::Function &function, Term self, ArrayRef<Argument> arguments, Term slot,
                    SiteId site) {
+  if (!program.isOwn(function) && !isVisiting && !machine.isDevice())
+    return visitOtherFile([&] { return enter(function, self, arguments, slot, site); });
   const bool isLibrary = function.isLibrary && !function.isSmallInLibrary;
   if (!program.isOwn(function))
     noteSource(*function.module);

@@ -17,7 +17,8 @@ void Walker::noteConversion(const ir::Convert &conversion, Term value) {
   if (machine.muted > 0 || active->librarySite != 0)
     return;
   notePromotion(conversion.promotion);
-  if (conversion.widening != ir::Convert::None && value->type.bits == 32 && !value.is(Op::Constant)) {
+  if (conversion.widening != ir::Convert::None && value->type.bits == 32 &&
+      !value.is(Op::Constant)) {
     const bool isOnPurpose = conversion.widening == ir::Convert::OnPurpose;
     NarrowArithmetic event;
     event.kind = isOnPurpose ? NarrowArithmetic::WidenedOnPurpose : NarrowArithmetic::Widened;

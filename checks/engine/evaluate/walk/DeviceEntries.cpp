@@ -69,8 +69,7 @@ public:
       const ir::Function &kernel = *walker.functionAt(function);
       if (kernel.isLibrary || !kernel.written->isDefined)
         continue;
-      // One that another file lists is counted there.
-      if (!llvm::is_contained(kernel.module->kernels, kernel.written.get()))
+      if (walker.program.isOwn(kernel))
         kernels.insert(kernel.written);
       if (kernel.body)
         byKernel[kernel.written][function].push_back(index);
@@ -104,8 +103,7 @@ public:
 
   void walkUncalledFunctions() {
     const auto isUncalled = [&](const ir::Function &function) {
-      return function.isDeviceOnly && !function.isReferenced &&
-             !walker.entered.contains(&function);
+      return function.isDeviceOnly && !function.isReferenced && !walker.entered.contains(&function);
     };
     walkTemplates(isUncalled, [&](const ir::Function &function) {
       if (isUncalled(function))
@@ -115,7 +113,8 @@ public:
 
   void countKernels() {
     trace.kernels = static_cast<unsigned>(kernels.size());
-    trace.kernelsAnalysed = static_cast<unsigned>(llvm::count_if(kernels, [&](const auto *one) { return analysed.contains(one); }));
+    trace.kernelsAnalysed = static_cast<unsigned>(
+        llvm::count_if(kernels, [&](const auto *one) { return analysed.contains(one); }));
     for (const ir::Function *kernel : kernels) {
       const SiteId site = walker.ownSiteOf(kernel->site);
       if (!analysed.contains(kernel)) {
@@ -255,8 +254,7 @@ private:
               ReplayValue{std::ssize(arguments), leaf.offset, leaf.type.bytes()}, leaf.type);
           machine.poke(advance(address, leaf.offset), *value++);
         }
-        const bool isReference =
-            kernel.parameters[arguments.size()].variable->type->isReference;
+        const bool isReference = kernel.parameters[arguments.size()].variable->type->isReference;
         arguments.push_back(
             {isReference ? machine.peek(address, pointerType) : address, true, parameter.type});
       }

@@ -49,9 +49,8 @@ Term Walker::callVirtual(const ir::Call &expression, const ir::Function &method,
     if (overrider != nullptr && object.value.exists())
       return call(*overrider, object, arguments, slot, site);
     // The library's own classes are taken to be overridden only by the library.
-    return method.isLibrary
-               ? callUnentered(method, self, arguments, slot, site)
-               : callOutOfSight(expression, self, arguments, slot, site);
+    return method.isLibrary ? callUnentered(method, self, arguments, slot, site)
+                            : callOutOfSight(expression, self, arguments, slot, site);
   });
 }
 

@@ -3,6 +3,34 @@
 #include "engine/evaluate/walk/Entries.h"
 
 namespace warplint {
+namespace {
+
+bool setsKernelAttribute(const ir::Function &function) {
+  return llvm::any_of(function.called, [](const ir::Function *callee) {
+    const ApiCall *api = callee->isLibrary ? findApiCall(callee->name.view()) : nullptr;
+    return api != nullptr && api->effect == Effect::SetKernelAttribute;
+  });
+}
+
+/// An opt-in to more shared memory holds for the whole program. One that only another file's walks
+/// meet may be for any kernel, and of any size.
+void noteOptInsElsewhere(Walker &walker) {
+  const Program &program = walker.program;
+  bool isMissed = llvm::any_of(llvm::make_pointee_range(program.covered), setsKernelAttribute);
+  for (const ir::Module *module : program.usedModules)
+    for (const ir::Function *function : module->functions)
+      isMissed = isMissed || (!walker.entered.contains(function) && setsKernelAttribute(*function));
+  if (!isMissed || walker.machine.trace.walks.empty())
+    return;
+  SharedOptIn event;
+  event.condition = walker.terms.boolean(true);
+  event.order = static_cast<uint32_t>(walker.machine.walk().events.size());
+  event.kernel = walker.machine.unknown(pointerType);
+  event.bytes = walker.machine.unknown(intType);
+  walker.machine.walk().events.emplace_back(event);
+}
+
+} // namespace
 
 Evaluation evaluate(const ir::Module &module, const Links &links,
                     llvm::ArrayRef<const ir::Function *> covered, Trace &trace) {
@@ -13,6 +41,7 @@ Evaluation evaluate(const ir::Module &module, const Links &links,
                              walker.ownSiteOf(misuse.declaration)});
   walker.entered.insert_range(covered);
   walkHostCode(walker);
+  noteOptInsElsewhere(walker);
   walkDeviceCode(walker);
   Evaluation result{{}, program.usedModules};
   for (const ir::Function *function : walker.entered)

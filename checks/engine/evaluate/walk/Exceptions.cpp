@@ -130,7 +130,8 @@ void Walker::perform(const ir::Try &statement) {
     if (target->parked.isDead())
       continue;
     if (target == &scope.suspected)
-      machine.noteGap({Reason::Opaque, "handlers are not checked for what code out of sight throws", siteOf(statement.handlersSite)});
+      machine.noteGap({Reason::Opaque, "handlers are not checked for what code out of sight throws",
+                       siteOf(statement.handlersSite)});
     const Nesting quiet(machine.muted, target == &scope.suspected);
     const llvm::SaveAndRestore suspicion(isSuspecting, isSuspecting || target == &scope.suspected);
     State after = std::exchange(machine.state, target->parked);

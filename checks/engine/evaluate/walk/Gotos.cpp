@@ -58,8 +58,8 @@ void Walker::makeRoomForReturn(const ir::Label &label) {
 void Walker::abandonJumps(SiteId site) {
   for (auto &[label, state] : std::exchange(active->gotos, {})) {
     machine.memory.merge(machine.state, state);
-    machine.noteGap({Reason::Unmodelled, "a 'goto' leads into a loop or a 'switch'",
-                     ownSiteOf(label->name)});
+    machine.noteGap(
+        {Reason::Unmodelled, "a 'goto' leads into a loop or a 'switch'", ownSiteOf(label->name)});
     for (const ir::Parameter &parameter : active->function->parameters)
       if (const Term address = active->variables.lookup(parameter.variable); address.exists())
         machine.forgetReachable(address);

@@ -90,7 +90,8 @@ public:
     for (const ir::Function *method : owner.methods)
       if (program.touchesCuda(*method))
         if (const ir::Function &definition = program.definitionOf(*method); definition.body)
-          (!method->isConst && roleOf(definition) == Closer ? closers : methods).push_back(&definition);
+          (!method->isConst && roleOf(definition) == Closer ? closers : methods)
+              .push_back(&definition);
     const auto tornDown = program.reachedFrom(destructor);
     llvm::erase_if(closers, [&](const ir::Function *closer) { return tornDown.contains(closer); });
   }
@@ -182,10 +183,10 @@ void walkHostCode(Walker &walker) {
   const auto walkIfLeft = [&](const ir::Function &function) {
     if (!isLeft(function))
       return;
-    Allowance &allowance = allowances
-                               .try_emplace(function.written, walker.steps,
-                                            assuredInstantiations, stepsPerTemplate)
-                               .first->second;
+    Allowance &allowance =
+        allowances
+            .try_emplace(function.written, walker.steps, assuredInstantiations, stepsPerTemplate)
+            .first->second;
     if (allowance.allowsAnother())
       allowance.spendOn([&] { walkFunction(walker, function); });
   };

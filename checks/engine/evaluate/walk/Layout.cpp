@@ -46,7 +46,8 @@ void Layout::describeRecord(TypeInfo &info, const ir::Type &record) {
     if (field.isBitField)
       info.leavesAreComplete = false;
     else
-      addMember(info, of(*field.type), field.offset, field.name.empty() ? "" : "." + field.name.str());
+      addMember(info, of(*field.type), field.offset,
+                field.name.empty() ? "" : "." + field.name.str());
   if (record.isUnion) {
     info.leaves.clear();
     info.leavesAreComplete = false;

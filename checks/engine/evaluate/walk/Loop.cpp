@@ -68,7 +68,8 @@ Loop::Loop(Walker &walker, const ir::Loop &statement)
 
 Term Loop::enter(Term also) {
   walker.execute(statement.testVariable);
-  const Term holds = statement.test ? walker.condition(*statement.test) : walker.terms.boolean(true);
+  const Term holds =
+      statement.test ? walker.condition(*statement.test) : walker.terms.boolean(true);
   const Term goesOn = also.exists() ? (holds && also) : holds;
   if (!goesOn.isTrue()) {
     State leaving = machine.state;

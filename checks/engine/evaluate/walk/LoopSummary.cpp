@@ -20,8 +20,7 @@ public:
   explicit Summary(Loop &loop)
       : loop(loop), walker(loop.walker), machine(loop.machine), terms(machine.terms),
         start(loop.save()), isRough(machine.muted > 0), evolution(machine, start.state, isRough),
-        site(walker.siteOf(loop.statement.site)),
-        firstNewObject(machine.memory.nextObject()) {}
+        site(walker.siteOf(loop.statement.site)), firstNewObject(machine.memory.nextObject()) {}
 
   void run() {
     const Itinerary itinerary = study();

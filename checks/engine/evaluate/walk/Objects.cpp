@@ -213,7 +213,8 @@ void Walker::unwindTo(size_t depth, const ir::Variable *returned) {
       const auto run = [&] { destroy(cleanup.address, *cleanup.type, siteOf(cleanup.site)); };
       branch(cleanup.madeOn.exists() ? cleanup.madeOn : terms.boolean(true), run, [] {});
     }
-    const bool isResult = cleanup.variable != nullptr && cleanup.variable->isReturned && !cleanup.variable->type->scalar;
+    const bool isResult = cleanup.variable != nullptr && cleanup.variable->isReturned &&
+                          !cleanup.variable->type->scalar;
     if (cleanup.address.is(Op::Pointer) && !isResult)
       machine.state.erase(cleanup.address.object());
   }

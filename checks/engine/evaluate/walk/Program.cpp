@@ -72,7 +72,8 @@ const Callee &Program::calleeOf(const ir::Function &function) {
   const auto [entry, isNew] = callees.try_emplace(&function);
   if (isNew)
     entry->second = {function.traits, function.libraryName.str(),
-                     function.modelRow != 0 ? &libraryRows()[function.modelRow - 1].model : nullptr};
+                     function.modelRow != 0 ? &libraryRows()[function.modelRow - 1].model
+                                            : nullptr};
   return entry->second;
 }
 

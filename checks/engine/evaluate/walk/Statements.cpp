@@ -186,7 +186,10 @@ void Walker::perform(const ir::Assembly &statement) {
   const StringRef code = statement.code.view();
   static const llvm::Regex readsLaneId(
       "^[[:space:]]*mov\\.[usb]32[[:space:]]+%0,[[:space:]]*%%?laneid[;[:space:]]*$");
-  InlinePtx ptx{code, {}, statement.clobbersMemory, siteOf(statement.site),
+  InlinePtx ptx{code,
+                {},
+                statement.clobbersMemory,
+                siteOf(statement.site),
                 static_cast<unsigned>(statement.outputs.size())};
   for (const ir::Expression *input : statement.inputs)
     ptx.inputs.push_back(evaluate(*input));

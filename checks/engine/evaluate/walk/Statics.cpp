@@ -37,8 +37,7 @@ void Walker::presetContents(const ir::Variable &variable, ObjectId object) {
   machine.state.path = terms.boolean(true);
   const size_t depth = cleanups.size();
   const Term address = terms.pointer(object);
-  machine.memory.fill(machine.state, object, 0, variable.type->size,
-                      terms.constant(0));
+  machine.memory.fill(machine.state, object, 0, variable.type->size, terms.constant(0));
   if (variable.initializer && !variable.isInitializedOnFirstUse)
     initialize(address, *variable.type, *variable.initializer);
   cleanups.resize(depth);
@@ -63,7 +62,8 @@ Term Walker::staticAddress(const ir::Variable &declared) {
   const Space space =
       variable.space == Space::Host && machine.isDevice() ? Space::Device : variable.space;
   const bool isConstant = variable.isConstant;
-  const bool isShared = &variable != &declared || (variable.isVisibleElsewhere && variable.isRedeclared);
+  const bool isShared =
+      &variable != &declared || (variable.isVisibleElsewhere && variable.isRedeclared);
   const bool mayChange = !isConstant && (variable.isModified || isShared);
   const bool isOwn = variable.isDefined && (isConstant || !variable.isLibrary);
   const bool startsFresh = machine.walk().kind == Walk::Main && !machine.hasRunUnseenCode;

@@ -85,7 +85,8 @@ Term Walker::callOutOfSight(const ir::Call &expression, std::optional<Argument> 
 
 Term Walker::callUnentered(const ir::Function &callee, std::optional<Argument> self,
                            ArrayRef<Argument> arguments, Term slot, SiteId site) {
-  Call call = describeCall(layout.of(*callee.resultValue), callee.result->isReference, arguments, slot, site);
+  Call call = describeCall(layout.of(*callee.resultValue), callee.result->isReference, arguments,
+                           slot, site);
   call.self = self;
   call.name = callee.name.str();
   call.owner = callee.ownerName.str();
@@ -122,13 +123,16 @@ Term Walker::callAsDescribed(const ir::Function &callee, ArrayRef<Argument> argu
     return {};
   const std::vector<ProjectFunction> &all = machine.trace.projectFunctions;
   const auto described = std::ranges::find(all, callee.describedAs.str(), &ProjectFunction::name);
-  if (described == all.end() || (described->kind == ProjectFunction::ChecksErrors && callee.isDefined))
+  if (described == all.end() ||
+      (described->kind == ProjectFunction::ChecksErrors && callee.isDefined))
     return {};
-  Call call = describeCall(layout.of(*callee.resultValue), callee.result->isReference, arguments, slot, site);
+  Call call = describeCall(layout.of(*callee.resultValue), callee.result->isReference, arguments,
+                           slot, site);
   call.name = described->name;
   call.status = callee.status;
-  return callProjectFunction(machine, launcher, call, *described,
-                             llvm::map_to_vector(callee.parameters, std::mem_fn(&ir::Parameter::kind)));
+  return callProjectFunction(
+      machine, launcher, call, *described,
+      llvm::map_to_vector(callee.parameters, std::mem_fn(&ir::Parameter::kind)));
 }
 
 } // namespace warplint

@@ -101,7 +101,8 @@ Term Walker::compute(const ir::Subscript &element) {
     auto &arrays = machine.memory.region(base.object()).arrays;
     const auto begin = static_cast<int64_t>(base[0]->value);
     const Wide anchor = Polynomial(base[0] + (toOffset(index) * stride)).constantPart();
-    const MemberArray member{begin, begin + element.memberSize, static_cast<int64_t>(anchor), stride};
+    const MemberArray member{begin, begin + element.memberSize, static_cast<int64_t>(anchor),
+                             stride};
     if (!llvm::is_contained(arrays, member))
       arrays.push_back(member);
   }

@@ -8,6 +8,9 @@ constexpr uint64_t hostStepsAtEase = 400'000;
 constexpr uint64_t deviceStepsAtEase = 150'000;
 constexpr uint64_t stepsInAHurry = 1'500'000;
 constexpr uint64_t fileStepsAtEase = 6'000'000;
+// In other files, for one walk and for all. What they do not last for is walked by its own file.
+constexpr uint64_t visitStepsOfWalk = 150'000;
+constexpr uint64_t visitStepsOfFile = 600'000;
 
 } // namespace
 
@@ -15,12 +18,14 @@ Walker::Walker(Program &program, Trace &trace)
     : program(program), terms(trace.terms), machine(trace) {}
 
 Walk &Walker::run(Walk::Kind kind, const ir::Function &subject, llvm::function_ref<void()> body) {
-  Walk &walk = machine.beginWalk(kind, (subject.fullName.empty() ? subject.name : subject.fullName).str(),
-                                 ownSiteOf(subject.site));
+  Walk &walk =
+      machine.beginWalk(kind, (subject.fullName.empty() ? subject.name : subject.fullName).str(),
+                        ownSiteOf(subject.site));
   noteSource(*subject.module);
   const uint64_t atEase = walk.isDevice() ? deviceStepsAtEase : hostStepsAtEase;
-  hurryAt = steps + (steps > fileStepsAtEase ? atEase / 20 : atEase);
+  hurryAt = steps + (steps - stepsInVisits > fileStepsAtEase ? atEase / 20 : atEase);
   stopAt = hurryAt + stepsInAHurry;
+  stepsForVisits = stepsInVisits < visitStepsOfFile ? visitStepsOfWalk : 0;
   statics.clear();
   staticsBySymbol.clear();
   dynamicShared = {};
@@ -41,6 +46,20 @@ void Walker::step(unsigned count) {
     machine.walk().isComplete = false;
     machine.stop();
   }
+}
+
+Term Walker::visitOtherFile(llvm::function_ref<Term()> visit) {
+  const uint64_t start = steps;
+  const uint64_t ownLimit = std::exchange(hurryAt, std::min(hurryAt, steps + stepsForVisits));
+  isVisiting = true;
+  const Term result = visit();
+  isVisiting = false;
+  const uint64_t spent = steps - start;
+  stepsInVisits += spent;
+  stepsForVisits -= std::min(stepsForVisits, spent);
+  hurryAt = ownLimit + spent;
+  stopAt += machine.walk().isComplete ? spent : 0;
+  return result;
 }
 
 SiteId Walker::siteOf(const ir::Site *site) {

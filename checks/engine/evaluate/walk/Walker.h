@@ -183,6 +183,11 @@ public:
   bool isInSecondIteration = false;
 
 private:
+  // Walker.cpp
+  /// Runs a call into another file on the steps that are set aside for those.
+  Term visitOtherFile(llvm::function_ref<Term()> visit);
+  bool mayVisit() const { return !isHurried() && (isVisiting || stepsForVisits > 0); }
+
   // Expressions.cpp
   Term compute(const ir::Zero &zero, Term slot);
   Term compute(const ir::Unknown &unknown, Term slot);
@@ -312,6 +317,10 @@ private:
   uint64_t workCounted = 0;
   uint64_t hurryAt = 0;
   uint64_t stopAt = 0;
+  /// What is left to this walk for other files, and what all walks have spent there.
+  uint64_t stepsForVisits = 0;
+  uint64_t stepsInVisits = 0;
+  bool isVisiting = false;
   llvm::DenseMap<const ir::Site *, SiteId> sites;
   llvm::DenseMap<const ir::Variable *, Term> statics;
   /// The first module's copy of each variable that several share.
