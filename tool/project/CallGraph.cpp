@@ -84,6 +84,7 @@ CallGraph::CallGraph(llvm::ArrayRef<fs::path> sources, llvm::ArrayRef<fs::path> 
     followIncludes(*pending[next], pending);
   index();
   findCudaUsers();
+  findClosers();
   llvm::SetVector<ScannedFile *> helpers;
   for (ScannedFile &file : llvm::make_second_range(files)) {
     if (!file.reachesCuda)
@@ -167,6 +168,19 @@ CallGraph::Relation CallGraph::relationOf(ScannedFile &caller, Name name,
              : Relation::None;
 }
 
+/// Of several overloads, a file does not mean one that takes a class which it has not seen defined.
+bool CallGraph::canPassArguments(ScannedFile &caller, Name name, const Definition &callee) const {
+  if (listed(exports, name).size() + listed(includedDefinitions, name).size() < 2)
+    return true;
+  return llvm::all_of(callee.signature, [&](Name word) {
+    auto classes = llvm::make_filter_range(listed(includedDefinitions, word),
+                                           [](Located one) { return one.definition->isClass; });
+    return classes.empty() || llvm::any_of(classes, [&](Located one) {
+             return visibleFrom(caller).contains(one.file);
+           });
+  });
+}
+
 void CallGraph::findCudaUsers() {
   llvm::DenseMap<Name, llvm::SmallVector<Located, 1>> users;
   llvm::DenseMap<const Definition *, llvm::SmallVector<std::pair<Name, const Export *>, 1>>
@@ -183,15 +197,18 @@ void CallGraph::findCudaUsers() {
   for (const auto &[name, all] : exports)
     for (const Export &one : all)
       exported[one.definition].emplace_back(name, &one);
-  const auto spread = [&](Name name, llvm::function_ref<bool(ScannedFile &)> isInSight) {
-    for (const Located &user : listed(users, name))
-      if (!cudaUsers.contains(user.definition) && isInSight(*user.file) &&
-          cudaUsers.insert(user.definition).second)
-        pending.push_back(user);
-  };
   while (!pending.empty()) {
     const Located used = pending.back();
     pending.pop_back();
+    const auto spread = [&](Name name, llvm::function_ref<bool(ScannedFile &)> isInSight) {
+      if (used.definition->isScope(name))
+        return;
+      for (const Located &user : listed(users, name))
+        if (!cudaUsers.contains(user.definition) && !user.definition->isScope(name) &&
+            isInSight(*user.file) && canPassArguments(*user.file, name, *used.definition) &&
+            cudaUsers.insert(user.definition).second)
+          pending.push_back(user);
+    };
     for (const Name name : used.definition->names)
       spread(name, [&](ScannedFile &user) { return visibleFrom(user).contains(used.file); });
     for (const auto &[name, one] : exported.lookup(used.definition))
@@ -206,6 +223,29 @@ void CallGraph::findCudaUsers() {
                           }));
 }
 
+void CallGraph::findClosers() {
+  constexpr int deepestRelease = 4;
+  llvm::DenseSet<Name> releasers;
+  const auto releases = [&](const Definition *one) {
+    return one->frees ||
+           llvm::any_of(one->mentions, [&](Name name) { return releasers.contains(name); });
+  };
+  for (int depth = 1; depth < deepestRelease; ++depth) {
+    std::vector<Name> found;
+    for (const ScannedFile &file : llvm::make_second_range(files))
+      for (const Definition &one : file.scan.definitions)
+        if (!one.isClass && one.scope == 0 && releases(&one))
+          llvm::append_range(found, one.names);
+    releasers.insert_range(found);
+  }
+  for (const ScannedFile &file : llvm::make_second_range(files))
+    for (const Definition &one : file.scan.definitions)
+      if (one.hasOneParameter && one.scope == 0 && cudaUsers.contains(&one) && releases(&one))
+        for (const Name word : one.signature)
+          if (includedDefinitions.contains(word))
+            llvm::append_range(closers[word], one.names);
+}
+
 void CallGraph::addCallees(ScannedFile &caller, llvm::function_ref<bool(const Export &)> isWanted) {
   llvm::SetVector<Name> names;
   llvm::DenseSet<const Definition *> followed;
@@ -215,6 +255,9 @@ void CallGraph::addCallees(ScannedFile &caller, llvm::function_ref<bool(const Ex
     for (const auto &[file, definition] : listed(includedDefinitions, names[next]))
       if (caller.visible.contains(file) && followed.insert(definition).second)
         names.insert_range(definition->mentions);
+  // A file that fills a structure is judged by what its clean-up frees, called or not.
+  for (const Name name : llvm::to_vector(names))
+    names.insert_range(listed(closers, name));
   for (const Name name : names) {
     for (const Export &callee : listed(exports, name)) {
       const Relation relation = relationOf(caller, name, callee);

@@ -64,7 +64,9 @@ private:
   void addExports(ScannedFile &source);
   bool mayBeOneProgram(const ScannedFile &caller, const ScannedFile &callee) const;
   Relation relationOf(ScannedFile &caller, Name name, const Export &callee) const;
+  bool canPassArguments(ScannedFile &caller, Name name, const Definition &callee) const;
   void findCudaUsers();
+  void findClosers();
   void addCallees(ScannedFile &caller, llvm::function_ref<bool(const Export &)> isWanted);
 
   std::map<std::filesystem::path, ScannedFile> files;
@@ -75,6 +77,8 @@ private:
   /// Those outside sources.
   llvm::DenseMap<Name, llvm::SmallVector<Located, 1>> includedDefinitions;
   llvm::DenseMap<Name, llvm::SmallVector<Export, 1>> exports;
+  /// By a structure's name, those of the functions that take it alone, and free memory.
+  llvm::DenseMap<Name, llvm::SmallVector<Name, 1>> closers;
   llvm::DenseSet<const Definition *> cudaUsers;
 };
 

@@ -61,6 +61,32 @@ bool isDeclarator(Tokens outline, size_t index) {
          llvm::is_contained({"(", "[", "=", ",", ""}, textAt(outline, index + 1));
 }
 
+std::vector<Name> namesIn(Tokens tokens) {
+  std::vector<Name> names;
+  for (const RawToken &token : tokens)
+    if (token.isName())
+      names.push_back(nameOf(token));
+  return names;
+}
+
+/// Goes into namespaces and `extern "C"`. A body begins with its brace.
+void forEachDeclaration(Tokens code, llvm::function_ref<void(Tokens head, Tokens body)> visit) {
+  while (!code.empty()) {
+    const Tokens head = code.take_until(
+        [](const RawToken &one) { return llvm::is_contained({";", "{", "}"}, one.text); });
+    code = code.drop_front(head.size());
+    const bool opensScope = has(head, {"namespace"}) || textAt(head.take_back(), 0) == "\"";
+    Tokens body;
+    if (textAt(code, 0) == "{" && !opensScope)
+      body = code.take_until([depth = code.front().depth](const RawToken &one) {
+        return one.text == "}" && one.depth <= depth;
+      });
+    code = code.drop_front(std::min(body.size() + 1, code.size()));
+    if (!head.empty() || !body.empty())
+      visit(head, body);
+  }
+}
+
 class Scanner {
 public:
   FileScan scan;
@@ -76,22 +102,12 @@ public:
   }
 
   void addCode(Tokens code) {
-    while (!code.empty()) {
-      const Tokens head = code.take_until(
-          [](const RawToken &one) { return llvm::is_contained({";", "{", "}"}, one.text); });
-      code = code.drop_front(head.size());
-      const bool opensScope = has(head, {"namespace"}) || textAt(head.take_back(), 0) == "\"";
-      Tokens body;
-      if (textAt(code, 0) == "{" && !opensScope)
-        body = code.take_until([depth = code.front().depth](const RawToken &one) {
-          return one.text == "}" && one.depth <= depth;
-        });
-      code = code.drop_front(std::min(body.size() + 1, code.size()));
+    forEachDeclaration(code, [&](Tokens head, Tokens body) {
       if (has(head, {"namespace"}))
-        declareWordsIn(head);
-      else if (!head.empty() || !body.empty())
+        llvm::append_range(scan.declared, namesIn(head));
+      else
         addDeclaration(head, body);
-    }
+    });
   }
 
 private:
@@ -100,6 +116,7 @@ private:
     for (const auto &[index, token] : llvm::enumerate(tokens)) {
       if (token.isName())
         definition.mentions.push_back(nameOf(token));
+      definition.frees |= token.text.starts_with("cudaFree") || token.text.starts_with("cuMemFree");
       definition.usesCuda |=
           token.text == "<<<" || token.text == "__global__" ||
           (token.text.size() > 2 && textAt(tokens, index + 1) == "(" && hasCudaPrefix(token.text));
@@ -107,28 +124,40 @@ private:
     sortUnique(definition.mentions);
   }
 
-  void declareWordsIn(Tokens tokens) {
-    for (const RawToken &token : tokens)
-      if (token.isName())
-        scan.declared.push_back(nameOf(token));
-  }
-
   void addClass(Definition &definition, Tokens outline, Tokens body) {
-    for (const RawToken &token : outline)
-      if (token.isName())
-        definition.names.push_back(nameOf(token));
-    for (const auto &[index, token] : llvm::enumerate(body)) {
-      if (token.depth != body.front().depth + 1 || !token.isName())
-        continue;
-      if (textAt(body, index + 1) == "(")
-        definition.names.push_back(nameOf(token));
-      else if (llvm::is_contained({";", "[", "{", ":"}, textAt(body, index + 1)))
-        scan.declared.push_back(nameOf(token));
-    }
+    definition.isClass = true;
+    llvm::append_range(definition.names, namesIn(outline));
     llvm::append_range(scan.declared, definition.names);
+    for (const auto &[index, token] : llvm::enumerate(body))
+      if (token.depth == body.front().depth + 1 && token.isName() &&
+          llvm::is_contained({"(", ";", "[", "{", ":"}, textAt(body, index + 1)))
+        scan.declared.push_back(nameOf(token));
+    forEachDeclaration(body.drop_front(),
+                       [&](Tokens head, Tokens inner) { addMember(definition, head, inner); });
   }
 
-  void addDeclarators(Definition &definition, Tokens outline) {
+  void addMember(Definition &owner, Tokens head, Tokens body) {
+    while (textAt(head, 1) == ":" && has(head.front(), {"public", "protected", "private"}))
+      head = head.drop_front(2);
+    const std::vector<RawToken> outline = outlineOf(head);
+    Definition method;
+    addDeclarators(method, outline);
+    const bool isCalledByName = has(outline, {"("}) && outline.back().text != "=" &&
+                                method.names.size() == 1 &&
+                                !has(outline, {"operator", "virtual", "override", "final"}) &&
+                                !llvm::is_contained(owner.names, method.names.front());
+    if (body.empty() && (isCalledByName || has(outline, {"friend"})))
+      return;
+    Definition &user = isCalledByName ? method : owner;
+    addMentions(user, head);
+    addMentions(user, body);
+    if (!isCalledByName)
+      return;
+    method.signature = namesIn(head);
+    scan.definitions.push_back(std::move(method));
+  }
+
+  static void addDeclarators(Definition &definition, Tokens outline) {
     for (const auto &[index, token] : llvm::enumerate(outline)) {
       if (isDeclarator(outline, index))
         definition.names.push_back(nameOf(token));
@@ -138,7 +167,6 @@ private:
            (!member.empty() && isDeclarator(outline, index + 2))))
         definition.names.push_back(definition.scope = nameOf(token));
     }
-    llvm::append_range(scan.declared, definition.names);
   }
 
   void addDeclaration(Tokens head, Tokens body) {
@@ -159,14 +187,18 @@ private:
       addDeclarators(definition, outline);
     if (body.empty() && !isInstance && !mayBeMacro && !has(outline, {"typedef"}) &&
         (isFunction || (has(outline, {"extern"}) && last != "=")))
-      return;
+      return llvm::append_range(scan.declared, definition.names);
     addMentions(definition, head);
     // A function does not call its namesakes in other files by being defined.
     if (isFunction && !body.empty() && !mayBeMacro)
       llvm::erase_if(definition.mentions, [&](Name name) {
         return name != definition.scope && llvm::is_contained(definition.names, name);
       });
-    addMentions(definition, body);
+    if (!isClass)
+      addMentions(definition, body);
+    if (isFunction && !isClass && !mayBeMacro)
+      definition.signature = namesIn(head);
+    definition.hasOneParameter = !definition.signature.empty() && !has(head, {","});
     if (mayBeMacro && body.empty())
       llvm::append_range(definition.names, definition.mentions);
     definition.isShared = !isClass && !has(outline, {"static", "typedef", "using"});

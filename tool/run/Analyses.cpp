@@ -109,7 +109,7 @@ void Analyses::parseAll(const Units &units) {
         continue;
       ParseTask task{part, isAlone(*unit), parseKeyOf(part)};
       if (task.isAlone)
-        task.key += analysisKeyOf(part, options);
+        task.key = Store::keyOf({task.key, analysisKeyOf(part, options)});
       if ((task.isAlone && options.onlyLooks()) || (options.isForEditor && unit->isAsked))
         task.key.clear();
       if (std::optional<StoredParse> known = store && !task.key.empty()

@@ -111,7 +111,7 @@ std::string parsePart(const ParseTask &task, const LintOptions &options, const S
   file.flags = unit.flags.arguments;
   file.arch = task.part.architecture->name();
   for (const std::string &problem : unit.flags.problems)
-    file.markPartial("in its compile command, " + problem);
+    file.markPartial("in its flags, " + problem);
   ir::Image image;
   parse({unit, *task.part.architecture, file, inputs.files, inputs.lookups, store,
          options.isForEditor && unit.isAsked},

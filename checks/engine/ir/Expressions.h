@@ -154,6 +154,8 @@ struct Member : ExpressionOf<Form::Member> {
   /// The bytes that hold a bit-field; zero for other members.
   uint8_t bitFieldBytes = 0;
   int64_t offset = 0;
+  /// For a pointer in a plain structure, `record::field`.
+  Text field;
 };
 
 struct Subscript : ExpressionOf<Form::Subscript> {

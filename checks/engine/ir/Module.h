@@ -164,7 +164,8 @@ struct Parameter {
   Ref<Variable> variable;
   /// Without its reference.
   Ref<Type> type;
-  /// The class that it points or refers to, by name, and that class's size where it is complete.
+  /// The class that it is, or points or refers to, by name, and that class's size where it is
+  /// complete.
   Text record;
   int64_t recordSize = 0;
   ParameterKind kind = ParameterKind::Other;
@@ -192,6 +193,8 @@ struct Function {
   Text symbol;
   /// The name under which the configuration describes it.
   Text describedAs;
+  /// The plain structure that it takes as its only parameter, by name.
+  Text closes;
   Ref<Site> site;
   /// The template that it was instantiated from, or itself.
   Ref<Function> written;
@@ -311,6 +314,8 @@ struct Module {
   /// Its kernels as they are written, so templates uninstantiated.
   Refs<Function> kernels;
   List<Owner> owners;
+  /// Functions of any file that may clean up a plain structure whose pointers it uses.
+  Refs<Function> closers;
   /// The variables that it defines for other files.
   Refs<Variable> variables;
   /// What it uses of the program's and does not define.

@@ -98,8 +98,7 @@ void Links::measure(Link &link) const {
   llvm::SmallSetVector<const ir::Function *, 32> reached;
   reached.insert(link.definition);
   uint64_t nodes = 0;
-  for (size_t next = 0; next < reached.size() && (nodes <= mostFollowedNodes || !link.touchesCuda);
-       ++next) {
+  for (size_t next = 0; next < reached.size() && nodes <= mostFollowedNodes; ++next) {
     const ir::Function &function = *reached[next];
     nodes += function.size;
     link.touchesCuda = link.touchesCuda || function.usesCuda;
@@ -110,7 +109,7 @@ void Links::measure(Link &link) const {
     }
   }
   if (nodes > mostFollowedNodes && !runsOnDevice)
-    link.outcome = Link::TooLarge;
+    link = {Link::TooLarge, link.definition};
 }
 
 const Link *Links::of(const ir::Function &wanted) const {

@@ -71,13 +71,10 @@ void Lowering::describe(ir::Parameter &parameter, const ParmVarDecl &declaration
   parameter.kind = kindOf(type);
   if (index.isLibrary(*cast<Decl>(declaration.getDeclContext())))
     return describeCallable(parameter.callable, type.getNonReferenceType());
-  if (const QualType target = type->getPointeeType(); !target.isNull() && target->isRecordType()) {
-    // C and C++ must agree on the name.
-    PrintingPolicy policy(context.getLangOpts());
-    policy.SuppressTagKeyword = true;
-    parameter.record =
-        image.text(target.getCanonicalType().getUnqualifiedType().getAsString(policy));
-    parameter.recordSize = target->getAsRecordDecl()->isInvalidDecl() ? -1 : typeOf(target)->size;
+  const QualType target = type->getPointeeType().isNull() ? type : type->getPointeeType();
+  if (const RecordDecl *record = target->getAsRecordDecl()) {
+    parameter.record = image.text(nameOf(*record));
+    parameter.recordSize = record->isInvalidDecl() ? -1 : typeOf(target)->size;
   }
 }
 
@@ -143,6 +140,8 @@ void Lowering::describe(ir::Function &function, const FunctionDecl &declaration)
       siteOf((function.isDefined ? &declaration : declaration.getCanonicalDecl())->getLocation());
   if (const ProjectFunction *described = index.describedAs(declaration))
     function.describedAs = image.text(described->name);
+  if (const RecordDecl *record = index.closers.lookup(declaration.getCanonicalDecl()))
+    function.closes = image.text(nameOf(*record));
   function.result = typeOf(declaration.getReturnType());
   function.resultValue = typeOf(declaration.getReturnType().getNonReferenceType());
   function.status = statusKindOf(declaration.getReturnType());

@@ -38,6 +38,14 @@ public:
 
   bool VisitFunctionDecl(FunctionDecl *function) override {
     add(*function);
+    if (function->getNumParams() != 1 || isa<CXXMethodDecl>(function) || function->isTemplated() ||
+        function->isInvalidDecl() || isKernel(*function) || isDeviceOnly(*function))
+      return true;
+    const QualType type = function->getParamDecl(0)->getType();
+    const QualType target = type->getPointeeType();
+    if (const RecordDecl *record = (target.isNull() ? type : target)->getAsRecordDecl();
+        record != nullptr && index.isPlain(*record))
+      index.closers.try_emplace(function->getCanonicalDecl(), record->getDefinition());
     return true;
   }
 
@@ -93,9 +101,13 @@ public:
     index.functions.clear();
     for (const FunctionDecl *function : llvm::make_second_range(placed)) {
       index.functions.insert(function);
-      if (const auto *destructor = dyn_cast<CXXDestructorDecl>(function);
-          destructor != nullptr && destructor->isUserProvided())
-        index.owners.insert(destructor->getParent());
+      // A destructor in a header goes with the constructor.
+      const auto *method = dyn_cast<CXXMethodDecl>(function);
+      const CXXDestructorDecl *destructor = isa<CXXConstructorDecl, CXXDestructorDecl>(function)
+                                                ? method->getParent()->getDestructor()
+                                                : nullptr;
+      if (destructor != nullptr && destructor->isUserProvided() && destructor->hasBody())
+        index.owners.insert(method->getParent());
     }
   }
 
@@ -147,6 +159,16 @@ Index::Index(const ParsedFile &file, ArrayRef<ProjectFunction> projectFunctions)
   for (Decl *declaration : file.declarations)
     indexer.TraverseDecl(declaration);
   indexer.finish();
+}
+
+bool Index::isPlain(const RecordDecl &record) const {
+  const RecordDecl *definition = record.getDefinition();
+  if (definition == nullptr || definition->isInvalidDecl() || definition->isUnion() ||
+      isLibrary(*definition))
+    return false;
+  const auto *type = dyn_cast<CXXRecordDecl>(definition);
+  const CXXDestructorDecl *destructor = type != nullptr ? type->getDestructor() : nullptr;
+  return destructor == nullptr || !destructor->isUserProvided();
 }
 
 bool Index::passesOnKeptPointer(const FunctionDecl &definition) {

@@ -6,6 +6,7 @@
 #include "engine/lower/Lower.h"
 #include "engine/lower/Syntax.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
 #include <map>
@@ -21,8 +22,10 @@ public:
   llvm::SetVector<const clang::FunctionDecl *> functions;
   /// The kernels of the linted file as they are written, so templates uninstantiated.
   llvm::SetVector<const clang::FunctionDecl *> writtenKernels;
-  /// The classes whose destructor is written in the linted file.
+  /// The classes whose destructor, or a constructor, is written in the linted file.
   llvm::SetVector<const clang::CXXRecordDecl *> owners;
+  /// Free functions whose only parameter is a plain structure, or leads to one.
+  llvm::MapVector<const clang::FunctionDecl *, const clang::RecordDecl *> closers;
   /// The variables that the file defines, and that others can name.
   llvm::SetVector<const clang::VarDecl *> sharedVariables;
   /// Instantiated with guessed template arguments.
@@ -42,6 +45,8 @@ public:
   bool hasErrorIn(clang::SourceRange range) const;
 
   bool isLibrary(const clang::Decl &declaration) const;
+  /// One of the program's, with no destructor of its own.
+  bool isPlain(const clang::RecordDecl &record) const;
   const Callee &calleeOf(const clang::FunctionDecl &function);
   /// Whether it is of a library with no models, and small.
   bool isSmallInLibrary(const clang::FunctionDecl &definition);

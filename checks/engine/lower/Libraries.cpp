@@ -2,6 +2,7 @@
 
 #include "engine/lower/Lower.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Support/Path.h>
 
 namespace warplint {
@@ -114,25 +115,34 @@ bool isMeansToWait(const CXXRecordDecl *record) {
 }
 
 /// A class that hides its stream still hands it out.
-bool holdsMeansToWait(const CXXRecordDecl *record, unsigned depth = 0) {
+bool holdsMeansToWait(const CXXRecordDecl *outermost) {
   constexpr unsigned deepestMember = 4;
-  if (record == nullptr || depth > deepestMember || isMeansToWait(record))
-    return isMeansToWait(record);
-  const auto holds = [&](QualType type) {
-    return holdsMeansToWait(innermostClassOf(type), depth + 1);
-  };
-  if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
-      instance != nullptr && record->isInStdNamespace())
-    return llvm::any_of(instance->getTemplateArgs().asArray(), [&](const TemplateArgument &one) {
-      return one.getKind() == TemplateArgument::Type && holds(one.getAsType());
-    });
-  record = record->getDefinition();
-  return record != nullptr &&
-         (llvm::any_of(record->fields(), [&](const auto *one) { return holds(one->getType()); }) ||
-          llvm::any_of(record->bases(), [&](const auto &one) { return holds(one.getType()); }) ||
-          (depth == 0 && llvm::any_of(record->methods(), [](const CXXMethodDecl *method) {
-             return isMeansToWait(innermostClassOf(method->getReturnType()));
-           })));
+  llvm::SmallMapVector<const CXXRecordDecl *, unsigned, 8> depths;
+  depths[outermost] = 0;
+  for (size_t next = 0; next < depths.size(); ++next) {
+    const auto [record, depth] = depths.begin()[static_cast<ptrdiff_t>(next)];
+    if (isMeansToWait(record))
+      return true;
+    if (record == nullptr || depth > deepestMember)
+      continue;
+    const auto add = [&](QualType type) { depths.try_emplace(innermostClassOf(type), depth + 1); };
+    if (const auto *instance = dyn_cast<ClassTemplateSpecializationDecl>(record);
+        instance != nullptr && record->isInStdNamespace()) {
+      for (const TemplateArgument &argument : instance->getTemplateArgs().asArray())
+        if (argument.getKind() == TemplateArgument::Type)
+          add(argument.getAsType());
+    } else if (const CXXRecordDecl *definition = record->getDefinition()) {
+      for (const FieldDecl *field : definition->fields())
+        add(field->getType());
+      for (const CXXBaseSpecifier &base : definition->bases())
+        add(base.getType());
+      if (depth == 0 && llvm::any_of(definition->methods(), [](const CXXMethodDecl *method) {
+            return isMeansToWait(innermostClassOf(method->getReturnType()));
+          }))
+        return true;
+    }
+  }
+  return false;
 }
 
 } // namespace

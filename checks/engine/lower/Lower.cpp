@@ -75,6 +75,15 @@ void Lowering::describeSpan(ir::Span &span, const FunctionDecl &function) {
   span.end = positionOf(whole.getEnd());
 }
 
+void Lowering::lowerPending() {
+  for (; !pending.empty(); pending.pop_front()) {
+    current = nullptr;
+    isInLibraryCode = hasErrors = false;
+    referred.clear();
+    pending.front()();
+  }
+}
+
 const ir::Module &Lowering::run(StringRef path) {
   module.path = image.text(path);
   module.boolType = typeOf(context.BoolTy);
@@ -100,12 +109,13 @@ const ir::Module &Lowering::run(StringRef path) {
         misuse.site = siteOf(seen.place);
         misuse.declaration = siteOf(seen.declaration);
       });
-  for (; !pending.empty(); pending.pop_front()) {
-    current = nullptr;
-    isInLibraryCode = hasErrors = false;
-    referred.clear();
-    pending.front()();
-  }
+  lowerPending();
+  SmallVector<const FunctionDecl *> closers;
+  for (const auto &[function, record] : index.closers)
+    if (usedRecords.contains(record))
+      closers.push_back(function);
+  module.closers = functionsOf(closers);
+  lowerPending();
   module.wantedFunctions = image.refs<ir::Function>(wantedFunctions);
   module.wantedVariables = image.refs<ir::Variable>(wantedVariables);
   return module;

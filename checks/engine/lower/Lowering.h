@@ -21,6 +21,7 @@ public:
 
 private:
   void describeOwner(ir::Owner &owner, const clang::CXXRecordDecl &record);
+  void lowerPending();
   void describeSpan(ir::Span &span, const clang::FunctionDecl &function);
   llvm::ArrayRef<char> symbolOf(const clang::NamedDecl &declaration);
   llvm::ArrayRef<ir::Text> textsOf(llvm::ArrayRef<llvm::StringRef> texts);
@@ -49,6 +50,8 @@ private:
   int64_t offsetOfBase(const clang::CXXRecordDecl &derived,
                        const clang::CXXBaseSpecifier &base) const;
   void describeRecord(ir::Type &type, const clang::RecordDecl &record);
+  /// The same in C and in C++.
+  std::string nameOf(const clang::RecordDecl &record) const;
 
   // Classes.cpp
 
@@ -210,6 +213,9 @@ private:
   llvm::DenseSet<const ir::Function *> enterable;
   llvm::DenseSet<const ir::Type *> constructed;
   llvm::DenseMap<const clang::ValueDecl *, bool> brokenConstants;
+  /// The pointers in plain structures that the code names, as `record::field`; and the structures.
+  llvm::DenseMap<const clang::FieldDecl *, llvm::ArrayRef<char>> fieldNames;
+  llvm::DenseSet<const clang::RecordDecl *> usedRecords;
   std::vector<const ir::Function *> wantedFunctions;
   std::vector<const ir::Variable *> wantedVariables;
   /// Bodies and initialisers wait here, so that one function is lowered at a time.

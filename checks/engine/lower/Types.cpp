@@ -125,6 +125,12 @@ int64_t Lowering::strideOf(QualType pointer) {
                                   : 0;
 }
 
+std::string Lowering::nameOf(const RecordDecl &record) const {
+  PrintingPolicy policy(context.getLangOpts());
+  policy.SuppressTagKeyword = true;
+  return QualType(context.getCanonicalTagType(&record)).getAsString(policy);
+}
+
 int64_t Lowering::offsetOf(const FieldDecl &field) const {
   // The members of a class that did not parse must at least not overlap.
   constexpr int64_t roomForAnyMember = int64_t{1} << 20;

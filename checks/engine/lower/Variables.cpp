@@ -152,6 +152,14 @@ ir::Expression &Lowering::lowerMember(const MemberExpr &member) {
   node.offset = offsetOf(*field);
   node.isReference = field->getType()->isReferenceType();
   node.bitFieldBytes = static_cast<uint8_t>(field->isBitField() ? bytesOf(*field) : 0);
+  if (const RecordDecl &record = *field->getParent();
+      field->getType()->isObjectPointerType() && index.isPlain(record)) {
+    ArrayRef<char> &name = fieldNames[field];
+    if (name.empty())
+      name = image.text(nameOf(record) + "::" + field->getNameAsString());
+    node.field = name;
+    usedRecords.insert(&record);
+  }
   if (member.isGLValue() || !node.type->scalar)
     return node;
   // In C, a member of a call's result is a value already.

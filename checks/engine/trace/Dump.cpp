@@ -33,6 +33,7 @@ public:
   std::string operator()(const Overwrite &event) const {
     return "overwrite a pointer to " + object(event.object);
   }
+  std::string operator()(const Keep &event) const { return "keep " + object(event.object); }
   std::string operator()(const Lose &event) const { return "lose " + object(event.object); }
   std::string operator()(const Reset &) const { return "reset"; }
   std::string operator()(const Status &event) const {

@@ -79,6 +79,15 @@ struct Overwrite : Event {
   ObjectId object = 0;
 };
 
+/// A new buffer is put into a field of a plain structure; Object::field says which.
+struct Keep : Event {
+  ObjectId object = 0;
+  /// The call that names the field. It may give its address to another, which stores.
+  FrameId namedIn = 0;
+  /// What the field pointed to, if that is one object.
+  std::optional<ObjectId> replaced;
+};
+
 /// Control leaves a scope, and no pointer to the allocation is left.
 struct Lose : Event {
   enum Way : uint8_t { Return, Iteration, ProgramExit, Destructor };
@@ -303,10 +312,10 @@ struct Promotion : Event {
   SiteId literal = 0;
 };
 
-using AnyEvent =
-    std::variant<Allocate, Release, Pass, Escape, Overwrite, Lose, Reset, Status, Copy, Launch,
-                 StreamOp, Unseen, Access, OutOfLineUse, Barrier, WarpOp, SharedOptIn, AsyncStep,
-                 Collective, Repeat, ThreadExit, PointerCast, NarrowArithmetic, Promotion>;
+using AnyEvent = std::variant<Allocate, Release, Pass, Escape, Overwrite, Keep, Lose, Reset, Status,
+                              Copy, Launch, StreamOp, Unseen, Access, OutOfLineUse, Barrier, WarpOp,
+                              SharedOptIn, AsyncStep, Collective, Repeat, ThreadExit, PointerCast,
+                              NarrowArithmetic, Promotion>;
 
 inline const Event &baseOf(const AnyEvent &event) {
   return std::visit([](const Event &base) -> const Event & { return base; }, event);

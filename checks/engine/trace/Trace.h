@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 namespace warplint {
 
@@ -63,6 +64,26 @@ struct Object {
   std::string record;
   /// On some path, code out of sight was given it.
   bool isHandedOn = false;
+  /// The first field of a plain structure that it was put into or read from, as `record::field`;
+  /// and whether the pointer has been stored anywhere since.
+  std::string_view field;
+  bool isCopied = false;
+};
+
+inline std::string_view recordOf(std::string_view field) {
+  return field.substr(0, field.rfind("::"));
+}
+
+/// A function that takes a plain structure and nothing else, frees, and allocates nothing.
+struct CleanUp {
+  std::string_view record;
+  std::string function;
+  SiteId site = 0;
+  bool isOwn = false;
+  /// It was not followed to its end, or gives the structure to code out of sight.
+  bool mayFreeMore = false;
+  /// The fields that it frees or gives away. An empty name is a buffer from anywhere else.
+  std::set<std::string_view> released;
 };
 
 struct ThreadSpace {
@@ -93,9 +114,6 @@ struct Walk {
   std::vector<Reason> gaps;
   /// The linted files that it took code from, first that of its entry.
   std::vector<std::string_view> sources;
-
-  /// Another file's walk has been through its entry, and has seen who reads its statuses.
-  bool hasCallersInSight = false;
 
   ThreadSpace threads;
   /// Each parameter of a kernel, bound to itself.
@@ -164,6 +182,8 @@ struct Trace {
   std::deque<Walk> walks;
   /// Launch::instance to an index of `walks`. Instances that sampling passed over are absent.
   std::map<size_t, size_t> instanceWalks;
+  /// From any file, for the structures that the walks put buffers into.
+  std::vector<CleanUp> cleanUps;
   /// Conditions under which the program stops, and that later events' conditions leave out.
   std::vector<Term> deadEnds;
   /// The answers to whether the GPU can reach pageable memory.

@@ -103,7 +103,7 @@ for delay in range(8):
 
 
 def fill_disk():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
 
 before = entries()

@@ -67,7 +67,7 @@ Path("changing.cu").write_text(BEFORE + " " * 1000)
 Path("slow.cu").write_text("#define A(x) x x x x x x x x\nA(A(A(A(A(A(A(A(;))))))))\n")
 slow = subprocess.Popen(["warplint", "--no-toolkit", "--fix", "-j1", "--cache-dir=cache",
                          "changing.cu", "slow.cu"], stderr=subprocess.PIPE, text=True)
-while not list(Path("cache").glob("results/llvmcache-" + "?" * 32)):
+while slow.poll() is None and not list(Path("cache").glob("results/llvmcache-" + "?" * 32)):
     time.sleep(0.005)
 Path("changing.cu").write_text("\n" + BEFORE)
 assert "changing.cu: not fixed: it has changed" in slow.communicate()[1]

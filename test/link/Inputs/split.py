@@ -3,7 +3,8 @@
 Usage: split.py FOLDER...
 
 Every line keeps its number: a header has the program less the bodies of its functions, and each
-source has some of those. Kernels, device functions, `main` and the other functions part ways.
+source has some of those. Kernels, device functions, `main`, the other functions and the
+classes that nothing else names part ways.
 """
 
 import json
@@ -52,7 +53,12 @@ def split(source: str) -> dict[str, str]:
         text = re.sub(r"^static\b", " " * 6, source[start:end])
         stays = source[start:end]
         is_function = code[middle] == "{" and re.search(r"\)\s*(const\s*)?$", head)
-        if is_function and not STAYS.search(head) and "__host__" not in head:
+        record = re.match(r"(?:struct|class)\s+(\w+)\s*$", head) if code[middle] == "{" else None
+        if record and not re.search(rf"\b{record[1]}\b", code[:start] + code[end:]):
+            own = files.get("classes.cu", blank(source))
+            files["classes.cu"] = own[:start] + text + ";" + own[end + 1:]
+            stays = blank(text)
+        elif is_function and not STAYS.search(head) and "__host__" not in head:
             name = file_for(head, number)
             own = files.get(name, blank(source))
             files[name] = own[:start] + text + own[end:]

@@ -30,6 +30,7 @@ Walk &Machine::beginWalk(Walk::Kind kind, std::string name, SiteId site) {
   allocations.clear();
   exposed.clear();
   globals.clear();
+  fields.clear();
   hasRunUnseenCode = false;
   return *current;
 }
@@ -170,6 +171,8 @@ Term Machine::peek(Term address, ScalarType type) {
 Term Machine::load(const Place &place, ScalarType type) {
   const Term value = peek(place.address, type);
   recordInstruction(place, Access::Read, type.bytes(), value);
+  if (type == pointerType)
+    noteFieldRead(place, value);
   if (value.is(Op::Load) && value.hasDirectly(trait::input) &&
       !trace.sites[place.site].text.empty())
     terms.suggestName(value, trace.sites[place.site].text);
@@ -209,6 +212,8 @@ void Machine::store(const Place &place, Term value) {
   recordInstruction(place, Access::Write, value->type.bytes(), value);
   if (value->type.bits == pointerType.bits && !allocations.empty())
     noteOverwrite(place, value);
+  if (value->type == pointerType && !fields.empty() && muted == 0 && !state.isDead())
+    noteFieldWrite(place, value);
   poke(place.address, value);
 }
 

@@ -141,8 +141,15 @@ public:
   /// Addresses that active calls hold outside memory: `this`, references and result slots.
   std::vector<Term> borrowed;
   bool hasRunUnseenCode = false;
+  /// By address, the pointer fields of plain structures that the host code has named, each with the
+  /// call that did so last.
+  llvm::DenseMap<Term, std::pair<std::string_view, FrameId>> fields;
 
 private:
+  // Fields.cpp
+  void noteFieldRead(const Place &place, Term value);
+  void noteFieldWrite(const Place &place, Term value);
+
   bool isDoubtful(Term guard) const;
   bool tracksContents(ObjectId object) const;
   void recordAt(const Place &place, Access access);

@@ -5,8 +5,18 @@
 
 namespace warplint {
 
+/// From a caller out of sight.
+void walkFunction(Walker &walker, const ir::Function &function);
+
+/// A closer frees and allocates nothing, and an opener does the reverse.
+enum class MethodRole : uint8_t { Opener, Closer, Other };
+MethodRole roleOf(Program &program, const ir::Function &function);
+
 /// `main`, the functions that no walk reaches, and the life of each owning class.
 void walkHostCode(Walker &walker);
+
+/// Fills Trace::cleanUps, once the host code has been walked.
+void studyCleanUps(Walker &walker);
 
 /// The kernels that the host code launched, then the device code that no launch reached.
 void walkDeviceCode(Walker &walker);

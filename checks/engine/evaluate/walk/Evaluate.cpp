@@ -43,6 +43,7 @@ Evaluation evaluate(const ir::Module &module, const Links &links,
   walkHostCode(walker);
   noteOptInsElsewhere(walker);
   walkDeviceCode(walker);
+  studyCleanUps(walker);
   Evaluation result{{}, program.usedModules};
   for (const ir::Function *function : walker.entered)
     if (function->isListed && !program.isOwn(*function) && walker.finishedAtEase.contains(function))

@@ -67,16 +67,8 @@ void callFromOutside(Walker &walker, const ir::Function &function, Term self) {
     walker.machine.poke(callersObject(walker, {}, type), result);
 }
 
-void walkFunction(Walker &walker, const ir::Function &function) {
-  walker.run(function.isMain ? Walk::Main : Walk::Function, function, [&] {
-    const Term self = function.hasObject
-                          ? callersObject(walker, "this", walker.layout.of(*function.owner))
-                          : Term();
-    callFromOutside(walker, function, self);
-  });
-}
-
-/// Walks constructor, method and destructor, so that a library with no `main` is covered.
+/// Walks constructor, method and destructor, so that a library with no `main` is covered. The class
+/// expects its users to call its openers and closers, unless its constructor or destructor does.
 class Lifecycle {
 public:
   Lifecycle(Walker &walker, const ir::Owner &owner)
@@ -90,7 +82,8 @@ public:
     for (const ir::Function *method : owner.methods)
       if (program.touchesCuda(*method))
         if (const ir::Function &definition = program.definitionOf(*method); definition.body)
-          (!method->isConst && roleOf(definition) == Closer ? closers : methods)
+          (!method->isConst && roleOf(program, definition) == MethodRole::Closer ? closers
+                                                                                 : methods)
               .push_back(&definition);
     const auto tornDown = program.reachedFrom(destructor);
     llvm::erase_if(closers, [&](const ir::Function *closer) { return tornDown.contains(closer); });
@@ -113,7 +106,7 @@ public:
     const ir::Function *first = constructors.front();
     const auto setUp = first != nullptr ? walker.program.reachedFrom(*first) : Program::Functions();
     for (const ir::Function *method : methods)
-      if (!setUp.contains(method) || roleOf(*method) != Opener)
+      if (!setUp.contains(method) || roleOf(walker.program, *method) != MethodRole::Opener)
         live(first, method);
     if (!skipped.empty())
       walker.machine.trace.skipped.push_back(
@@ -124,23 +117,6 @@ public:
   }
 
 private:
-  /// A closer frees and allocates nothing, and an opener does the reverse. The class expects its
-  /// users to call them, unless its destructor or its constructor does.
-  enum MethodRole : uint8_t { Opener, Closer, Other };
-
-  MethodRole roleOf(const ir::Function &method) const {
-    bool releases = false;
-    bool allocates = false;
-    for (const ir::Function *callee : walker.program.reachedFrom(method)) {
-      const ApiCall *api = findApiCall(callee->name.view());
-      releases = releases || (api != nullptr && api->effect == Effect::Release);
-      allocates = allocates || (api != nullptr && api->effect == Effect::Allocate);
-    }
-    if (releases == allocates)
-      return Other;
-    return releases ? Closer : Opener;
-  }
-
   void walk(const ir::Function *constructor, const ir::Function *method) {
     walker.run(Walk::Lifecycle, method != nullptr ? *method : *constructor, [&] {
       Machine &machine = walker.machine;
@@ -172,6 +148,28 @@ private:
 };
 
 } // namespace
+
+void walkFunction(Walker &walker, const ir::Function &function) {
+  walker.run(function.isMain ? Walk::Main : Walk::Function, function, [&] {
+    const Term self = function.hasObject
+                          ? callersObject(walker, "this", walker.layout.of(*function.owner))
+                          : Term();
+    callFromOutside(walker, function, self);
+  });
+}
+
+MethodRole roleOf(Program &program, const ir::Function &function) {
+  bool releases = false;
+  bool allocates = false;
+  for (const ir::Function *callee : program.reachedFrom(function)) {
+    const ApiCall *api = findApiCall(callee->name.view());
+    releases = releases || (api != nullptr && api->effect == Effect::Release);
+    allocates = allocates || (api != nullptr && api->effect == Effect::Allocate);
+  }
+  if (releases == allocates)
+    return MethodRole::Other;
+  return releases ? MethodRole::Closer : MethodRole::Opener;
+}
 
 void walkHostCode(Walker &walker) {
   Program &program = walker.program;

@@ -85,6 +85,8 @@ Term Walker::compute(const ir::Member &member) {
     bitFields[standIn] = {address, member.bitFieldBytes};
     return standIn;
   }
+  if (!member.field.empty() && !machine.isDevice())
+    machine.fields[address] = {member.field.view(), machine.frame};
   return member.isReference ? machine.peek(address, pointerType) : address;
 }
 
