@@ -49,7 +49,8 @@ def wrappers(codes: list[str], runtime: str) -> Iterator[Wrapper]:
             call = rf"\b{head[1]}"
             owners = re.findall(r"\b(?:class|struct)\s+(\w+)\s*\{", code[:start])
             if owners and code.count("{", 0, start) > code.count("}", 0, start):
-                objects = set(re.findall(rf"\b{owners[-1]}\b(?:<[\w\s]*>)?\s+(\w+)\s*;", everything))
+                declaration = rf"\b{owners[-1]}\b(?:<[\w\s]*>)?\s+(\w+)\s*;"
+                objects = set(re.findall(declaration, everything))
                 call = rf"\b(?:{'|'.join(sorted(objects))})\.{head[1]}"
             yield Wrapper(call, sizes[0] if sizes else None)
 
@@ -60,8 +61,8 @@ class Sites:
         self.releases = "|".join([r"(?:cuda|gpu)Free(?:Host)?",
                                   *sorted({one.call for one in wrappers(codes, RELEASE)
                                            if one.size is None})])
-        self.blocks = {match for code in codes
-                       for match in re.findall(r"<<<[^;]*?,\s*([A-Za-z_]\w*)\s*(?:,[^;]*)?>>>", code)}
+        block = r"<<<[^;]*?,\s*([A-Za-z_]\w*)\s*(?:,[^;]*)?>>>"
+        self.blocks = {match for code in codes for match in re.findall(block, code)}
 
     def shrink(self, body: str) -> Iterator[Edit]:
         for call, size in self.allocators.items():

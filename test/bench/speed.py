@@ -14,10 +14,12 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from faults import NOISE, functions
 from lsp_client import Client
 from timing import WARPLINT, Cost, measure
 
-PARTS = ["whole", "cores", "identity", "edit", "peers", "editor"]
+PARTS = ["whole", "cores", "identity", "splits", "edit", "rerun", "peers", "heaviest", "editor"]
+SHARDS = 3
 EDITS_IN_EDITOR = 3
 EDITS_FOR_MEMORY = 1000
 
@@ -31,6 +33,19 @@ def toolkit_folder() -> Path:
 
 def edited(text: str, number: int) -> str:
     return f"{text}\nstatic int edit{number};\n"
+
+
+def with_statement(text: str, statement: str) -> str:
+    """At the start of the last host function, if there is one."""
+    code = NOISE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+    starts = [code.index("{", start) + 1 for start, _, on_device in functions(code)
+              if not on_device]
+    return text[:starts[-1]] + statement + text[starts[-1]:] if starts else text
+
+
+def places_of(*costs: Cost) -> set[tuple[Any, ...]]:
+    return {tuple(one[key] for key in ("file", "line", "column", "check", "severity", "message"))
+            for cost in costs for one in json.loads(cost.output)["findings"]}
 
 
 def findings_of(cost: Cost) -> Any:
@@ -108,6 +123,54 @@ class Bench:
             compare(f"with no barriers after {header.name}", self.sample)
             header.write_bytes(text)
 
+    def splits(self) -> None:
+        def compare(change: str) -> None:
+            whole = places_of(self.lint([]))
+            parts = [self.cache / f"{shard}.json" for shard in range(1, SHARDS + 1)]
+            for part in parts:
+                part.write_bytes(self.lint([], f"--shard={part.stem}/{SHARDS}").output)
+            merged = measure([WARPLINT, "merge", "--format=json", *map(str, parts)])
+            sources = [Path(file["path"]) for file in json.loads(merged.output)["files"]]
+            others = {"uncached": places_of(self.lint([], "--no-cache")),
+                      "sharded": places_of(merged),
+                      "file by file": places_of(*(self.lint([file]) for file in sources))}
+            for name, places in others.items():
+                print(f"{name}, {change}: {len(whole)} findings,",
+                      "identical" if places == whole else f"DIFFERENT in {places ^ whole}")
+
+        compare("as it is")
+        texts = {file: file.read_text("latin-1") for file in self.sample}
+        for file, text in texts.items():
+            file.write_text(with_statement(text, "{ void *p; cudaMalloc(&p, 1); }"), "latin-1")
+        compare(f"after edits to {len(texts)} functions")
+        for file, text in texts.items():
+            file.write_text(text, "latin-1")
+
+    def rerun(self) -> None:
+        self.lint([])
+        ratios = []
+        for file, plain in zip(self.sample, self.plain(self.sample)):
+            text = file.read_text("latin-1")
+            file.write_text(with_statement(text, "{ int edit = 0; ++edit; }"), "latin-1")
+            ratios.append(self.lint([]).cpu / plain)
+            file.write_text(text, "latin-1")
+            self.lint([])
+        print(f"the folder after an edit to one function, over {len(ratios)} files: "
+              f"median {median(ratios):.2f}, most {max(ratios):.2f}; "
+              f"{sum(one > 1 for one in ratios)} above 1")
+
+    def tidy(self, file: Path) -> Cost:
+        return measure(["clang-tidy-22", "--checks=-*,readability-duplicate-include", str(file),
+                        "--", *self.clang_flags])
+
+    def heaviest(self) -> None:
+        peaks = {Path(file["path"]): file.get("profile", {}).get("peak_mib", 0)
+                 for file in json.loads(self.warm().output)["files"]}
+        heavy = sorted(peaks, key=peaks.__getitem__)[-3:]
+        tidy = max(self.tidy(file).peak_mib for file in heavy)
+        print(f"heaviest worker: {peaks[heavy[-1]]} MiB ({heavy[-1].name}), "
+              f"{peaks[heavy[-1]] / tidy:.2f} of clang-tidy's most on the three heaviest files")
+
     def edit(self) -> None:
         self.lint(self.sample)
         ratios, shares = [], []
@@ -126,8 +189,7 @@ class Bench:
 
     def peers(self) -> None:
         def both(file: Path) -> tuple[Cost, float]:
-            tidy = measure(["clang-tidy-22", "--checks=-*,readability-duplicate-include", str(file),
-                            "--", *self.clang_flags])
+            tidy = self.tidy(file)
             with tempfile.TemporaryDirectory() as empty:
                 return tidy, measure([WARPLINT, f"--cache-dir={empty}", str(file), "--",
                                       *self.flags]).peak_mib / tidy.peak_mib

@@ -67,7 +67,7 @@ def split(source: str) -> dict[str, str]:
                      else text[:middle - start] + ";" + blank(text[middle - start:]))
         elif is_function and not re.search(r"\b(template|inline|__forceinline__)\b", head):
             stays = "inline " + text
-        elif head and not TYPES.match(head) and not re.search(r"^[^=]*\(|\b(const|namespace)", head):
+        elif head and not (TYPES.match(head) or re.search(r"^[^=]*\(|\b(const|namespace)", head)):
             stays = "inline " + text
         files["program.h"] = files["program.h"][:start] + stays + files["program.h"][end:]
     return {name: text if name == "program.h" else '#include "program.h"' + text
@@ -93,7 +93,8 @@ def differences(path: Path) -> list[str]:
     flags = " ".join(re.findall(r"^// flags: (.*)", source, re.MULTILINE)).split()
     whole = findings_of({"program.cu": "\n" + source}, flags)
     parts = findings_of(split(source), flags)
-    return [f"{path}: {'lost' if one in whole else 'gained'} {one}" for one in sorted(whole ^ parts)]
+    return [f"{path}: {'lost' if one in whole else 'gained'} {one}"
+            for one in sorted(whole ^ parts)]
 
 
 def main() -> None:
