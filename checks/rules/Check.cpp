@@ -38,6 +38,16 @@ Diagnostic &Diagnostic::callChain(const Event &event) {
   return *this;
 }
 
+Diagnostic &Diagnostic::allocationChain(ObjectId buffer) {
+  for (const Walk &walk : trace.walks)
+    for (const Allocate &made : walk.all<Allocate>())
+      for (FrameId frame = made.object == buffer ? made.frame : 0; frame != 0;
+           frame = trace.frames[frame].caller)
+        note(trace.frames[frame].callSite, "it is allocated in '{0}', called here",
+             trace.frames[frame].function);
+  return *this;
+}
+
 Diagnostic &Diagnostic::evidence(const std::string &key, Evidence value) {
   finding.evidence[key] = std::move(value);
   return *this;

@@ -22,6 +22,8 @@ public:
   }
   /// Notes each call that leads to the event, innermost first.
   Diagnostic &callChain(const Event &event);
+  /// Notes each call that leads to the buffer's allocation, as its size may come from any of them.
+  Diagnostic &allocationChain(ObjectId buffer);
   Diagnostic &evidence(const std::string &key, Evidence value);
   /// Lets the probe put the finding to the test.
   Diagnostic &replay(Replay how);

@@ -78,6 +78,7 @@ void reportSurplus(const Trace &trace, Reporter &reporter, const Access &access,
     finding
         .note(buffer.site, "the buffer holds {0}",
               counted(witness[buffer.size] / access.width(), "element"))
+        .allocationChain(surplus.target.object)
         .evidence("elements", witness[buffer.size] / access.width());
   else if (surplus.rounding)
     finding.note(launch.gridSite, "the grid's {0} extent is rounded up from {1}",

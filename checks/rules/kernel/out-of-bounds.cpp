@@ -15,6 +15,7 @@ void noteBuffer(Diagnostic &finding, const Execution &execution, const Access &a
       .note(isLaunchSized ? execution.scenario.launch->site : object.site, "{0} {1}",
             isLaunchSized ? "the launch gives it shared memory for" : "the buffer holds",
             counted(elements, "element"))
+      .allocationChain(buffer.object)
       .evidence("elements", elements);
 }
 

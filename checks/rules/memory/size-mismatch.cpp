@@ -24,6 +24,7 @@ void reportOverrun(const Trace &trace, Reporter &reporter, const Copy &copy,
       .note(copy.site, "{0}it goes up to byte {1}",
             describeInputs(values, {overrun.end, buffer.size}), values[overrun.end])
       .note(buffer.site, "the buffer has {0}", counted(values[buffer.size], "byte"))
+      .allocationChain(*overrun.buffer)
       .note(copy.hints.site, "compute both sizes from one count and one 'sizeof'")
       .evidence("bytes", values[overrun.bytes])
       .evidence("buffer_bytes", values[buffer.size]);

@@ -15,6 +15,8 @@ namespace {
 constexpr unsigned mostOpenLaunches = 12;
 /// In threads times steps, for the launches that only bounds are asked of.
 constexpr uint64_t mostWork = 1'000'000'000;
+/// In values tried, for those launches of one walk whose shape is open.
+constexpr uint64_t mostTrials = 5'000;
 constexpr Provenance firm{Harm::Fault, Ground::Input};
 constexpr Provenance likely{Harm::Fault, Ground::OutOfSight};
 
@@ -90,7 +92,7 @@ void Bounds::add(Overrun overrun, Provenance provenance) {
 std::optional<Reason> Bounds::simulate(const Launch &launch) {
   if (!kernel.isComplete)
     return Reason{Reason::Sample, "a walk that was cut short is not simulated"};
-  if (!hasFixedShape(launch))
+  if (!hasFixedShape(launch) && scenarios.trials > mostTrials)
     return Reason{Reason::Sample, "only some shapes of a launch that has inputs are simulated"};
   if (llvm::none_of(kernel.all<Access>(), [&](const Access &access) { return isOpen(access); }))
     return Reason{Reason::Opaque, "the size of its buffer is out of sight"};

@@ -15,6 +15,19 @@ constexpr Wide longestCountedLoop = Wide{1} << 24;
 /// Keeps a size fit for the widest vector access.
 constexpr Wide raggedTail = 8;
 
+bool wraps(const Assignment &values, Term size) {
+  const std::optional<Wide> value = values.evaluate(size);
+  // A polynomial does not look into a quotient.
+  const auto overflows = [&](Term part) {
+    if (!part.is(Op::Mul) || part->type != intType)
+      return false;
+    const Wide product = Wide{values[part[0]]} * values[part[1]];
+    return !intType.range().contains({product, product});
+  };
+  return !value || values.evaluate(Polynomial(size).toTerm()) != value ||
+         !partsOf(size, ValueSearch::open, overflows).empty();
+}
+
 class Builder {
 public:
   Builder(const Trace &trace, const Walk &kernel, const Habits &habits, const Launch &launch)
@@ -98,11 +111,19 @@ private:
     inputs.choose(launch.block, isOne(launch.block[2]) ? 4 : 2);
     if (launch.site == 0)
       inputs.choose(launch.grid, 2);
-    // A product of several sizes must still fit an int.
-    inputs.choose(sizes,
-                  variablesOf(sizes, trait::input | trait::opaque | trait::parameter).size() <= 2
-                      ? 1024
-                      : 256);
+    inputs.choose(sizes, ordinarySize());
+  }
+
+  /// A product of several sizes must still fit an int.
+  Wide ordinarySize() const {
+    const Wide usual = variablesOf(sizes, ValueSearch::open).size() <= 2 ? 1024 : 256;
+    for (const Wide magnitude : {usual, Wide{32}, Wide{8}}) {
+      ChosenInputs trial = inputs;
+      trial.choose(sizes, magnitude);
+      if (llvm::all_of(sizes, [&](Term size) { return !wraps(trial.values, size); }))
+        return magnitude;
+    }
+    return usual;
   }
 
   bool meetConditions() {
@@ -163,7 +184,7 @@ private:
     if (!value)
       return std::nullopt;
     const Basis rests = inputs.basisOf(term);
-    if ((rests & basis::chosen) != 0 && inputs.values.evaluate(Polynomial(term).toTerm()) != value)
+    if ((rests & basis::chosen) != 0 && wraps(inputs.values, term))
       return std::nullopt;
     return Number{static_cast<int64_t>(*value), rests};
   }

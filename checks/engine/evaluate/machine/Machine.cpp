@@ -232,13 +232,19 @@ void Machine::copyUnlisted(Term destination, Term source, int64_t size) {
           memory.hide(to.object, cell.value);
     }
     if (contents != nullptr && isExact)
-      for (const Cell &cell : contents->overlapping(begin, begin + size))
-        if (!cell.isFill && cell.offset >= begin && cell.end() <= begin + size)
-          cells.push_back({cell.offset - begin, cell.size, cell.value, false});
+      for (const Cell &cell : contents->overlapping(begin, begin + size)) {
+        const int64_t first = std::max(cell.offset, begin);
+        const int64_t length = std::min(cell.end(), begin + size) - first;
+        if (cell.isFill ? cell.holdsValue() : length == cell.size)
+          cells.push_back({first - begin, length, cell.value, cell.isFill});
+      }
   }
   forget(destination, terms.constant(size), trait::data);
   for (const Cell &cell : cells)
-    poke(advance(destination, cell.offset), cell.value);
+    if (cell.isFill)
+      fill(advance(destination, cell.offset), terms.constant(cell.size), cell.value);
+    else
+      poke(advance(destination, cell.offset), cell.value);
 }
 
 void Machine::copy(const Place &destination, const Place &source, const TypeInfo &type) {

@@ -8,7 +8,7 @@
 namespace warplint {
 namespace {
 
-constexpr size_t mostCells = 256;
+constexpr size_t mostCells = 1024;
 
 int64_t clampedOffset(Wide offset) {
   return static_cast<int64_t>(std::clamp<Wide>(offset, beforeAnyObject, pastAnyObject));

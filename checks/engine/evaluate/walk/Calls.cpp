@@ -226,7 +226,10 @@ Term Walker::enter(const ir::Function &function, Term self, ArrayRef<Argument> a
   }
   if (function.isConstructor)
     runConstructor(function);
-  execute(function.body);
+  // Every check of a status leads to the project's reporter, which would use up a visit's steps.
+  const ir::Statement *exit =
+      isVisiting && handler == nullptr ? soleExitOf(program, function) : nullptr;
+  execute(exit != nullptr ? exit : &*function.body);
   if (function.isMain && activation.result.exists() && !machine.state.isDead())
     machine.poke(activation.result, terms.constant(0, intType));
   if (!machine.state.isDead())

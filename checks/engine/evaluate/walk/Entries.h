@@ -5,14 +5,27 @@
 
 namespace warplint {
 
-/// From a caller out of sight.
+// OutsideCalls.cpp
+
+/// An object that belongs to a caller out of sight.
+Term callersObject(Walker &walker, const std::string &name, const TypeInfo &type);
+SmallVector<Argument, 4> inputsFor(Walker &walker, const ir::Function &function);
+void callFromOutside(Walker &walker, const ir::Function &function, Term self);
 void walkFunction(Walker &walker, const ir::Function &function);
+
+// ClassLives.cpp
 
 /// A closer frees and allocates nothing, and an opener does the reverse.
 enum class MethodRole : uint8_t { Opener, Closer, Other };
 MethodRole roleOf(Program &program, const ir::Function &function);
+void walkLivesOf(Walker &walker, const ir::Owner &owner);
 
-/// `main`, the functions that no walk reaches, and the life of each owning class.
+// StructureLives.cpp
+
+/// Does nothing unless the function fills a structure with pointers to its operations.
+void walkLivesFrom(Walker &walker, const ir::Function &maker);
+
+/// `main`, the functions that no walk reaches, and the lives of classes and structures.
 void walkHostCode(Walker &walker);
 
 /// Fills Trace::cleanUps, once the host code has been walked.

@@ -42,6 +42,24 @@ Term isError(Walker &walker, const ir::Return &statement, Term result) {
 
 void noteFailure(Machine &machine, Term fails) { markCalls(machine, fails); }
 
+const ir::Statement *soleExitOf(Program &program, const ir::Function &function) {
+  if (function.body->action != ir::Action::Block || program.touchesCuda(function))
+    return nullptr;
+  const ir::Call *last = nullptr;
+  const auto &items = function.body->as<ir::Block>().items;
+  for (const ir::Block::Item &item : items) {
+    if (item.gapBefore || item.statement->action != ir::Action::Evaluate)
+      return nullptr;
+    const ir::Expression &value = *item.statement->as<ir::Evaluate>().expression.value;
+    if (value.form != ir::Form::Call)
+      return nullptr;
+    last = &value.as<ir::Call>();
+  }
+  const bool exits =
+      last != nullptr && last->callee && last->callee->isNoReturn && !last->callee->mayThrow;
+  return exits ? &*std::prev(items.end())->statement : nullptr;
+}
+
 void noteReturn(Walker &walker, const ir::Return &statement) {
   Machine &machine = walker.machine;
   const Activation &active = *walker.active;
