@@ -108,6 +108,12 @@ public:
                                                 : nullptr;
       if (destructor != nullptr && destructor->isUserProvided() && destructor->hasBody())
         index.owners.insert(method->getParent());
+      // Its members own for it.
+      if (const CXXRecordDecl *record = method != nullptr ? method->getParent() : nullptr;
+          record != nullptr && !record->isLambda() && !record->isDependentContext() &&
+          record->hasNonTrivialDestructor() &&
+          (record->getDestructor() == nullptr || !record->getDestructor()->isUserProvided()))
+        index.owners.insert(record);
     }
   }
 

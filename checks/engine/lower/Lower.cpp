@@ -94,7 +94,9 @@ const ir::Module &Lowering::run(StringRef path) {
   module.variables = image.refs<ir::Variable>(llvm::map_range(
       index.sharedVariables, [&](const VarDecl *variable) { return &variableOf(*variable); }));
   index.owners.remove_if([](const CXXRecordDecl *owner) {
-    return owner->isAbstract() || owner->isInvalidDecl() || isDeviceOnly(*owner->getDestructor());
+    const CXXDestructorDecl *destructor = owner->getDestructor();
+    return owner->isAbstract() || owner->isInvalidDecl() ||
+           (destructor != nullptr && destructor->isUserProvided() && isDeviceOnly(*destructor));
   });
   module.owners =
       image.map<ir::Owner>(index.owners, [&](ir::Owner &owner, const CXXRecordDecl *record) {

@@ -93,14 +93,16 @@ private:
 
 } // namespace
 
-MethodRole roleOf(Program &program, const ir::Function &function) {
-  bool releases = false;
-  bool allocates = false;
-  for (const ir::Function *callee : program.reachedFrom(function)) {
+bool hasEffect(Program &program, const ir::Function &function, Effect effect) {
+  return llvm::any_of(program.reachedFrom(function), [&](const ir::Function *callee) {
     const ApiCall *api = findApiCall(callee->name.view());
-    releases = releases || (api != nullptr && api->effect == Effect::Release);
-    allocates = allocates || (api != nullptr && api->effect == Effect::Allocate);
-  }
+    return api != nullptr && api->effect == effect;
+  });
+}
+
+MethodRole roleOf(Program &program, const ir::Function &function) {
+  const bool releases = hasEffect(program, function, Effect::Release);
+  const bool allocates = hasEffect(program, function, Effect::Allocate);
   if (releases == allocates)
     return MethodRole::Other;
   return releases ? MethodRole::Closer : MethodRole::Opener;

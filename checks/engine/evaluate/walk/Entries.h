@@ -10,15 +10,26 @@ namespace warplint {
 /// An object that belongs to a caller out of sight.
 Term callersObject(Walker &walker, const std::string &name, const TypeInfo &type);
 SmallVector<Argument, 4> inputsFor(Walker &walker, const ir::Function &function);
+/// No term unless the function returns an object.
+Term slotForResult(Walker &walker, const ir::Function &function);
 void callFromOutside(Walker &walker, const ir::Function &function, Term self);
+void callFromOutside(Walker &walker, const ir::Function &function, Term self,
+                     ArrayRef<Argument> arguments, Term slot);
 void walkFunction(Walker &walker, const ir::Function &function);
 
 // ClassLives.cpp
 
 /// A closer frees and allocates nothing, and an opener does the reverse.
 enum class MethodRole : uint8_t { Opener, Closer, Other };
+/// Whether it, or what it calls, makes such a call of CUDA's.
+bool hasEffect(Program &program, const ir::Function &function, Effect effect);
 MethodRole roleOf(Program &program, const ir::Function &function);
 void walkLivesOf(Walker &walker, const ir::Owner &owner);
+
+// MethodSequences.cpp
+
+/// Does nothing unless a constructor or a method allocates, and a later method uses CUDA.
+void walkSequenceOf(Walker &walker, const ir::Owner &owner);
 
 // StructureLives.cpp
 

@@ -36,7 +36,7 @@ void walkHostCode(Walker &walker) {
     if (!function->isReferenced)
       walkIfLeft(*function);
   for (const ir::Owner &owner : program.module.owners)
-    if (owner.type->destructor)
+    if (owner.type->destructor && owner.type->destructor->isUserProvided)
       walkLivesOf(walker, owner);
   // What is left is called from where no walk went: a callback, or code behind a budget. Callers
   // mostly follow their callees in a file, so they are tried first.
@@ -44,6 +44,8 @@ void walkHostCode(Walker &walker) {
     walkIfLeft(*function);
   for (const ir::Function *function : program.module.functions)
     walkLivesFrom(walker, *function);
+  for (const ir::Owner &owner : program.module.owners)
+    walkSequenceOf(walker, owner);
 
   llvm::MapVector<const ir::Function *, std::vector<const ir::Function *>> skipped;
   llvm::DenseMap<const ir::Function *, size_t> totals;

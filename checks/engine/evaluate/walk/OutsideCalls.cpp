@@ -46,16 +46,25 @@ SmallVector<Argument, 4> inputsFor(Walker &walker, const ir::Function &function)
   return arguments;
 }
 
-void callFromOutside(Walker &walker, const ir::Function &function, Term self) {
+Term slotForResult(Walker &walker, const ir::Function &function) {
   const TypeInfo &type = walker.layout.of(*function.result);
-  const Term slot = type.scalar || type.size == 0 ? Term() : callersObject(walker, {}, type);
-  const Term result = walker.enter(function, self, inputsFor(walker, function), slot, 0);
+  return type.scalar || type.size == 0 ? Term() : callersObject(walker, {}, type);
+}
+
+void callFromOutside(Walker &walker, const ir::Function &function, Term self) {
+  const Term slot = slotForResult(walker, function);
+  callFromOutside(walker, function, self, inputsFor(walker, function), slot);
+}
+
+void callFromOutside(Walker &walker, const ir::Function &function, Term self,
+                     ArrayRef<Argument> arguments, Term slot) {
+  const Term result = walker.enter(function, self, arguments, slot, 0);
   walker.machine.use(result);
   // A getter lends a pointer out; only what the object does not hold itself is handed over.
   if (!self.exists())
     walker.machine.escape(result, 0);
   else if (result.has(trait::address))
-    walker.machine.poke(callersObject(walker, {}, type), result);
+    walker.machine.poke(callersObject(walker, {}, walker.layout.of(*function.result)), result);
 }
 
 void walkFunction(Walker &walker, const ir::Function &function) {

@@ -37,7 +37,7 @@ public:
       used.insert_range(program.reachedFrom(*named));
     for (const ir::Function *other : program.module.functions)
       if (other != &maker && !used.contains(other) && takesSubject(*other) &&
-          !isByValue(other->parameters[0]) && allocates(*other))
+          !isByValue(other->parameters[0]) && hasEffect(program, *other, Effect::Allocate))
         walk(other);
   }
 
@@ -48,17 +48,9 @@ private:
            first->recordSize == subject.recordSize;
   }
 
-  bool allocates(const ir::Function &function) const {
-    return llvm::any_of(program.reachedFrom(function), [](const ir::Function *callee) {
-      const ApiCall *api = findApiCall(callee->name.view());
-      return api != nullptr && api->effect == Effect::Allocate;
-    });
-  }
-
   /// The structure's address: the maker's result, or else its first argument.
   Term make() {
-    const TypeInfo &type = walker.layout.of(*maker.result);
-    const Term slot = type.scalar || type.size == 0 ? Term() : callersObject(walker, {}, type);
+    const Term slot = slotForResult(walker, maker);
     const auto arguments = inputsFor(walker, maker);
     const Term result = walker.enter(maker, {}, arguments, slot, 0);
     machine.use(result);
@@ -80,11 +72,7 @@ private:
       machine.copy({arguments[0].value}, {structure}, *arguments[0].type);
     else
       arguments[0].value = structure;
-    const TypeInfo &type = walker.layout.of(*function.result);
-    const Term slot = type.scalar || type.size == 0 ? Term() : callersObject(walker, {}, type);
-    const Term result = walker.enter(function, {}, arguments, slot, 0);
-    machine.use(result);
-    machine.escape(result, 0);
+    callFromOutside(walker, function, {}, arguments, slotForResult(walker, function));
   }
 
   llvm::SmallVector<Target> operationsIn(Term structure) {
