@@ -95,9 +95,27 @@ public:
     Definition &definition = scan.definitions.emplace_back();
     definition.names = {nameOf(macro.front())};
     addMentions(definition, macro.drop_front());
-    for (const auto &[index, token] : llvm::enumerate(macro))
-      if (index > 0 && token.isName() && llvm::is_contained({"(", "<"}, textAt(macro, index + 1)))
-        definition.spelled.push_back(nameOf(token));
+    const auto listAt = [&](size_t index) {
+      return macro.drop_front(index).take_until(
+          [](const RawToken &one) { return one.text == ")"; });
+    };
+    const bool hasParameters =
+        textAt(macro, 1) == "(" && macro[0].text.end() == macro[1].text.begin();
+    const std::vector<Name> parameters = namesIn(hasParameters ? listAt(1) : Tokens());
+    // It does not use its parameters' namesakes, nor a function by defining it.
+    std::vector<Name> unused = parameters;
+    for (const auto &[index, token] : llvm::enumerate(macro)) {
+      if (index == 0 || !token.isName() || llvm::is_contained(parameters, nameOf(token)) ||
+          !llvm::is_contained({"(", "<"}, textAt(macro, index + 1)))
+        continue;
+      definition.spelled.push_back(nameOf(token));
+      if (textAt(macro, index + 1) == "(" &&
+          textAt(macro, index + listAt(index).size() + 1) == "{" &&
+          !has(listAt(index).drop_front(2), {"("}))
+        unused.push_back(nameOf(token));
+    }
+    llvm::erase_if(definition.mentions,
+                   [&](Name name) { return llvm::is_contained(unused, name); });
     llvm::append_range(scan.declared, definition.spelled);
   }
 
@@ -129,7 +147,7 @@ private:
     llvm::append_range(definition.names, namesIn(outline));
     llvm::append_range(scan.declared, definition.names);
     for (const auto &[index, token] : llvm::enumerate(body))
-      if (token.depth == body.front().depth + 1 && token.isName() &&
+      if (token.depth == body.front().depth + 1 && token.isName() && body[index - 1].text != "=" &&
           llvm::is_contained({"(", ";", "[", "{", ":"}, textAt(body, index + 1)))
         scan.declared.push_back(nameOf(token));
     forEachDeclaration(body.drop_front(),
@@ -200,7 +218,10 @@ private:
       definition.signature = namesIn(head);
     definition.hasOneParameter = !definition.signature.empty() && !has(head, {","});
     if (mayBeMacro && body.empty())
-      llvm::append_range(definition.names, definition.mentions);
+      for (const RawToken &token : head)
+        // An argument in capitals is a constant, and not what the macro defines.
+        if (token.isName() && token.text != token.text.upper())
+          definition.names.push_back(nameOf(token));
     definition.isShared = !isClass && !has(outline, {"static", "typedef", "using"});
     scan.definesMain |= isFunction && has(outline, {"main"});
     scan.needsCudaCompiler |= !body.empty() && (has(head, {"__global__"}) || has(body, {"<<<"}));

@@ -68,14 +68,42 @@ void Lowering::describe(ir::Expression &node, const Expr &expression) {
     node.end = siteOf(expression.getEndLoc());
 }
 
+APValue Lowering::fold(const Expr &expression) {
+  const auto evaluate = [&](const Expr &part) {
+    Expr::EvalResult result;
+    return part.EvaluateAsRValue(result, context) && !result.HasSideEffects ? result.Val
+                                                                            : APValue();
+  };
+  const CallExpr *call =
+      expression.getStmtClass() == Stmt::CallExprClass ? cast<CallExpr>(&expression) : nullptr;
+  const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  if (callee == nullptr || callee->getBuiltinID() != 0 ||
+      !isa<DeclRefExpr>(call->getCallee()->IgnoreParenImpCasts()))
+    return evaluate(expression);
+  std::vector<int64_t> arguments;
+  for (const Expr *argument : call->arguments()) {
+    const APValue value = argument->isPRValue() ? evaluate(*argument) : APValue();
+    if (!value.isInt() || value.getInt().getBitWidth() > 64 || callee->isVariadic())
+      return evaluate(expression);
+    arguments.push_back(value.getInt().extOrTrunc(64).getSExtValue());
+  }
+  const auto [entry, isNew] = foldedCalls.try_emplace({callee, std::move(arguments)});
+  if (isNew)
+    entry->second = evaluate(expression);
+  return entry->second;
+}
+
 ir::Constant *Lowering::constantOf(const Expr &expression) {
-  const std::optional<ScalarType> type = typeOf(expression.getType())->scalar;
-  Expr::EvalResult result;
-  if (!type || expression.isValueDependent() || expression.containsErrors() ||
-      !expression.EvaluateAsRValue(result, context) || result.HasSideEffects ||
-      namesBrokenConstant(expression))
+  if (!typeOf(expression.getType())->scalar || expression.isValueDependent() ||
+      expression.containsErrors())
     return nullptr;
-  const APValue &value = result.Val;
+  return constantOf(expression, fold(expression));
+}
+
+ir::Constant *Lowering::constantOf(const Expr &expression, const APValue &value) {
+  const std::optional<ScalarType> type = typeOf(expression.getType())->scalar;
+  if (!type || !value.hasValue() || namesBrokenConstant(expression))
+    return nullptr;
   const bool fits =
       value.isInt() && llvm::APSInt::isSameValue(value.getInt().extOrTrunc(64), value.getInt());
   if (!fits && !value.isFloat() && !(value.isLValue() && value.isNullPointer()))

@@ -114,6 +114,9 @@ private:
                        llvm::ArrayRef<const clang::Expr *> operands = {});
   /// Null if it is none.
   ir::Constant *constantOf(const clang::Expr &expression);
+  ir::Constant *constantOf(const clang::Expr &expression, const clang::APValue &value);
+  /// No value if it has none. Templates ask large tables the same question in each instance.
+  clang::APValue fold(const clang::Expr &expression);
   void lowerPlace(ir::Place &place, const clang::Expr &expression);
   void lowerDiscarded(ir::Discarded &discarded, const clang::Expr *expression);
 
@@ -213,6 +216,8 @@ private:
   llvm::DenseSet<const ir::Function *> enterable;
   llvm::DenseSet<const ir::Type *> constructed;
   llvm::DenseMap<const clang::ValueDecl *, bool> brokenConstants;
+  std::map<std::pair<const clang::FunctionDecl *, std::vector<int64_t>>, clang::APValue>
+      foldedCalls;
   /// The pointers in plain structures that the code names, as `record::field`; and the structures.
   llvm::DenseMap<const clang::FieldDecl *, llvm::ArrayRef<char>> fieldNames;
   llvm::DenseSet<const clang::RecordDecl *> usedRecords;

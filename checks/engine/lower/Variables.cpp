@@ -104,7 +104,9 @@ void Lowering::declareLocal(const VarDecl &declaration,
   if (const Expr *value = isBroken(declaration) ? nullptr : declaration.getInit()) {
     const llvm::SaveAndRestore assigned(assignedValue, value);
     if (variable.isConstexpr && !variable.type->isReference)
-      variable.folded = constantOf(*value);
+      variable.folded = declaration.getEvaluatedValue() != nullptr && !value->containsErrors()
+                            ? constantOf(*value, *declaration.getEvaluatedValue())
+                            : constantOf(*value);
     variable.initializer = variable.folded ? variable.folded.get() : &lower(*value);
   }
   if (const auto *pattern = dyn_cast<DecompositionDecl>(&declaration))

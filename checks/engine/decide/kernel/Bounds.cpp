@@ -92,7 +92,11 @@ void Bounds::add(Overrun overrun, Provenance provenance) {
 std::optional<Reason> Bounds::simulate(const Launch &launch) {
   if (!kernel.isComplete)
     return Reason{Reason::Sample, "a walk that was cut short is not simulated"};
-  if (!hasFixedShape(launch) && scenarios.trials > mostTrials)
+  const auto isOfHost = [&](const Access &access) {
+    return !trace.objects[access.object].size.exists() && isBufferInSight(trace, launch, access);
+  };
+  if (!hasFixedShape(launch) &&
+      (scenarios.trials > mostTrials || llvm::none_of(kernel.all<Access>(), isOfHost)))
     return Reason{Reason::Sample, "only some shapes of a launch that has inputs are simulated"};
   if (llvm::none_of(kernel.all<Access>(), [&](const Access &access) { return isOpen(access); }))
     return Reason{Reason::Opaque, "the size of its buffer is out of sight"};
