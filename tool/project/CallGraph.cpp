@@ -126,10 +126,16 @@ void CallGraph::addExports(ScannedFile &source) {
       continue;
     // A macro at its head may define functions.
     llvm::SmallSetVector<Name, 4> names(llvm::from_range, definition->names);
-    for (size_t next = 0; next < names.size(); ++next)
-      for (const auto &[file, macro] : listed(includedDefinitions, names[next]))
-        if (isVisible(file))
-          names.insert_range(macro->spelled);
+    llvm::DenseSet<Name> macros;
+    for (size_t next = 0; next < names.size(); ++next) {
+      for (const auto &[file, macro] : listed(includedDefinitions, names[next])) {
+        if (!isVisible(file) || macro->spelled.empty())
+          continue;
+        macros.insert(names[next]);
+        names.insert_range(macro->spelled);
+      }
+    }
+    names.remove_if([&](Name name) { return macros.contains(name); });
     for (const Name name : names) {
       Export &added = exports[name].emplace_back(Export{{&source, definition}});
       for (const ScannedFile *header : listed(declarers, name))

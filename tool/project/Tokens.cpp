@@ -107,13 +107,14 @@ private:
 bool RawToken::isName() const {
   static const llvm::StringSet<> keywords(
       llvm::from_range,
-      llvm::split("auto bool break case catch char class const const_cast constexpr decltype "
-                  "default delete do double dynamic_cast else enum extern false final float for if "
-                  "inline int long namespace new noexcept nullptr operator override private "
-                  "protected public reinterpret_cast return short signed sizeof static "
-                  "static_assert static_cast std struct switch template this throw true typedef "
-                  "typename union unsigned using virtual void volatile while",
-                  ' '));
+      llvm::split(
+          "auto bool break case catch char class const const_cast constexpr decltype "
+          "default delete do double dynamic_cast else enum extern false final float for if "
+          "inline int long namespace new noexcept nullptr operator override private "
+          "protected public reinterpret_cast return short signed sizeof static "
+          "static_assert static_cast std struct switch template this throw true try typedef "
+          "typename union unsigned using virtual void volatile while",
+          ' '));
   // What begins with two underscores is the compiler's.
   return isInWord(text.front()) && !llvm::isDigit(text.front()) && !text.starts_with("__") &&
          !keywords.contains(text);
