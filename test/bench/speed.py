@@ -64,6 +64,7 @@ class Bench:
         toolkit = toolkit_folder()
         self.clang_flags = ["--cuda-device-only", "--cuda-gpu-arch=sm_80", f"--cuda-path={toolkit}",
                             f"-isystem{toolkit}/include/cccl", "-ferror-limit=0", *flags]
+        self.host_flags = [f"-isystem{toolkit}/include", *self.clang_flags[3:]]
         self.parses: dict[Path, Cost] = {}
         self.cold: Cost | None = None
 
@@ -73,13 +74,18 @@ class Bench:
 
     def lint_cold(self, *options: str) -> Cost:
         shutil.rmtree(self.cache, ignore_errors=True)
-        return self.lint(self.files, *options)
+        return self.lint([], *options)
+
+    def flags_for(self, file: Path) -> list[str]:
+        language = {".cu": [], ".c": ["-xc"]}.get(file.suffix, ["-xc++"])
+        return self.clang_flags if not language else [*language, *self.host_flags]
 
     def plain(self, files: list[Path]) -> list[float]:
         due = [file for file in files if file not in self.parses]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             self.parses.update(zip(due, pool.map(measure, [
-                ["clang++-22", "-fsyntax-only", *self.clang_flags, str(file)] for file in due])))
+                ["clang++-22", "-fsyntax-only", *self.flags_for(file), str(file)]
+                for file in due])))
         return [self.parses[file].cpu for file in files]
 
     def warm(self) -> Cost:
@@ -87,16 +93,18 @@ class Bench:
         return self.cold
 
     def whole(self) -> None:
-        plain = sum(self.plain(self.files))
         cold = self.warm()
+        sources = [Path(file["path"]) for file in json.loads(cold.output)["files"]]
+        plain = sum(self.plain(sources))
         phases = [file.get("profile", {}).get("seconds", {})
                   for file in json.loads(cold.output)["files"]]
         analysis = sum(seconds for file in phases for phase, seconds in file.items()
                        if phase not in ("parse", "preambles"))
-        print(f"plain parse of {len(self.files)} files: {plain:.1f} s")
+        print(f"plain parse of {len(sources)} files: {plain:.1f} s; of the {len(self.files)} .cu "
+              f"files: {sum(self.plain(self.files)):.1f} s")
         print(f"empty cache: {cold.cpu / plain:.2f} (front end {(cold.cpu - analysis) / plain:.2f},"
               f" analysis {analysis / plain:.2f})")
-        print(f"nothing changed: {self.lint(self.files).cpu / plain:.4f}")
+        print(f"nothing changed: {self.lint([]).cpu / plain:.4f}")
 
     def cores(self) -> None:
         two = self.warm().wall
@@ -124,16 +132,16 @@ class Bench:
             header.write_bytes(text)
 
     def splits(self) -> None:
-        def compare(change: str) -> None:
+        def compare(change: str, *options: str) -> None:
             whole = places_of(self.lint([]))
             parts = [self.cache / f"{shard}.json" for shard in range(1, SHARDS + 1)]
             for part in parts:
                 part.write_bytes(self.lint([], f"--shard={part.stem}/{SHARDS}").output)
             merged = measure([WARPLINT, "merge", "--format=json", *map(str, parts)])
             sources = [Path(file["path"]) for file in json.loads(merged.output)["files"]]
-            others = {"uncached": places_of(self.lint([], "--no-cache")),
-                      "sharded": places_of(merged),
-                      "file by file": places_of(*(self.lint([file]) for file in sources))}
+            others = {"sharded": places_of(merged),
+                      "file by file": places_of(*(self.lint([file]) for file in sources)),
+                      **{option: places_of(self.lint([], option)) for option in options}}
             for name, places in others.items():
                 print(f"{name}, {change}: {len(whole)} findings,",
                       "identical" if places == whole else f"DIFFERENT in {places ^ whole}")
@@ -142,7 +150,7 @@ class Bench:
         texts = {file: file.read_text("latin-1") for file in self.sample}
         for file, text in texts.items():
             file.write_text(with_statement(text, "{ void *p; cudaMalloc(&p, 1); }"), "latin-1")
-        compare(f"after edits to {len(texts)} functions")
+        compare(f"after edits to {len(texts)} functions", "--no-cache")
         for file, text in texts.items():
             file.write_text(text, "latin-1")
 
@@ -161,7 +169,7 @@ class Bench:
 
     def tidy(self, file: Path) -> Cost:
         return measure(["clang-tidy-22", "--checks=-*,readability-duplicate-include", str(file),
-                        "--", *self.clang_flags])
+                        "--", *self.flags_for(file)])
 
     def heaviest(self) -> None:
         peaks = {Path(file["path"]): file.get("profile", {}).get("peak_mib", 0)

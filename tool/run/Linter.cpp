@@ -194,7 +194,7 @@ void Linter::gather(bool areHeaders, Gathered &gathered) {
       llvm::outs() << result.printed;
     addFindings(*unit, result, reported, gathered);
     FileSummary file = summaryOf(*unit, std::move(result.file()));
-    if (reported.contains(unit) && !(unit->hasNoCuda && !isNamed(unit->realPath))) {
+    if (reported.contains(unit) && (!unit->hasNoCuda || isNamed(unit->realPath))) {
       cacheHits += analyses.fresh.contains(unit) || unit->hasNoCuda ? 0 : 1;
       gathered.report.files.push_back(std::move(file));
     } else if (options.askedLine != 0 || options.isForEditor) {

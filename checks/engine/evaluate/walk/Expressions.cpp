@@ -125,6 +125,31 @@ Term Walker::compute(const ir::FullExpression &whole, Term slot) {
   return value;
 }
 
+namespace {
+
+Term valueOfDrop(Walker &walker, const ir::Drop &drop) {
+  const Term value = walker.evaluate(*drop.operand);
+  walker.machine.use(drop.stored ? walker.machine.peek(value, *drop.stored) : value);
+  return walker.terms.constant(0);
+}
+
+Term valueOfSequence(Walker &walker, const ir::Sequence &sequence, Term slot) {
+  if (sequence.isComma)
+    walker.discard(sequence.first);
+  else
+    walker.evaluate(*sequence.first.value);
+  return walker.evaluate(*sequence.second, slot);
+}
+
+Term fillList(Walker &walker, const ir::InitializerList &list, Term slot) {
+  walker.machine.poke(slot, walker.evaluate(*list.array));
+  walker.machine.poke(advance(slot, pointerType.bytes()),
+                      walker.terms.constant(list.length, sizeType));
+  return slot;
+}
+
+} // namespace
+
 Term Walker::evaluate(const ir::Expression &expression, Term slot) {
   using ir::Form;
   step(expression.steps);
@@ -144,27 +169,12 @@ Term Walker::evaluate(const ir::Expression &expression, Term slot) {
   case Form::Load:
     return machine.load(locate(expression.as<ir::Load>().place),
                         expression.type->scalar.value_or(intType));
-  case Form::Drop: {
-    const auto &drop = expression.as<ir::Drop>();
-    const Term value = evaluate(*drop.operand);
-    machine.use(drop.stored ? machine.peek(value, *drop.stored) : value);
-    return terms.constant(0);
-  }
-  case Form::Sequence: {
-    const auto &sequence = expression.as<ir::Sequence>();
-    if (sequence.isComma)
-      discard(sequence.first);
-    else
-      evaluate(*sequence.first.value);
-    return evaluate(*sequence.second, slot);
-  }
-  case Form::InitializerList: {
-    const auto &list = expression.as<ir::InitializerList>();
-    slot = slotFor(list, slot);
-    machine.poke(slot, evaluate(*list.array));
-    machine.poke(advance(slot, pointerType.bytes()), terms.constant(list.length, sizeType));
-    return slot;
-  }
+  case Form::Drop:
+    return valueOfDrop(*this, expression.as<ir::Drop>());
+  case Form::Sequence:
+    return valueOfSequence(*this, expression.as<ir::Sequence>(), slot);
+  case Form::InitializerList:
+    return fillList(*this, expression.as<ir::InitializerList>(), slotFor(expression, slot));
   case Form::DefaultMember: {
     const llvm::SaveAndRestore self(active->self, listTarget.exists() ? listTarget : active->self);
     return evaluate(*expression.as<ir::DefaultMember>().operand, slot);
