@@ -25,7 +25,9 @@ Walk &Walker::run(Walk::Kind kind, const ir::Function &subject, llvm::function_r
   const uint64_t atEase = walk.isDevice() ? deviceStepsAtEase : hostStepsAtEase;
   hurryAt = steps + (steps - stepsInVisits > fileStepsAtEase ? atEase / 20 : atEase);
   stopAt = hurryAt + stepsInAHurry;
-  stepsForVisits = stepsInVisits < visitStepsOfFile ? visitStepsOfWalk : 0;
+  // Another file's clean-up is studied last, and says nothing unless it is seen whole.
+  const bool isCleanUp = !subject.closes.empty() && !program.isOwn(subject);
+  stepsForVisits = stepsInVisits < visitStepsOfFile || isCleanUp ? visitStepsOfWalk : 0;
   statics.clear();
   staticsBySymbol.clear();
   dynamicShared = {};
