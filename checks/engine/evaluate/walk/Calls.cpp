@@ -14,6 +14,8 @@ namespace {
 constexpr unsigned deepestCall = 48;
 /// Past this, a function that has nothing to do with CUDA is cut short, and not entered again.
 constexpr uint64_t costlySteps = 20'000;
+/// In nodes: a launch, and what leads up to it.
+constexpr uint32_t largestWrapper = 200;
 
 } // namespace
 
@@ -136,7 +138,11 @@ bool Walker::shouldEnter(const ir::Function &definition, SiteId site) {
     return passOver(Reason::Opaque, "has code for the host that a parse for the device lacks");
   if (isInCostlyCode() && !definition.isSmall && !program.touchesCuda(definition))
     return passOver(Reason::Cap, "is called by costly code that has no CUDA in it");
-  if (!mayVisit() && !program.isOwn(definition) && !definition.isSmall && !machine.isDevice())
+  // Whether its launch is checked is for its caller to say.
+  const bool isNewWrapper = definition.usesCuda && definition.size <= largestWrapper &&
+                            !isHurried() && !entered.contains(&definition);
+  if (!mayVisit() && !program.isOwn(definition) && !definition.isSmall && !isNewWrapper &&
+      !machine.isDevice())
     return passOver(Reason::Cap, "is left to its own file, as the steps for other files ran out");
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));

@@ -11,6 +11,8 @@ constexpr uint64_t fileStepsAtEase = 6'000'000;
 // In other files, for one walk and for all. What they do not last for is walked by its own file.
 constexpr uint64_t visitStepsOfWalk = 150'000;
 constexpr uint64_t visitStepsOfFile = 600'000;
+/// For the small functions that are still entered after those.
+constexpr uint64_t stepsOfWrapper = 2'000;
 
 } // namespace
 
@@ -52,7 +54,8 @@ void Walker::step(unsigned count) {
 
 Term Walker::visitOtherFile(llvm::function_ref<Term()> visit) {
   const uint64_t start = steps;
-  const uint64_t ownLimit = std::exchange(hurryAt, std::min(hurryAt, steps + stepsForVisits));
+  const uint64_t ownLimit =
+      std::exchange(hurryAt, std::min(hurryAt, steps + std::max(stepsForVisits, stepsOfWrapper)));
   isVisiting = true;
   const Term result = visit();
   isVisiting = false;
