@@ -77,8 +77,9 @@ class Bench:
         return self.lint([], *options)
 
     def flags_for(self, file: Path) -> list[str]:
-        language = {".cu": [], ".c": ["-xc"]}.get(file.suffix, ["-xc++"])
-        return self.clang_flags if not language else [*language, *self.host_flags]
+        if file.suffix == ".cu":
+            return self.clang_flags
+        return ["-xc" if file.suffix == ".c" else "-xc++", *self.host_flags]
 
     def plain(self, files: list[Path]) -> list[float]:
         due = [file for file in files if file not in self.parses]
