@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from faults import BOUNDS, NOISE, Edit, arguments, closing, functions, guards, statements
+from faults import BOUNDS, Edit, arguments, closing, code_of, functions, guards, statements
 
 ROOT = Path(__file__).resolve().parents[2]
 SUFFIXES = (".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp")
@@ -129,8 +129,7 @@ def main() -> None:
         (copy / ".git").mkdir()
         sources = {file.relative_to(copy): file.read_bytes().decode("latin-1")
                    for file in sorted(copy.rglob("*")) if file.suffix in SUFFIXES}
-        codes = {file: NOISE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), source)
-                 for file, source in sources.items()}
+        codes = {file: code_of(source) for file, source in sources.items()}
         sites = Sites(list(codes.values()))
         for kind in args.kinds:
             edits = [(file, edit) for file, source in sources.items()

@@ -24,6 +24,11 @@ class Mutant:
     source: str
 
 
+def code_of(source: str) -> str:
+    """With spaces for its comments, strings and directives, so that every offset stays."""
+    return NOISE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), source)
+
+
 def closing(text: str, start: int) -> int:
     """The index of the bracket that closes the one at `start`."""
     depth = 0
@@ -167,7 +172,7 @@ KINDS = {
 
 
 def mutants_of(source: str, kind: str) -> Iterator[Mutant]:
-    code = NOISE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), source)
+    code = code_of(source)
 
     def line_at(index: int) -> int:
         return code.count("\n", 0, index) + 1

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from faults import NOISE, functions
+from faults import code_of, functions
 from lsp_client import Client
 from timing import WARPLINT, Cost, measure
 
@@ -37,7 +37,7 @@ def edited(text: str, number: int) -> str:
 
 def with_statement(text: str, statement: str) -> str:
     """At the start of the last host function, if there is one."""
-    code = NOISE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+    code = code_of(text)
     starts = [code.index("{", start) + 1 for start, _, on_device in functions(code)
               if not on_device]
     return text[:starts[-1]] + statement + text[starts[-1]:] if starts else text

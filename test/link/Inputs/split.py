@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from faults import NOISE, closing
+from faults import closing, code_of
 
 SHARED_HEADERS = Path(__file__).parents[2] / "Inputs"
 STAYS = re.compile(r"\b(template|inline|__forceinline__|constexpr|namespace|auto|operator)\b|=")
@@ -46,7 +46,7 @@ def file_for(head: str, number: int) -> str:
 
 def split(source: str) -> dict[str, str]:
     source = "\n" + source
-    code = NOISE.sub(lambda match: blank(match[0]), source)
+    code = code_of(source)
     files = {"program.h": source}
     for number, (start, middle, end) in reversed(list(enumerate(declarations(code)))):
         head = code[start:middle]
