@@ -83,19 +83,6 @@ std::vector<std::string> untouchedFoldersOf(const Unit &unit) {
   return folders;
 }
 
-std::vector<HeaderIndex::SearchFolder> searchFoldersOf(const HeaderSearchOptions &options) {
-  std::vector<HeaderSearchOptions::Entry> entries = options.UserEntries;
-  const auto rank = [](const HeaderSearchOptions::Entry &entry) {
-    return entry.Group == frontend::After ? entry.Group : std::min(entry.Group, frontend::System);
-  };
-  std::ranges::stable_sort(entries, {}, rank);
-  std::vector<HeaderIndex::SearchFolder> folders;
-  folders.reserve(entries.size());
-  for (const HeaderSearchOptions::Entry &entry : entries)
-    folders.push_back({entry.Path, entry.Group >= frontend::System});
-  return folders;
-}
-
 /// A header that is linted alone, or a file with a missing one, may count on cuda.h and stdint.h
 /// from code that is out of sight.
 bool lacksContext(const Unit &unit, const HeaderIndex::Inference &inferred) {
@@ -123,7 +110,7 @@ Compilation::Compilation(const Unit &unit, const Architecture &architecture, Inp
   invocation->getDiagnosticOpts().ShowCarets = false;
   invocation->getDiagnosticOpts().IgnoreWarnings = true;
   inferred = unit.headers->inferFolders(
-      unit.path, searchFoldersOf(invocation->getHeaderSearchOpts()),
+      unit.path, searchFolders(),
       [&](const std::filesystem::path &path) { return files.isFile(path.native()); });
   if (unit.isPlainCxx)
     return;
@@ -134,9 +121,24 @@ Compilation::Compilation(const Unit &unit, const Architecture &architecture, Inp
   }
 }
 
-void Compilation::continueFrom(StringRef header) {
+std::vector<HeaderIndex::SearchFolder> Compilation::searchFolders() const {
+  std::vector<HeaderSearchOptions::Entry> entries = invocation->getHeaderSearchOpts().UserEntries;
+  const auto rank = [](const HeaderSearchOptions::Entry &entry) {
+    return entry.Group == frontend::After ? entry.Group : std::min(entry.Group, frontend::System);
+  };
+  std::ranges::stable_sort(entries, {}, rank);
+  std::vector<HeaderIndex::SearchFolder> folders;
+  folders.reserve(entries.size() + inferred.folders.size());
+  for (const HeaderSearchOptions::Entry &entry : entries)
+    folders.push_back({entry.Path, entry.Group >= frontend::System});
+  for (const std::filesystem::path &folder : inferred.folders)
+    folders.push_back({folder});
+  return folders;
+}
+
+void Compilation::continueFrom(StringRef header, size_t layer) {
   PreprocessorOptions &options = invocation->getPreprocessorOpts();
-  options.ImplicitPCHInclude = "/<warplint>/preamble" + std::to_string(headers++) + ".pch";
+  options.ImplicitPCHInclude = "/<warplint>/preamble" + std::to_string(layer) + ".pch";
   files.add(options.ImplicitPCHInclude, header);
   // Clang would go by times and miss a new flag or header; the cache has compared contents.
   options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::All;

@@ -25,12 +25,11 @@ public:
   std::shared_ptr<clang::CompilerInvocation> invocation;
   HeaderIndex::Inference inferred;
 
+  /// In the order in which they are searched for a name in angle brackets.
+  std::vector<HeaderIndex::SearchFolder> searchFolders() const;
   /// Later parses start where this precompiled header ends. The bytes must stay alive.
-  void continueFrom(llvm::StringRef header);
+  void continueFrom(llvm::StringRef header, size_t layer);
   void run(clang::FrontendAction &action, clang::DiagnosticConsumer &errors) const;
-
-private:
-  unsigned headers = 0;
 };
 
 } // namespace warplint

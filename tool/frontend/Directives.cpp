@@ -14,6 +14,9 @@ struct Directive {
 
   StringRef word(size_t index) const { return index < words.size() ? words[index] : ""; }
   StringRef name() const { return word(1); }
+  bool isPragmaOnce() const { return name() == "pragma" && word(2) == "once"; }
+  /// How many conditionals it opens.
+  int nesting() const { return (name().starts_with("if") ? 1 : 0) - (name() == "endif" ? 1 : 0); }
 };
 
 /// Up to the first token that is in none.
@@ -52,9 +55,9 @@ LeadingDirectives takeMovable(ArrayRef<Directive> directives, StringRef file) {
   int depth = 0;
   bool hasInclude = false;
   for (const Directive &directive : directives) {
-    if (directive.name() == "pragma" && directive.word(2) == "once")
+    if (directive.isPragmaOnce())
       continue;
-    depth += (directive.name().starts_with("if") ? 1 : 0) - (directive.name() == "endif" ? 1 : 0);
+    depth += directive.nesting();
     if (!canMove(directive, file) || depth < 0)
       break;
     pending.text += directive.text.str() + "\n";
@@ -70,6 +73,12 @@ LeadingDirectives takeMovable(ArrayRef<Directive> directives, StringRef file) {
   return taken;
 }
 
+bool startWithGuard(ArrayRef<Directive> directives) {
+  return directives.size() > 2 && directives[0].name() == "ifndef" &&
+         directives[1].name() == "define" && directives[0].word(2) == directives[1].word(2) &&
+         directives[2].name() != "endif";
+}
+
 } // namespace
 
 void LeadingDirectives::removeFrom(std::string &file) const {
@@ -81,10 +90,7 @@ void LeadingDirectives::removeFrom(std::string &file) const {
 LeadingDirectives leadingDirectivesOf(const std::string &file) {
   const std::vector<Directive> directives = readDirectives(file);
   LeadingDirectives leading = takeMovable(directives, file);
-  const bool hasGuard = directives.size() > 2 && directives[0].name() == "ifndef" &&
-                        directives[1].name() == "define" &&
-                        directives[0].word(2) == directives[1].word(2);
-  if (!leading.text.empty() || !hasGuard)
+  if (!leading.text.empty() || !startWithGuard(directives))
     return leading;
   // An include guard stays in the file, so the preamble has its macro only while it needs it.
   leading = takeMovable(ArrayRef(directives).drop_front(2), file);
@@ -93,6 +99,29 @@ LeadingDirectives leadingDirectivesOf(const std::string &file) {
     leading.text = "#ifndef " + guard + "\n" + directives[1].text.str() + "\n" + leading.text +
                    "#undef " + guard + "\n#endif\n";
   return leading;
+}
+
+Opening openingOf(const std::string &file) {
+  std::vector<Directive> directives = readDirectives(file);
+  Opening opening;
+  opening.isGuarded = std::erase_if(directives, std::mem_fn(&Directive::isPragmaOnce)) > 0;
+  if (startWithGuard(directives)) {
+    opening.isGuarded = true;
+    directives.erase(directives.begin(), directives.begin() + 2);
+  }
+  int depth = 0;
+  for (const Directive &directive : directives) {
+    depth += directive.nesting();
+    if (depth < 0 || (depth == 0 && directive.name().starts_with("el")))
+      break;
+    const StringRef operand = directive.text.split("include").second.ltrim();
+    if (depth > 0 || directive.name() != "include" || operand.find_first_of("\"<") != 0)
+      continue;
+    opening.includes.push_back(
+        {operand.slice(1, operand.find_first_of("\">", 1)).str(), operand.starts_with("\"")});
+    opening.startsWithInclude = opening.startsWithInclude || &directive == directives.data();
+  }
+  return opening;
 }
 
 } // namespace warplint

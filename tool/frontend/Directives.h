@@ -21,4 +21,19 @@ struct LeadingDirectives {
 
 LeadingDirectives leadingDirectivesOf(const std::string &file);
 
+/// What a file is sure to include before its first declaration.
+struct Opening {
+  struct Include {
+    std::string name;
+    bool isQuoted = false;
+  };
+  std::vector<Include> includes;
+  /// Nothing but a guard comes before the first of them.
+  bool startsWithInclude = false;
+  /// Including the file a second time does nothing.
+  bool isGuarded = false;
+};
+
+Opening openingOf(const std::string &file);
+
 } // namespace warplint

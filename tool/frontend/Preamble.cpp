@@ -4,6 +4,7 @@
 #include "finding/Stopwatch.h"
 #include "frontend/Directives.h"
 #include "frontend/Preprocessing.h"
+#include "frontend/SharedHeaders.h"
 #include "project/Files.h"
 #include "system/Workers.h"
 
@@ -114,6 +115,8 @@ struct Preamble::Recipe {
   /// The layer is a file of this path and text, which exists only for Clang.
   std::string path;
   std::string text;
+  /// Then files share it, whatever folders each has inferred.
+  bool isOfLibraries = false;
 };
 
 void Preamble::build(const Recipe &recipe, const std::string &key) const {
@@ -121,8 +124,7 @@ void Preamble::build(const Recipe &recipe, const std::string &key) const {
   Inputs inputs(true);
   compilation.files.recordIn(inputs);
   compilation.files.add(recipe.path, recipe.text);
-  // All files share the first layer, whatever folders each has inferred.
-  if (layers.empty())
+  if (recipe.isOfLibraries)
     compilation.inferred.folders.clear();
   FrontendInputFile &input = compilation.invocation->getFrontendOpts().Inputs.front();
   input = FrontendInputFile(recipe.path, input.getKind());
@@ -140,17 +142,17 @@ void Preamble::build(const Recipe &recipe, const std::string &key) const {
          header->IsComplete ? StringRef(header->Data.data(), header->Data.size()) : ""});
 }
 
-bool Preamble::addLayer(const Recipe &recipe, Inputs &inputs, FileSummary &summary) {
+bool Preamble::addLayer(const Recipe &recipe) {
   Compilation &compilation = recipe.compilation;
   std::vector<std::string> words = compilation.command;
   words.insert(words.end(), {recipe.path, recipe.text});
   for (const HeaderSearchOptions::Entry &folder :
        compilation.invocation->getHeaderSearchOpts().UserEntries)
     words.push_back(folder.Path);
-  if (!layers.empty()) {
+  if (!layers.empty())
     words.push_back(std::to_string(layers.back().checksum));
+  if (!recipe.isOfLibraries)
     llvm::append_range(words, compilation.inferred.folders);
-  }
   const std::string key = Store::keyOf(words);
   std::optional<Store::Entry> layer;
   const auto find = [&] {
@@ -177,34 +179,55 @@ bool Preamble::addLayer(const Recipe &recipe, Inputs &inputs, FileSummary &summa
   };
   if (llvm::any_of(headers.includes, isLinted))
     return false;
-  for (const std::string &reason : headers.reasons)
-    summary.markPartial(reason);
-  llvm::append_range(summary.remarks, headers.remarks);
-  llvm::append_range(summary.includes, headers.includes);
-  inputs.adopt(layer->parts[InputsPart]);
   compilation.files.add(recipe.path, layer->parts[SourcePart].drop_back());
-  compilation.continueFrom(layer->parts[HeaderPart]);
-  layers.push_back(std::move(*layer));
+  compilation.continueFrom(layer->parts[HeaderPart], layers.size());
+  layers.push_back({std::move(*layer), headers});
+  return true;
+}
+
+bool Preamble::addLeadingIncludes(Compilation &compilation, const Store &store) {
+  std::string &text = compilation.files.textOf(compilation.unit.path);
+  const LeadingDirectives leading = leadingDirectivesOf(text);
+  if (leading.text.empty())
+    return false;
+  const fs::path own = realPath(fs::absolute(compilation.unit.path).parent_path());
+  const auto share = [&](const std::string &include, bool isOfLibraries) {
+    const std::string name = "<shared" + std::to_string(layers.size()) + ">.h";
+    addLayer({compilation, store, fs::path(virtualRoot) / name, include, isOfLibraries});
+  };
+  const SharedHeaders shared = findSharedHeaders(compilation, leading.text, own);
+  for (const std::string &include : shared.ofLibraries)
+    share(include, true);
+  if (!shared.ofProject.empty())
+    share(shared.ofProject, false);
+  // Files in different folders share a layer, unless it includes something from beside them.
+  const bool needsFolder = llvm::any_of(leading.quotedNames, [&](const std::string &name) {
+    return name.empty() || compilation.files.isFile(own / name);
+  });
+  const fs::path folder = needsFolder ? own : fs::path(virtualRoot);
+  if (!addLayer({compilation, store, folder / "<includes>.h", leading.text}))
+    return false;
+  leading.removeFrom(text);
   return true;
 }
 
 void Preamble::prepare(Compilation &compilation, const Store &store, Inputs &inputs,
                        FileSummary &summary) {
   const Stopwatch stopwatch(summary, "preambles");
-  if (!addLayer({compilation, store, std::string(virtualRoot) + "/implicit.h", ""}, inputs,
-                summary))
+  if (!addLayer({compilation, store, std::string(virtualRoot) + "/implicit.h", "", true}))
     return;
-  const LeadingDirectives leading =
-      leadingDirectivesOf(compilation.files.textOf(compilation.unit.path));
-  // Files in different folders share a layer, unless it includes something from beside them.
-  const fs::path own = realPath(fs::absolute(compilation.unit.path).parent_path());
-  const bool needsFolder = llvm::any_of(leading.quotedNames, [&](const std::string &name) {
-    return name.empty() || compilation.files.isFile(own / name);
-  });
-  const fs::path folder = needsFolder ? own : fs::path(virtualRoot);
-  if (!leading.text.empty() &&
-      addLayer({compilation, store, folder / "<includes>.h", leading.text}, inputs, summary))
-    leading.removeFrom(compilation.files.textOf(compilation.unit.path));
+  // An error may come of taking a shared header early, so the file then goes without those.
+  if (!addLeadingIncludes(compilation, store)) {
+    layers.resize(1);
+    compilation.continueFrom(layers.front().parts[HeaderPart], 0);
+  }
+  for (const Layer &layer : layers) {
+    for (const std::string &reason : layer.summary.reasons)
+      summary.markPartial(reason);
+    llvm::append_range(summary.remarks, layer.summary.remarks);
+    llvm::append_range(summary.includes, layer.summary.includes);
+    inputs.adopt(layer.parts[InputsPart]);
+  }
 }
 
 std::vector<Decl *> Preamble::loadDeclarations(CompilerInstance &compiler,

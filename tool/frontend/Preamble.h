@@ -1,5 +1,5 @@
-// Nearly all of a parse is headers, so they are precompiled and cached, in two layers: what every
-// file gets implicitly, and on top of that the includes that a file begins with.
+// Nearly all of a parse is headers, so they are precompiled and cached, in layers: what every file
+// gets implicitly, the headers that it shares with many, and all the includes that it begins with.
 #pragma once
 
 #include "cache/Store.h"
@@ -24,10 +24,15 @@ public:
 
 private:
   struct Recipe;
-  bool addLayer(const Recipe &recipe, Inputs &inputs, FileSummary &summary);
+  struct Layer : Store::Entry {
+    /// What was seen of its headers.
+    FileSummary summary;
+  };
+  bool addLayer(const Recipe &recipe);
+  bool addLeadingIncludes(Compilation &compilation, const Store &store);
   void build(const Recipe &recipe, const std::string &key) const;
 
-  std::vector<Store::Entry> layers;
+  std::vector<Layer> layers;
 };
 
 } // namespace warplint
