@@ -92,14 +92,19 @@ void listCalledFiles(const Trace &trace, std::vector<Finding> &findings) {
 
 } // namespace
 
-std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
-                               FileSummary &summary, bool keepsVerdicts) {
+Checked runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks, FileSummary &summary,
+                  bool keepsVerdicts) {
   const Stopwatch whole(summary, "other analysis");
   std::deque<RunningCheck> running;
   for (const Check *check : checks)
     running.emplace_back(trace, *check);
   VerdictList verdicts(trace, keepsVerdicts);
-  const unsigned unsimulated = runKernels(trace, running, verdicts, summary);
+  unsigned unsimulated = 0;
+  std::set<std::string_view> unsimulatedIn;
+  for (const Walk *kernel : runKernels(trace, running, verdicts, summary)) {
+    unsimulatedIn.insert(kernel->sources.front());
+    unsimulated += kernel->gaps.empty() ? 1 : 0;
+  }
   std::vector<Finding> findings;
   // Each goes as soon as it has run, since a solver holds megabytes.
   for (; !running.empty(); running.pop_front()) {
@@ -128,7 +133,7 @@ std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *>
   for (const Walk &walk : trace.walks)
     if (!walk.isComplete)
       summary.markPartial(llvm::formatv("the walk of '{0}' ran out of steps", walk.name));
-  return findings;
+  return {std::move(findings), std::move(unsimulatedIn)};
 }
 
 } // namespace warplint

@@ -5,8 +5,14 @@
 
 namespace warplint {
 
+struct Checked {
+  std::vector<Finding> findings;
+  /// The linted files with a kernel that could not be simulated as the trace launches it.
+  std::set<std::string_view> unsimulatedIn;
+};
+
 /// With `keepsVerdicts`, the summary gets every verdict, which takes longer.
-std::vector<Finding> runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks,
-                               FileSummary &summary, bool keepsVerdicts);
+Checked runChecks(const Trace &trace, llvm::ArrayRef<const Check *> checks, FileSummary &summary,
+                  bool keepsVerdicts);
 
 } // namespace warplint

@@ -152,12 +152,12 @@ private:
 
 } // namespace
 
-unsigned runKernels(const Trace &trace, std::deque<RunningCheck> &running, VerdictList &verdicts,
-                    FileSummary &summary) {
+std::vector<const Walk *> runKernels(const Trace &trace, std::deque<RunningCheck> &running,
+                                     VerdictList &verdicts, FileSummary &summary) {
   if (llvm::all_of(running, [](const RunningCheck &one) {
         return one.check.inspect == nullptr && one.check.judgeBounds == nullptr;
       }))
-    return 0;
+    return {};
   const Stopwatch stopwatch(summary, "simulation");
   auto launches = launchesByKernel(trace);
   KernelRuns runs(trace, running, verdicts, summary);
@@ -174,7 +174,7 @@ unsigned runKernels(const Trace &trace, std::deque<RunningCheck> &running, Verdi
   }
   if (runs.isSolverExhausted())
     summary.markPartial("the search for surplus threads ran out of solver steps");
-  unsigned count = 0;
+  std::vector<const Walk *> left;
   for (const Walk *kernel : llvm::make_second_range(unsimulated)) {
     if (kernel == nullptr)
       continue;
@@ -182,9 +182,9 @@ unsigned runKernels(const Trace &trace, std::deque<RunningCheck> &running, Verdi
         {Reason::Sample,
          formatv("no values were found with which '{0}' can be simulated to its end", kernel->name),
          kernel->site});
-    count += kernel->gaps.empty() ? 1 : 0;
+    left.push_back(kernel);
   }
-  return count;
+  return left;
 }
 
 } // namespace warplint

@@ -15,8 +15,9 @@ struct RunningCheck {
   Reporter reporter;
 };
 
-/// Returns how many kernels, as written, were walked in full but never simulated to their end.
-unsigned runKernels(const Trace &trace, std::deque<RunningCheck> &running, VerdictList &verdicts,
-                    FileSummary &summary);
+/// Returns a walk of each kernel, as written, that was walked in full but never simulated to its
+/// end.
+std::vector<const Walk *> runKernels(const Trace &trace, std::deque<RunningCheck> &running,
+                                     VerdictList &verdicts, FileSummary &summary);
 
 } // namespace warplint

@@ -61,8 +61,8 @@ void addCallees(Units &units) {
 struct Analyses::Linked {
   llvm::MapVector<const ir::Module *, Part> parts;
   Links links;
-  /// By the part's name.
-  llvm::StringMap<uint64_t> versions;
+  /// By the part's name: its module, and a hash of that module's links.
+  llvm::StringMap<std::pair<const ir::Module *, uint64_t>> versions;
   llvm::DenseMap<const ir::Module *, const PartResult *> done;
 };
 
@@ -167,26 +167,31 @@ std::optional<PartResult> Analyses::findResult(const std::string &key) const {
 void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
   struct Due {
     const ir::Module *module;
-    std::vector<uint32_t> covered;
+    std::vector<uint64_t> covered;
     std::string key;
   };
   std::vector<Due> due;
   const auto isCurrent = [&](const Dependency &other) {
-    return linked.versions.lookup(other.part) == other.version;
+    const auto [module, version] = linked.versions.lookup(other.part);
+    return module != nullptr && version == other.version &&
+           llvm::all_of(other.used, [&](uint64_t fingerprint) {
+             return llvm::is_contained(module->fingerprints, fingerprint);
+           });
   };
   for (const auto &[module, callers] : round) {
     const Part &part = linked.parts[module];
     if (part.unit->hasNoCuda)
       continue;
     const std::string name = part.name();
-    std::set<uint32_t> covered;
+    std::set<uint64_t> covered;
     for (const ir::Module *caller : callers)
       if (const PartResult *result = linked.done.lookup(caller))
         for (const Dependency &dependency : result->dependencies)
           if (dependency.part == name)
             covered.insert(dependency.covered.begin(), dependency.covered.end());
     const std::string key =
-        Store::keyOf({analysisKeyOf(part, options), std::to_string(linked.versions[name]),
+        Store::keyOf({analysisKeyOf(part, options),
+                      std::to_string(linked.versions[name].second ^ parses[part].hash),
                       llvm::formatv("{0}", llvm::make_range(covered.begin(), covered.end()))});
     if (std::optional<PartResult> known = findResult(key);
         known && llvm::all_of(known->dependencies, isCurrent))
@@ -196,7 +201,7 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
   }
   const auto identify = [&](const ir::Module &other) {
     const std::string name = linked.parts[&other].name();
-    return Dependency{name, linked.versions[name]};
+    return Dependency{name, linked.versions[name].second};
   };
   perform(
       due.size(),
@@ -224,8 +229,7 @@ llvm::MapVector<const Unit *, PartResult> Analyses::of(const Units &units) {
   linked.links = link(needed, linked.parts);
   Links::Modules wanted;
   for (const auto &[module, part] : linked.parts) {
-    linked.versions[part.name()] =
-        llvm::xxh3_64bits(linked.links.describe(*module)) ^ parses[part].hash;
+    linked.versions[part.name()] = {module, llvm::xxh3_64bits(linked.links.describe(*module))};
     if (units.contains(part.unit))
       wanted.insert(module);
   }

@@ -15,6 +15,9 @@ struct Linter::Gathered {
   std::map<std::string, std::vector<Note>> checkedCalls;
   std::vector<KernelSummary> kernels;
   std::set<std::string> printed;
+  Units analysed;
+  /// Those that depend on no file that is reported on.
+  std::vector<Finding> otherFindings;
 
   FileSummary *find(const std::string &path) {
     for (std::vector<FileSummary> *files : {&report.files, &report.linkedFiles})
@@ -161,9 +164,10 @@ void Linter::addFindings(const Unit &unit, PartResult &result, const Units &repo
       files.push_back(note.location.file);
     }
     adoptFix(finding, unit);
-    if (llvm::any_of(files, isReported))
-      gathered.report.findings.push_back(std::move(finding));
+    (llvm::any_of(files, isReported) ? gathered.report.findings : gathered.otherFindings)
+        .push_back(std::move(finding));
   }
+  gathered.analysed.insert(&unit);
 }
 
 void Linter::gather(bool areHeaders, Gathered &gathered) {
@@ -213,6 +217,34 @@ void Linter::gather(bool areHeaders, Gathered &gathered) {
   for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts})
     llvm::append_range(first.*list, ofCallers.*list);
   llvm::append_range(first.launchShapes, ofCallers.launchShapes);
+}
+
+/// Other files' walks may meet the same faults, and a whole run keeps the firmest account of each.
+void Linter::addOtherAccounts(Gathered &gathered) {
+  const auto placeOf = [](const Finding &finding) {
+    const Location &at = finding.location;
+    return std::tuple(at.file, at.line, at.column, finding.check);
+  };
+  std::set<decltype(placeOf({}))> places;
+  std::set<std::string> files;
+  for (const Finding &finding : gathered.report.findings) {
+    places.insert(placeOf(finding));
+    files.insert(finding.location.file);
+  }
+  const auto hasFinding = [&](const std::string &path) { return files.contains(spell(path)); };
+  Units rivals;
+  for (const Unit &unit : project.units)
+    if (linkedPaths.contains(unit.realPath) && !gathered.analysed.contains(&unit) &&
+        !unit.isFoundHeader &&
+        (hasFinding(unit.path) || llvm::any_of(analyses.parseOf(unit).file().includes, hasFinding)))
+      rivals.insert(&unit);
+  if (!rivals.empty())
+    for (auto &[unit, result] : analyses.of(rivals))
+      if (!gathered.analysed.contains(unit))
+        addFindings(*unit, result, {}, gathered);
+  for (Finding &finding : gathered.otherFindings)
+    if (places.contains(placeOf(finding)))
+      gathered.report.findings.push_back(std::move(finding));
 }
 
 /// The probe compiles a kernel with the file that defines it.
@@ -277,6 +309,9 @@ Report Linter::run() {
   cacheHits = 0;
   for (const bool areHeaders : {false, true})
     gather(areHeaders, gathered);
+  // Shards are merged later, and an editor cannot wait.
+  if (!options.shard && !options.isForEditor && !options.onlyLooks())
+    addOtherAccounts(gathered);
   mergeFindings(report.findings);
   moveKernels(gathered);
   makeFixes(gathered);

@@ -38,6 +38,7 @@ private:
   void gather(bool areHeaders, Gathered &gathered);
   FileSummary summaryOf(const Unit &unit, FileSummary file);
   void addFindings(const Unit &unit, PartResult &result, const Units &reported, Gathered &gathered);
+  void addOtherAccounts(Gathered &gathered);
   void moveKernels(Gathered &gathered);
   void makeFixes(Gathered &gathered);
   /// Respells its edits, or drops it if they are in other people's code.

@@ -8,7 +8,7 @@
 
 namespace warplint {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, part, version, covered)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, part, version, used, covered)
 
 namespace {
 

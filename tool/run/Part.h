@@ -16,10 +16,11 @@ struct Part {
 /// Another part that an analysis took code from.
 struct Dependency {
   std::string part;
-  /// Of its module and that module's links.
+  /// Of its module's links.
   uint64_t version = 0;
-  /// Where in the module the functions lie that need no walk of their own.
-  std::vector<uint32_t> covered;
+  /// By their fingerprints: what was taken, and the functions that need no walk of their own.
+  std::vector<uint64_t> used;
+  std::vector<uint64_t> covered;
 };
 
 struct PartResult {

@@ -26,15 +26,23 @@ std::string functionAt(const Location &place, llvm::ArrayRef<const ir::Module *>
   return {};
 }
 
-const char *startOf(const ir::Module &module) { return reinterpret_cast<const char *>(&module); }
-
 std::vector<Dependency> dependenciesOf(const Evaluation &evaluation, const AnalysisTask &task) {
   std::vector<Dependency> dependencies;
   for (const ir::Module *module : evaluation.used) {
     Dependency &dependency = dependencies.emplace_back(task.identify(*module));
-    for (const ir::Function *function : evaluation.covered)
-      if (function->module == module)
-        dependency.covered.push_back(reinterpret_cast<const char *>(function) - startOf(*module));
+    const uint64_t *fingerprint = module->fingerprints.begin();
+    for (const ir::Function *function : module->functions) {
+      if (evaluation.usedDefinitions.contains(function))
+        dependency.used.push_back(*fingerprint);
+      if (llvm::is_contained(evaluation.covered, function))
+        dependency.covered.push_back(*fingerprint);
+      ++fingerprint;
+    }
+    for (const ir::Variable *variable : module->variables) {
+      if (evaluation.usedDefinitions.contains(variable))
+        dependency.used.push_back(*fingerprint);
+      ++fingerprint;
+    }
   }
   return dependencies;
 }
@@ -76,13 +84,20 @@ PartResult analysePart(const AnalysisTask &task, const LintOptions &options) {
     if (unit.checks.contains(check.name) && !options.dumpsTrace)
       checks.push_back(&check);
   std::vector<const ir::Function *> covered;
-  for (const uint32_t offset : task.covered)
-    covered.push_back(reinterpret_cast<const ir::Function *>(startOf(task.module) + offset));
+  for (const auto &[function, fingerprint] :
+       llvm::zip(task.module.functions, task.module.fingerprints))
+    if (std::ranges::binary_search(task.covered, fingerprint))
+      covered.push_back(function);
   {
     const Stopwatch stopwatch(result.file(), "evaluation");
     Evaluation evaluation = evaluate(task.module, task.links, covered, trace);
+    Checked checked = runChecks(trace, checks, result.file(), options.keepsVerdicts);
+    result.report.findings = std::move(checked.findings);
+    // Without this file's conditions, their own walks may do better.
+    std::erase_if(evaluation.covered, [&](const ir::Function *function) {
+      return checked.unsimulatedIn.contains(function->module->path.view());
+    });
     result.dependencies = dependenciesOf(evaluation, task);
-    result.report.findings = runChecks(trace, checks, result.file(), options.keepsVerdicts);
     evaluation.used.insert(&task.module);
     for (Finding &finding : result.report.findings)
       finding.identity.function = functionAt(finding.location, evaluation.used.getArrayRef());

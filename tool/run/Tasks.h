@@ -22,8 +22,8 @@ struct AnalysisTask {
   Part part;
   const ir::Module &module;
   const Links &links;
-  /// Its functions that other parts' walks have covered.
-  llvm::ArrayRef<uint32_t> covered;
+  /// The fingerprints of its functions that other parts' walks have covered, in rising order.
+  llvm::ArrayRef<uint64_t> covered;
   /// The name and version of another module.
   llvm::function_ref<Dependency(const ir::Module &)> identify;
 };

@@ -5,7 +5,7 @@
 namespace warplint {
 
 FieldBuffers::FieldBuffers(const Trace &trace) : trace(trace) {
-  llvm::DenseSet<ObjectId> replaced;
+  std::set<std::pair<FrameId, std::string_view>> refilled;
   llvm::DenseSet<ObjectId> made;
   for (const Walk &walk : trace.walks) {
     for (const Release &release : walk.all<Release>())
@@ -13,14 +13,20 @@ FieldBuffers::FieldBuffers(const Trace &trace) : trace(trace) {
     for (const Keep &keep : walk.all<Keep>()) {
       keeps.emplace(keep.namedIn, &keep);
       made.insert(keep.object);
-      if (keep.replaced)
-        replaced.insert(*keep.replaced);
+      refilled.emplace(keep.namedIn, fieldOf(keep));
     }
   }
+  const auto isRefilled = [&](const Release &release) {
+    for (FrameId frame = release.frame; frame != 0; frame = trace.frames[frame].caller)
+      if (refilled.contains({frame, trace.objects[release.object].field}))
+        return true;
+    return false;
+  };
   for (const auto &[index, object] : llvm::enumerate(trace.objects)) {
     const auto id = static_cast<ObjectId>(index);
-    if (!object.field.empty() && !replaced.contains(id) &&
-        (releases.contains(id) || (object.isHandedOn && !made.contains(id))))
+    const Release *release = releases.lookup(id);
+    if (!object.field.empty() &&
+        (release != nullptr ? !isRefilled(*release) : object.isHandedOn && !made.contains(id)))
       tended.insert(object.field);
   }
 }
@@ -61,6 +67,20 @@ const Release *FieldBuffers::findSiblingRelease(const Walk &walk, const Keep &ke
   }
   return freed * 2 >= siblings.size() && !mayOutlive(walk, keep, *keep.replaced) ? example
                                                                                  : nullptr;
+}
+
+const Overwrite *FieldBuffers::findLoss(const Walk &walk, const Keep &keep) const {
+  for (const AnyEvent &event : llvm::reverse(llvm::ArrayRef(walk.events).take_front(keep.order))) {
+    const auto *overwrite = std::get_if<Overwrite>(&event);
+    if (overwrite == nullptr && !std::holds_alternative<Keep>(event))
+      break;
+    if (overwrite == nullptr || overwrite->frame != keep.frame)
+      continue;
+    const Object &old = trace.objects[overwrite->object];
+    if (old.field == fieldOf(keep) && !old.isCopied && !releases.contains(overwrite->object))
+      return overwrite;
+  }
+  return nullptr;
 }
 
 const CleanUp *FieldBuffers::findForgetfulCleanUp(const Walk &walk, const Keep &keep) const {

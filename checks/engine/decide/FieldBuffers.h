@@ -1,5 +1,5 @@
 // Buffers in the fields of a plain structure, which one function fills and another, in any file,
-// refills or frees. No walk sees their whole life, so each is compared with its siblings.
+// refills or frees. Few walks see their whole life, so each is mostly compared with its siblings.
 #pragma once
 
 #include "engine/trace/Trace.h"
@@ -15,6 +15,9 @@ public:
   /// If the buffer that `keep` replaces is not freed, and at least half of those that the function
   /// replaces are: the release of one of those.
   const Release *findSiblingRelease(const Walk &walk, const Keep &keep) const;
+  /// Whether the walk has filled the field before, and the buffer was still held and had no other
+  /// pointer to it.
+  const Overwrite *findLoss(const Walk &walk, const Keep &keep) const;
   /// A function that frees at least half of the fields that were filled with this one, if nothing
   /// in sight frees this one.
   const CleanUp *findForgetfulCleanUp(const Walk &walk, const Keep &keep) const;

@@ -73,7 +73,7 @@ bool KeptBuffers::mayBeReleased(const Allocate &made) const {
 }
 
 bool KeptBuffers::isHandedOn(const Allocate &made, bool isKeptInSight) const {
-  const std::string &record = keeperOf(made).record;
+  const std::string_view record = keeperOf(made).record;
   return llvm::any_of(handedOn, [&](const Object *object) {
     return (!isKeptInSight || object->site != made.site) &&
            (isSame(*object, made) || (!record.empty() && object->record == record));

@@ -3,12 +3,17 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 #include <cstdint>
+#include <vector>
 
 namespace warplint::ir {
+
+/// Tells the image that is being built where a reference lies.
+void noteReference(const void *place);
 
 template <typename Item> class Ref {
 public:
@@ -19,6 +24,7 @@ public:
     distance = target == nullptr ? 0
                                  : static_cast<int32_t>(reinterpret_cast<intptr_t>(target) -
                                                         reinterpret_cast<intptr_t>(this));
+    noteReference(this);
     return *this;
   }
 
@@ -36,7 +42,7 @@ private:
 template <typename Item> class List {
 public:
   List &operator=(llvm::ArrayRef<Item> items) {
-    first = items.data();
+    first = items.empty() ? nullptr : items.data();
     count = static_cast<uint32_t>(items.size());
     return *this;
   }
@@ -61,7 +67,7 @@ public:
   std::string str() const { return view().str(); }
 };
 
-/// Where a module is built. Nothing in it ever moves.
+/// Where a module is built, one at a time. Nothing in it ever moves.
 class Image {
 public:
   Image();
@@ -89,6 +95,14 @@ public:
   llvm::ArrayRef<char> text(llvm::StringRef characters);
 
   llvm::StringRef bytes() const { return {start, used}; }
+
+  /// Fingerprints do not go on through this reference.
+  void cut(const void *reference) { cuts.insert(static_cast<const char *>(reference) - start); }
+
+  // By offset: where each allocation starts and how long it is, and the references.
+  std::vector<std::pair<uint32_t, uint32_t>> pieces;
+  std::vector<uint32_t> references;
+  llvm::DenseSet<uint32_t> cuts;
 
 private:
   void *allocate(size_t size, size_t alignment);

@@ -26,8 +26,6 @@ struct Site {
   uint32_t column = 0;
   uint32_t endLine = 0;
   uint32_t endColumn = 0;
-  uint32_t offset = 0;
-  uint32_t endOffset = 0;
   Text text;
   Text macro;
   Text macroFile;
@@ -51,6 +49,8 @@ struct Field {
 struct Overrider {
   Ref<Function> method;
   Ref<Function> overrider;
+  /// Stands for the two in fingerprints, which would else tie a constructor to every method.
+  Text symbols;
 };
 
 /// One for all types that differ only in qualifiers.
@@ -318,6 +318,8 @@ struct Module {
   Refs<Function> closers;
   /// The variables that it defines for other files.
   Refs<Variable> variables;
+  /// Of `functions` and then `variables`; see Fingerprints.h.
+  List<uint64_t> fingerprints;
   /// What it uses of the program's and does not define.
   Refs<Function> wantedFunctions;
   Refs<Variable> wantedVariables;

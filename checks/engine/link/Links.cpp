@@ -57,6 +57,13 @@ bool agree(const ir::Function &wanted, const ir::Function &definition) {
 
 } // namespace
 
+bool setsKernelAttribute(const ir::Function &function) {
+  return llvm::any_of(function.called, [](const ir::Function *callee) {
+    const ApiCall *api = callee->isLibrary ? findApiCall(callee->name.view()) : nullptr;
+    return api != nullptr && api->effect == Effect::SetKernelAttribute;
+  });
+}
+
 Links::Links(const llvm::MapVector<const ir::Module *, std::vector<Candidate>> &candidates) {
   Definitions<ir::Function> definedFunctions;
   Definitions<ir::Variable> definedVariables;
@@ -136,6 +143,9 @@ std::string Links::describe(const ir::Module &module) const {
   }
   for (const ir::Variable *wanted : module.wantedVariables)
     text.append(of(*wanted) != nullptr ? of(*wanted)->module->path.view() : "").push_back('\n');
+  for (const auto &[function, fingerprint] : llvm::zip(module.functions, module.fingerprints))
+    if (setsKernelAttribute(*function))
+      text += std::to_string(fingerprint);
   return text;
 }
 

@@ -24,6 +24,9 @@ struct Link {
   bool touchesCuda = false;
 };
 
+/// What such a function does holds for the whole program, whoever calls it.
+bool setsKernelAttribute(const ir::Function &function);
+
 class Links {
 public:
   struct Candidate {
@@ -44,7 +47,7 @@ public:
 
   /// The modules whose functions a walk can enter from this one, in one call.
   Modules calleesOf(const ir::Module &module) const;
-  /// Changes whenever one of its links does, but not with the code that they lead to.
+  /// Changes with its links and with what holds for the whole program, but not with other code.
   std::string describe(const ir::Module &module) const;
 
 private:

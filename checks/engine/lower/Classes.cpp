@@ -71,6 +71,11 @@ void Lowering::describeOverriders(const CXXRecordDecl &record) {
   type.overriders = image.map<ir::Overrider>(pairs, [&](ir::Overrider &entry, const auto &pair) {
     entry.method = &declare(*pair.first);
     entry.overrider = functionOf(*pair.second);
+    entry.symbols =
+        image.text((entry.method->symbol.view() + entry.overrider->symbol.view()).str());
+    for (const ir::Ref<ir::Function> *function : {&entry.method, &entry.overrider})
+      if ((*function)->isListed)
+        image.cut(function);
   });
 }
 

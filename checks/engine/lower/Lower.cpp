@@ -1,3 +1,4 @@
+#include "engine/ir/Fingerprints.h"
 #include "engine/lower/Lowering.h"
 
 namespace warplint {
@@ -120,6 +121,7 @@ const ir::Module &Lowering::run(StringRef path) {
   lowerPending();
   module.wantedFunctions = image.refs<ir::Function>(wantedFunctions);
   module.wantedVariables = image.refs<ir::Variable>(wantedVariables);
+  addFingerprints(module, image);
   return module;
 }
 

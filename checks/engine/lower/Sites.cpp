@@ -57,8 +57,6 @@ void Lowering::describe(ir::Site &site, SourceRange range) {
   site.file = image.text(sources.getFilename(begin));
   std::tie(site.line, site.column) = positionOf(begin);
   std::tie(site.endLine, site.endColumn) = positionOf(end);
-  site.offset = sources.getFileOffset(begin);
-  site.endOffset = sources.getFileOffset(end);
   site.isInLibrary = sources.isInSystemHeader(begin);
 }
 

@@ -12,6 +12,9 @@ namespace {
 /// A diagram can grow exponentially. Past this, the result is packed into one atom, which only a
 /// solver can see into.
 constexpr unsigned stepsPerOperation = 2'000;
+/// Once a file has so many terms, most are parts of such diagrams, and they are packed sooner.
+constexpr uint32_t crowdedPool = 600'000;
+constexpr unsigned stepsInCrowdedPool = 64;
 /// Just under what a table of 2^18 slots holds before it doubles.
 constexpr size_t mostRemembered = 190'000;
 
@@ -42,7 +45,9 @@ Term join(Term atom, Term then, Term otherwise) {
   return atom.pool().make(Op::Select, boolType, boolType.range(), atom, then, otherwise);
 }
 
-Term decideWithin(Term condition, Term then, Term otherwise, unsigned &steps) {
+using Steps = llvm::SmallVector<TermPool::Triple, 16>;
+
+Term decideWithin(Term condition, Term then, Term otherwise, Steps &steps) {
   if (condition.is(Op::Constant))
     return condition.isTrue() ? then : otherwise;
   if (then == otherwise)
@@ -53,8 +58,10 @@ Term decideWithin(Term condition, Term then, Term otherwise, unsigned &steps) {
   const TermPool::Triple key{condition, then, otherwise};
   if (const auto found = cache.find(key); found != cache.end())
     return found->second;
-  if (++steps > stepsPerOperation)
+  if (steps.size() >=
+      (condition.pool().nextId() > crowdedPool ? stepsInCrowdedPool : stepsPerOperation))
     return {};
+  steps.push_back(key);
   const Term atom = newestAtom({condition, then, otherwise});
   const auto side = [&](bool holds) {
     return decideWithin(branch(condition, atom, holds), branch(then, atom, holds),
@@ -121,6 +128,16 @@ bool canMeet(Term left, Term right, bool value, Visited &visited) {
          canMeet(branch(left, atom, false), branch(right, atom, false), value, visited);
 }
 
+Term asNumber(Term condition) {
+  TermPool &pool = condition.pool();
+  const Term one = pool.constant(1, intType);
+  return pool.make(Op::Select, intType, boolType.range(), condition, one, one.like(0));
+}
+
+Term asAtom(Term number) {
+  return number.pool().make(Op::Equal, boolType, boolType.range(), number, number.like(1));
+}
+
 std::vector<Term> nodesOf(Term condition) {
   llvm::SetVector<Term, std::vector<Term>> nodes;
   const auto add = [&](Term node) {
@@ -144,19 +161,23 @@ Term decide(Term condition, Term then, Term otherwise) {
   TermPool &pool = condition.pool();
   if (pool.decisionCache().size() > mostRemembered)
     pool.decisionCache().clear();
-  unsigned steps = 0;
+  const uint32_t firstNew = pool.nextId();
+  Steps steps;
   const Term result = decideWithin(condition, then, otherwise, steps);
   if (result.exists())
     return result;
-  const auto asNumber = [&](Term test, Term one, Term other) {
-    return pool.make(Op::Select, intType, boolType.range(), test, one, other);
-  };
-  const Term one = pool.constant(1, intType);
-  const Term zero = pool.constant(0, intType);
-  const Term first = asNumber(then, one, zero);
-  const Term value = asNumber(condition, first, asNumber(otherwise, one, zero));
-  return pool.decisionCache()[{condition, then, otherwise}] =
-             pool.make(Op::Equal, boolType, boolType.range(), value, one);
+  for (const TermPool::Triple &step : steps)
+    pool.decisionCache().erase(step);
+  pool.discardFrom(firstNew);
+  const Term first = asNumber(then);
+  const Term value =
+      pool.make(Op::Select, intType, boolType.range(), condition, first, asNumber(otherwise));
+  return pool.decisionCache()[{condition, then, otherwise}] = asAtom(value);
+}
+
+Term packedIfLarge(Term condition) {
+  constexpr size_t largestGuard = 64;
+  return sizeOf(condition) > largestGuard ? asAtom(asNumber(condition)) : condition;
 }
 
 Term operator!(Term condition) {

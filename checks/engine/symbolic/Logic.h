@@ -23,6 +23,9 @@ using AtomFilter = llvm::function_ref<bool(Term atom)>;
 /// If-then-else on conditions.
 Term decide(Term condition, Term then, Term otherwise);
 
+/// The same condition; as one atom, which only a solver can see into, if its diagram is large.
+Term packedIfLarge(Term condition);
+
 /// A simpler condition that agrees with `condition` wherever `context` holds.
 Term within(Term condition, Term context);
 

@@ -2,7 +2,7 @@
 
 #include "engine/symbolic/Rewrite.h"
 
-#include <llvm/ADT/Hashing.h>
+#include <llvm/ADT/bit.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
@@ -18,15 +18,21 @@ constexpr Wide noValue = 0;
 
 uint8_t deeper(uint8_t depth) { return llvm::SaturatingAdd<uint8_t>(depth, 1); }
 
-template <typename NodeOrDraft> unsigned hashOf(const NodeOrDraft &node) {
-  const auto idOf = llvm::DenseMapInfo<Term>::getHashValue;
-  const std::array<uint32_t, 6> parts{(static_cast<uint32_t>(node.op) << 8) + node.type.bits,
-                                      node.traits,
-                                      static_cast<uint32_t>(node.value),
-                                      idOf(node.operands[0]),
-                                      idOf(node.operands[1]),
-                                      idOf(node.operands[2])};
-  return static_cast<unsigned>(llvm::hash_combine_range(parts));
+/// Its highest bit is clear, so that it matches no marker of an empty slot.
+uint32_t mix(std::initializer_list<uint64_t> words) {
+  uint64_t hash = 0;
+  for (const uint64_t word : words)
+    hash = (llvm::rotl(hash, 26) ^ word) * 0x9E3779B97F4A7C15;
+  return hash >> 33;
+}
+
+template <typename NodeOrDraft> uint32_t hashOf(const NodeOrDraft &node) {
+  const auto idOf = [&](size_t operand) -> uint64_t {
+    return node.operands[operand].exists() ? node.operands[operand]->id : 0;
+  };
+  return mix(
+      {(static_cast<uint64_t>(node.op) << 40) + (uint64_t{node.type.bits} << 32) + node.traits,
+       static_cast<uint64_t>(node.value), (idOf(0) << 32) + idOf(1), idOf(2)});
 }
 
 /// True for `threadIdx.x / 32` and its kin, in a block whose rows are whole warps.
@@ -42,34 +48,38 @@ bool numbersWarps(Op op, Term dividend, Term divisor) {
 
 TermPool::TermPool() : falseTerm(constant(0, boolType)), trueTerm(constant(1, boolType)) {}
 
-unsigned TermPool::NodeIdentity::getHashValue(const Node *node) { return hashOf(*node); }
-
-unsigned TermPool::NodeIdentity::getHashValue(const Draft &draft) { return hashOf(draft); }
-
-bool TermPool::NodeIdentity::isEqual(const Draft &draft, const Node *node) {
-  return node != getEmptyKey() && node != getTombstoneKey() && draft.operands == node->operands &&
-         draft.op == node->op && draft.type == node->type && draft.traits == node->traits &&
-         draft.directTraits == node->directTraits && draft.value == node->value;
-}
-
-size_t TermPool::RangeHash::operator()(const Range &range) const {
-  return llvm::hash_combine(static_cast<uint64_t>(range.low), static_cast<uint64_t>(range.high));
+const Range &TermPool::shared(const Range &range) {
+  const uint32_t hash = mix({static_cast<uint64_t>(range.low), static_cast<uint64_t>(range.high)});
+  const auto matches = [&](uint32_t index) { return ranges[index] == range; };
+  const auto [slot, isNew] = internedRanges.insert_as({hash, ranges.size()}, Search{hash, matches});
+  return isNew ? ranges.emplace_back(range) : ranges[slot->second];
 }
 
 const Node *TermPool::add(const Draft &draft) {
-  const auto shared = [&](const Range &range) -> const Range & {
-    return *ranges.insert(range).first;
-  };
-  const Wide &value = draft.value == 0 ? noValue : shared({draft.value, draft.value}).low;
-  return new (nodes)
-      Node{draft.op,    draft.type, draft.depth,         draft.traits,   draft.directTraits,
-           nodeCount++, value,      shared(draft.range), draft.operands, this};
+  const Range &range = shared(draft.range);
+  const Wide &other = draft.op == Op::Constant ? range.low : noValue;
+  const Wide &value =
+      draft.op == Op::Pointer ? objects[static_cast<ObjectId>(draft.value)].number : other;
+  nodes.push_back({draft.op, draft.type, draft.depth, draft.traits, draft.directTraits, nextId(),
+                   value, range, draft.operands, this});
+  return &nodes.back();
 }
 
 Term TermPool::intern(const Draft &draft) {
-  if (const auto found = interned.find_as(draft); found != interned.end())
-    return Term(*found);
-  return Term(*interned.insert_as(add(draft), draft).first);
+  const auto matches = [&](uint32_t id) {
+    const Node &node = nodes[id];
+    return draft.operands == node.operands && draft.op == node.op && draft.type == node.type &&
+           draft.traits == node.traits && draft.directTraits == node.directTraits &&
+           draft.value == node.value;
+  };
+  const uint32_t hash = hashOf(draft);
+  const auto [slot, isNew] = interned.insert_as({hash, nextId()}, Search{hash, matches});
+  return Term(isNew ? add(draft) : &nodes[slot->second]);
+}
+
+void TermPool::discardFrom(uint32_t id) {
+  for (; nodes.size() > id; nodes.pop_back(), ++discarded)
+    interned.erase({hashOf(nodes.back()), nodes.back().id});
 }
 
 Term TermPool::constant(Wide value, ScalarType type) {
@@ -134,7 +144,7 @@ Term TermPool::ratio(ScalarType type, Term numerator, Term denominator) {
 
 void TermPool::declareObject(ObjectId object, Term isPresent, Traits traits) {
   objects.resize(std::max<size_t>(objects.size(), object + 1));
-  objects[object] = {isPresent, traits};
+  objects[object] = {object, isPresent, {}, traits};
 }
 
 Term TermPool::pointer(ObjectId object, Term offset) {
@@ -145,7 +155,12 @@ Term TermPool::pointer(ObjectId object, Term offset) {
   node.directTraits |= offset->directTraits;
   node.operands[0] = offset;
   node.depth = offset->depth;
-  return intern(node);
+  if (!offset.equals(0))
+    return intern(node);
+  Term &start = objects[object].start;
+  if (!start.exists())
+    start = Term(add(node));
+  return start;
 }
 
 const std::string &TermPool::nameOf(Term variable) const {

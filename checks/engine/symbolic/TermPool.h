@@ -6,10 +6,10 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/Support/Allocator.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
+#include <deque>
 #include <tuple>
-#include <unordered_set>
 #include <vector>
 
 namespace warplint {
@@ -43,7 +43,11 @@ public:
   /// Names a variable, unless it has a name.
   void suggestName(Term variable, const std::string &name);
   /// Terms made from now on have an id of at least this.
-  uint32_t nextId() const { return nodeCount; }
+  uint32_t nextId() const { return static_cast<uint32_t>(nodes.size()); }
+  /// With those that were discarded.
+  uint64_t termsMade() const { return nodes.size() + discarded; }
+  /// Takes back the operations from this id on, to which nothing may refer any more.
+  void discardFrom(uint32_t id);
 
   /// Interns an operation as it stands. The functions of Term.h simplify first.
   Term make(Op op, ScalarType type, Range range, Term first, Term second = {}, Term third = {});
@@ -67,31 +71,42 @@ private:
     std::array<Term, 3> operands{};
     uint8_t depth = 0;
   };
-  struct NodeIdentity : llvm::DenseMapInfo<const Node *> {
-    using DenseMapInfo::isEqual;
-    static unsigned getHashValue(const Node *node);
-    static unsigned getHashValue(const Draft &draft);
-    static bool isEqual(const Draft &draft, const Node *node);
+  /// An item's hash and index. With the hash at hand, a search seldom has to fetch an item.
+  using Slot = std::pair<uint32_t, uint32_t>;
+  struct Search {
+    uint32_t hash = 0;
+    llvm::function_ref<bool(uint32_t index)> matches;
   };
-  struct RangeHash {
-    size_t operator()(const Range &range) const;
+  struct SlotInfo : llvm::DenseMapInfo<Slot> {
+    using DenseMapInfo::isEqual;
+    static unsigned getHashValue(const Slot &slot) { return slot.first; }
+    static unsigned getHashValue(const Search &search) { return search.hash; }
+    static bool isEqual(const Search &search, const Slot &slot) {
+      return search.hash == slot.first && search.matches(slot.second);
+    }
   };
   struct ObjectFacts {
+    /// What the nodes of its pointers refer to as their value.
+    Wide number = 0;
     Term isPresent;
+    /// The pointer to its start, which is most objects' only one and needs no interning.
+    Term start;
     Traits traits = 0;
   };
 
   Term intern(const Draft &draft);
   const Node *add(const Draft &draft);
+  const Range &shared(const Range &range);
 
-  llvm::BumpPtrAllocator nodes;
-  uint32_t nodeCount = 0;
-  std::unordered_set<Range, RangeHash> ranges;
-  llvm::DenseSet<const Node *, NodeIdentity> interned;
+  std::deque<Node> nodes;
+  llvm::DenseSet<Slot, SlotInfo> interned;
+  uint64_t discarded = 0;
+  std::deque<Range> ranges;
+  llvm::DenseSet<Slot, SlotInfo> internedRanges;
   llvm::DenseMap<Term, std::string> names;
   llvm::DenseMap<Triple, Term> decisions;
   llvm::DenseMap<std::pair<Term, Term>, Term> equalities;
-  std::vector<ObjectFacts> objects;
+  std::deque<ObjectFacts> objects;
   Term falseTerm;
   Term trueTerm;
 };

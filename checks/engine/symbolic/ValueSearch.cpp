@@ -32,8 +32,10 @@ bool ValueSearch::trySet(Term variable, Wide value) {
   const Wide old = values.evaluate(variable).value_or(0);
   values.set(variable, value);
   // The newest literal is the one being repaired, and the likeliest to fail.
-  if (llvm::all_of(llvm::reverse(kept), [&](const Literal &one) {
-        return values.evaluate(one.atom) == (one.holds ? 1 : 0);
+  if (llvm::all_of(llvm::reverse(kept), [&](const auto &entry) {
+        const auto &[one, variables] = entry;
+        return !llvm::is_contained(variables, variable) ||
+               values.evaluate(one.atom) == (one.holds ? 1 : 0);
       }))
     return true;
   values.set(variable, old);
@@ -55,8 +57,8 @@ llvm::SmallVector<Wide, 24> ValueSearch::candidatesFor(Term atom) const {
   return candidates;
 }
 
-bool ValueSearch::repair(const Literal &literal) {
-  const std::vector<Term> changeable = variablesOf(literal.atom, anyTrait);
+bool ValueSearch::repair() {
+  const auto &[literal, changeable] = kept.back();
   for (const Wide value : candidatesFor(literal.atom))
     for (const Term variable : changeable)
       if (!variable.is(Op::Pointer) && trySet(variable, value))
@@ -65,8 +67,8 @@ bool ValueSearch::repair(const Literal &literal) {
 }
 
 bool ValueSearch::require(const Literal &literal) {
-  kept.push_back(literal);
-  if (values.evaluate(literal.atom) == (literal.holds ? 1 : 0) || repair(literal))
+  kept.emplace_back(literal, variablesOf(literal.atom, anyTrait));
+  if (values.evaluate(literal.atom) == (literal.holds ? 1 : 0) || repair())
     return true;
   kept.pop_back();
   return false;

@@ -32,11 +32,13 @@ public:
 
 private:
   bool follow(Term condition, unsigned &steps);
-  bool repair(const Literal &literal);
+  /// Of the newest that is kept.
+  bool repair();
   llvm::SmallVector<Wide, 24> candidatesFor(Term atom) const;
 
   Taste taste;
-  std::vector<Literal> kept;
+  /// Each with its variables.
+  std::vector<std::pair<Literal, std::vector<Term>>> kept;
 };
 
 } // namespace warplint

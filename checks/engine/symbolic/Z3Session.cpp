@@ -10,6 +10,9 @@ namespace warplint {
 namespace {
 
 constexpr unsigned stepsPerQuestion = 100'000;
+/// Where a few questions have been too hard, most that follow are their like.
+constexpr unsigned mostFailuresAtEase = 2;
+constexpr unsigned stepsAfterFailures = 15'000;
 
 bool isLowMask(Wide value) { return value > 0 && (value & (value + 1)) == 0; }
 
@@ -200,15 +203,19 @@ Z3Session::~Z3Session() = default;
 std::optional<Assignment> Z3Session::solve(Term goal) {
   z3::solver solver(*context, z3::solver::simple());
   z3::params parameters(*context);
-  parameters.set("rlimit", stepsPerQuestion);
+  parameters.set("rlimit", failures < mostFailuresAtEase ? stepsPerQuestion : stepsAfterFailures);
   // The complete nonlinear procedure does not honour the step limit.
   parameters.set("arith.nl.nra", false);
+  // These take most of the time on products of sizes, and seldom lead to a witness.
+  for (const char *method : {"arith.enable_hnf", "arith.nl.grobner", "arith.nl.horner"})
+    parameters.set(method, false);
   solver.set(parameters);
   Encoder encoder(solver);
   solver.add(encoder.encode(goal));
   const z3::check_result result = solver.check();
   steps = stepsSoFar(solver);
   gaveUp = result == z3::unknown;
+  failures += gaveUp ? 1 : 0;
   if (result != z3::sat)
     return std::nullopt;
   return encoder.decode(solver.get_model());

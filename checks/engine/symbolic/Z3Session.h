@@ -28,6 +28,7 @@ private:
   std::unique_ptr<z3::context> context;
   uint64_t steps = 0;
   bool gaveUp = false;
+  unsigned failures = 0;
 };
 
 } // namespace warplint

@@ -15,8 +15,6 @@ namespace warplint {
 /// A stretch of source text.
 struct Site {
   Location location;
-  unsigned offset = 0;
-  unsigned endOffset = 0;
   /// As spelled, on one line; empty if it is long or comes from a macro's body.
   std::string text;
   /// The macro whose body holds it, if any.
@@ -61,13 +59,13 @@ struct Object {
   /// For an opaque object, the place that the pointer to it was read from, if that is one place.
   Term foundAt;
   /// For a structure that a caller out of sight passed to an entry function, its type.
-  std::string record;
-  /// On some path, code out of sight was given it.
-  bool isHandedOn = false;
+  std::string_view record;
   /// The first field of a plain structure that it was put into or read from, as `record::field`;
   /// and whether the pointer has been stored anywhere since.
   std::string_view field;
   bool isCopied = false;
+  /// On some path, code out of sight was given it.
+  bool isHandedOn = false;
 };
 
 inline std::string_view recordOf(std::string_view field) {

@@ -6,12 +6,13 @@ namespace {
 
 /// Where a wrapper's caller drops the status, or else the call itself.
 SiteId placeOf(const Trace &trace, const Status &status) {
-  const Site &call = trace.sites[status.site];
-  const Site &drop = trace.sites[status.droppedAt];
-  const bool isPassedUp =
-      status.droppedAt != 0 && (drop.location.file != call.location.file ||
-                                drop.offset > call.offset || drop.endOffset < call.endOffset);
-  return isPassedUp ? status.droppedAt : status.site;
+  const Location &call = trace.sites[status.site].location;
+  const Location &drop = trace.sites[status.droppedAt].location;
+  const bool isAround =
+      drop.file == call.file &&
+      std::tie(drop.line, drop.column) <= std::tie(call.line, call.column) &&
+      std::tie(drop.endLine, drop.endColumn) >= std::tie(call.endLine, call.endColumn);
+  return status.droppedAt != 0 && !isAround ? status.droppedAt : status.site;
 }
 
 void report(Reporter &reporter, SiteId site, const Status &status,

@@ -57,7 +57,25 @@ void reportGuard(const Execution &execution, Reporter &reporter, const Access &a
   finding.note(access.site, "the index must stay below the number of elements");
 }
 
-void judgeOverruns(const Trace & /*trace*/, const Answers<Overrun> &answers, Reporter &reporter) {
+void reportShortBuffer(const Trace &trace, Reporter &reporter, const ShortBuffer &found,
+                       Provenance provenance) {
+  const auto &[access, buffer, elements] = found.own;
+  Diagnostic finding = reporter.report(provenance, access->site,
+                                       "{0} is indexed like buffers that are longer than its own",
+                                       reporter.quote(*access));
+  finding.callChain(*access)
+      .note(trace.objects[buffer].site, "{0}its buffer holds {1}", found.chosenInputs,
+            counted(elements, "element"))
+      .allocationChain(buffer)
+      .evidence("elements", elements);
+  for (const ShortBuffer::Use &other : found.others)
+    finding.note(other.access->site, "{0} has the same index, and {1}",
+                 reporter.quote(*other.access), counted(other.elements, "element"));
+  finding.note(found.launch->site, "unless those have room to spare, give it their length")
+      .callChain(*found.launch);
+}
+
+void judgeOverruns(const Trace &trace, const Answers<Overrun> &answers, Reporter &reporter) {
   for (const auto &[site, verdict] : answers) {
     const auto *overrun = reporter.weighOwn(site, verdict, std::not_fn(&Overrun::lacksGuard));
     if (overrun == nullptr || reporter.hasReportedLine(site, overrun->provenance))
@@ -65,6 +83,8 @@ void judgeOverruns(const Trace & /*trace*/, const Answers<Overrun> &answers, Rep
     const auto &[kernel, access, execution, how] = overrun->witness;
     if (const auto *stray = std::get_if<Stray>(&how))
       reportStray(*execution, reporter, *access, *stray, overrun->provenance);
+    else if (const auto *buffer = std::get_if<ShortBuffer>(&how))
+      reportShortBuffer(trace, reporter, *buffer, overrun->provenance);
     else if (const auto &guard = std::get<LooseGuard>(how); guard.limit.exists())
       reportInclusiveGuard(*execution, reporter, *access, guard, overrun->provenance);
     else

@@ -23,6 +23,13 @@ void reportFields(const Trace &trace, Reporter &reporter, const FieldBuffers &bu
           .note(sibling->site, "the one in '{0}' is freed first; do the same with '{1}'",
                 trace.objects[sibling->object].field, made->releasedBy)
           .callChain(*sibling);
+    } else if (const Overwrite *loss = buffers.findLoss(walk, keep);
+               loss != nullptr && reporter.solver.isPossible(loss->condition)) {
+      reporter.report(likely, keep.site, "the buffer in '{0}' is replaced and not freed", field)
+          .evidence("allocator", std::string(made->allocator))
+          .note(trace.objects[loss->object].site, "the old one is made here; free it with '{0}'",
+                made->releasedBy)
+          .allocationChain(loss->object);
     } else if (const CleanUp *cleanUp = buffers.findForgetfulCleanUp(walk, keep);
                cleanUp != nullptr && !(cleanUp->isOwn && mayBeKept(trace, *made))) {
       reporter.report(likely, keep.site, "the buffer in '{0}' is never freed", field)

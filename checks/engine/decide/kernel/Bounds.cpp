@@ -70,6 +70,9 @@ Answers<Overrun> Bounds::decide(const Launch *launch, const Execution *execution
     unsimulated = Reason{Reason::Opaque, "no launch with values is in sight"};
   if (launch != nullptr)
     askSolver(*launch);
+  if (isNew && launch != nullptr)
+    for (const ShortBuffer &buffer : findShortBuffers(trace, kernel, *launch))
+      add({&kernel, buffer.own.access, nullptr, buffer}, likely);
   if (isNew && launch != nullptr && launch == launches.back())
     addUnguardedAxes(*launches.front());
   if (isNew && !kernel.isLaunched && !trace.assumed.grid)

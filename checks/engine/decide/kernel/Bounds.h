@@ -5,6 +5,7 @@
 #include "engine/decide/Settled.h"
 #include "engine/decide/Surplus.h"
 #include "engine/decide/kernel/LaunchRanges.h"
+#include "engine/decide/kernel/ParallelBuffers.h"
 #include "engine/decide/simulate/Limits.h"
 #include "engine/decide/simulate/Strays.h"
 
@@ -28,7 +29,7 @@ struct Overrun {
   const Access *access = nullptr;
   /// Of a stray thread or a loose guard.
   const Execution *execution = nullptr;
-  std::variant<Stray, LooseGuard, Surplus, Unguarded> how;
+  std::variant<Stray, LooseGuard, Surplus, Unguarded, ShortBuffer> how;
 
   bool lacksGuard() const {
     return std::holds_alternative<Surplus>(how) || std::holds_alternative<Unguarded>(how);

@@ -77,6 +77,9 @@ private:
   };
   /// Of each kind of access, the latest touch, and one by a thread as far from that as was seen.
   using Cell = llvm::SmallVector<std::pair<Touch, Touch>, 1>;
+  /// Neighbouring threads mostly touch neighbouring cells.
+  static constexpr int64_t cellsInPage = 8;
+  using Page = std::array<Cell, cellsInPage>;
 
   bool isWatched(const Access &access) const {
     const bool isInSpace = among == Among::Shared ? execution.spaceOf(access) == Space::Shared
@@ -113,7 +116,7 @@ private:
 
   void begin() {
     ++interval;
-    cells.clear();
+    pages.clear();
     written.clear();
     groupBarriers.clear();
   }
@@ -170,8 +173,15 @@ private:
         continue;
       }
       for (int64_t byte = first; byte < first + access->width(); byte += grain)
-        visit(cells[{place.object, byte}], {&block, &step, thread});
+        visit(cellAt(place.object, byte), {&block, &step, thread});
     }
+  }
+
+  Cell &cellAt(ObjectId object, int64_t byte) {
+    const auto [entry, isNew] = pages.try_emplace({object, byte / (cellsInPage * grains[object])});
+    if (isNew)
+      entry->second = std::make_unique<Page>();
+    return (*entry->second)[byte / grains[object] % cellsInPage];
   }
 
   static bool areOfOneKind(const Touch &left, const Touch &right) {
@@ -273,7 +283,7 @@ private:
 
   size_t interval = 0;
   llvm::DenseSet<ObjectId> written;
-  llvm::DenseMap<std::pair<ObjectId, int64_t>, Cell> cells;
+  llvm::DenseMap<std::pair<ObjectId, int64_t>, std::unique_ptr<Page>> pages;
   std::vector<const Step *> groupBarriers;
 };
 

@@ -140,7 +140,8 @@ Execution::Execution(const Trace &trace, const Scenario &scenario, ExecutionOpti
     neighbour[axis] = std::min<int64_t>(grid[axis] - 1, 1);
     add(neighbour, false);
   }
-  for (Block &block : blocks) {
+  for (size_t next = 0; next < blocks.size(); ++next) {
+    Block &block = blocks[next];
     lanes.enterBlock(block.index);
     Player player(*this, block);
     player.play(kernel.events, lanes.everyone(), nullptr);
@@ -149,6 +150,10 @@ Execution::Execution(const Trace &trace, const Scenario &scenario, ExecutionOpti
       blocks.clear();
       break;
     }
+    // A grid with a block to spare has its last items in the one before.
+    const auto isAccess = [](const Step &step) { return step.as<Access>() != nullptr; };
+    if (next == 1 && grid[0] > 2 && llvm::none_of(block.steps, isAccess))
+      add({grid[0] - 2, grid[1] - 1, grid[2] - 1}, true);
   }
   lanes.enterBlock(std::nullopt);
 }

@@ -37,8 +37,10 @@ public:
     for (const Binding &binding : launch.bindings) {
       if (binding.parameter.is(Op::Symbol))
         sizes.push_back(binding.argument);
-      for (const Target &target : targetsOf(binding.argument))
+      for (const Target &target : targetsOf(binding.argument)) {
         sizes.insert(sizes.end(), {target.offset, trace.objects[target.object].size});
+        bufferSizes.push_back(sizes.back());
+      }
     }
     sizes.push_back(launch.sharedBytes);
     llvm::erase_if(sizes, [](Term size) { return !size.exists() || size.isReal(); });
@@ -71,6 +73,24 @@ public:
     if (isRagged && !makeRagged())
       return std::nullopt;
     return finish(isRagged);
+  }
+
+  /// After start(). False unless an input multiplies a buffer's size and does nothing else, so that
+  /// the launch must fit the buffer also where that is one.
+  bool dropSpareFactors() {
+    std::vector<Term> others = sizes;
+    llvm::erase_if(others, [&](Term size) { return llvm::is_contained(bufferSizes, size); });
+    const std::vector<Term> used = variablesOf(others, trait::input);
+    const auto isProduct = [](Term part) {
+      return part.is(Op::Mul) && !part[0].is(Op::Constant) && !part[1].is(Op::Constant);
+    };
+    bool hasAny = false;
+    for (const Term product : partsOf(bufferSizes, trait::input, isProduct))
+      for (const Term factor : {withoutCasts(product[0]), withoutCasts(product[1])})
+        if (factor.isVariable() && factor.hasDirectly(trait::input) &&
+            !llvm::is_contained(used, factor))
+          hasAny = inputs.nudge(factor, 1 - inputs.values[factor], basis::speculative) || hasAny;
+    return hasAny;
   }
 
   std::optional<Scenario> complete(const Assignment &witness) {
@@ -114,16 +134,21 @@ private:
     inputs.choose(sizes, ordinarySize());
   }
 
-  /// A product of several sizes must still fit an int.
+  /// A product of several sizes must still fit an int, and had better fit an ordinary grid.
   Wide ordinarySize() const {
     const Wide usual = variablesOf(sizes, ValueSearch::open).size() <= 2 ? 1024 : 256;
+    std::optional<Wide> fitting;
     for (const Wide magnitude : {usual, Wide{32}, Wide{8}}) {
       ChosenInputs trial = inputs;
       trial.choose(sizes, magnitude);
-      if (llvm::all_of(sizes, [&](Term size) { return !wraps(trial.values, size); }))
+      if (llvm::any_of(sizes, [&](Term size) { return wraps(trial.values, size); }))
+        continue;
+      if (!launch.grid[0].has(trait::opaque) ||
+          (trial.basisOf(launch.grid[0]) & basis::opaque) == 0)
         return magnitude;
+      fitting = fitting.value_or(magnitude);
     }
-    return usual;
+    return fitting.value_or(usual);
   }
 
   bool meetConditions() {
@@ -133,8 +158,7 @@ private:
       return llvm::none_of(variablesOf(atom, anyTrait),
                            [&](Term one) { return relevant.contains(one); });
     };
-    std::vector<Term> conditions{relevant.empty() ? launch.condition.like(1)
-                                                  : forSome(happens(launch), isBeside)};
+    std::vector<Term> conditions;
     Substitution passed;
     for (size_t axis = 0; axis < 3; ++axis) {
       conditions.push_back(!less(launch.block[axis], 1) && !less(launch.grid[axis], 1) &&
@@ -144,6 +168,9 @@ private:
     }
     conditions.push_back(
         less(volumeOf(launch.block), launch.maxThreads.value_or(maxThreadsPerBlock) + 1));
+    // After the shape, or else the way here may be one on which there is nothing to launch.
+    if (!relevant.empty())
+      conditions.push_back(forSome(happens(launch), isBeside));
     conditions.push_back(divisionsAreExact(launch.grid));
     for (const Binding &binding : launch.bindings)
       if (binding.parameter.is(Op::Symbol))
@@ -291,6 +318,7 @@ private:
   const Habits &habits;
   const Launch &launch;
   std::vector<Term> sizes;
+  std::vector<Term> bufferSizes;
   ChosenInputs inputs;
 };
 
@@ -352,6 +380,8 @@ std::optional<std::vector<Scenario>> Scenarios::of(const Launch &launch) {
   if (first.start()) {
     add(first, false);
     add(first, true);
+    if (Builder least = first; least.dropSpareFactors())
+      add(least, false);
   }
   if (last.endCountedLoops() && last.start())
     add(last, false);

@@ -37,7 +37,7 @@ std::optional<Verdict<Stray>> findStray(const Execution &execution, const Block 
                : 0;
   // A size with an opaque part of its own may be larger in just the way that is needed.
   const bool mayBeLarger = !isBefore && (buffer.size->basis & basis::opaque) != 0 &&
-                           (buffer.size->basis & basis::chosen & ~rests) != 0;
+                           (buffer.size->basis & (basis::chosen | basis::opaque) & ~rests) != 0;
   if (!isEvidence(rests, buffer) || mayBeLarger)
     return Reason{Reason::Opaque, "it leaves its buffer only for values that may never occur"};
   // A made-up extent that gets this far also sizes the buffer, so the code contradicts itself.

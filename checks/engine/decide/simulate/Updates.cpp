@@ -73,11 +73,21 @@ std::optional<Touch> partnerOf(const Execution &execution, const Touch &touch) {
   return std::nullopt;
 }
 
+/// Whether all that selects the list of indices is in the address too, as a sparse matrix's row is.
+/// Then only the entries of one list can meet.
+bool hasPartForEachList(const Access &write) {
+  const Term index = variablesOf(write.offset, trait::data).back();
+  Traits selectors = 0;
+  for (const Term start : variablesOf(index[1], trait::data))
+    selectors |= start->traits & (trait::anyThread | trait::anyBlock);
+  return selectors != 0 && (selectors & ~write.offset->directTraits) == 0;
+}
+
 LoadedUpdate::Sign signOfSharing(const Execution &execution, const Touch &touch,
                                  const Touch &partner) {
   const Access &write = *touch.step->as<Access>();
   const Values &source = touch.step->stored();
-  if ((source.basis & basis::data) != 0)
+  if ((source.basis & basis::data) != 0 && !hasPartForEachList(write))
     return LoadedUpdate::SelectedList;
   if (partner.block == touch.block && isKnown(source[touch.thread]) &&
       source[touch.thread] == partner.step->stored()[partner.thread])

@@ -21,29 +21,29 @@ void Memory::hide(ObjectId container, Term value) {
   for (const ObjectId held : objectsIn(value)) {
     allowAliases(held);
     // A static object is never lost, so only what it may stand for matters.
-    if (regions[held].lifetime == Lifetime::Static)
-      regions[container].hidden.insert_range(aliasesOf(held));
+    if (region(held).lifetime == Lifetime::Static)
+      region(container).hidden.insert_range(aliasesOf(held));
     else
-      regions[container].hidden.insert(held);
+      region(container).hidden.insert(held);
   }
 }
 
 bool Memory::mayHidePointer(Term load) const {
   const auto owner = bytesOwner.find(load[0]);
   return load->type.bits == pointerType.bits && owner != bytesOwner.end() &&
-         !regions[owner->second].hidden.empty();
+         !region(owner->second).hidden.empty();
 }
 
 llvm::SmallVector<ObjectId> Memory::aliasesOf(ObjectId object) const {
   llvm::SmallVector<ObjectId> aliases;
-  for (const ObjectId container : regions[object].foundIn)
-    llvm::append_range(aliases, regions[container].hidden);
+  for (const ObjectId container : region(object).foundIn)
+    llvm::append_range(aliases, region(container).hidden);
   return aliases;
 }
 
 void Memory::standFor(ObjectId opaque, Term value) {
   hide(opaque, value);
-  regions[opaque].foundIn.push_back(opaque);
+  region(opaque).foundIn.push_back(opaque);
 }
 
 void Memory::forgetAliases(State &state, ObjectId object, std::optional<ScalarType> type) {

@@ -9,6 +9,8 @@ namespace warplint {
 namespace {
 
 constexpr size_t mostCells = 1024;
+/// Of the conditions that choose a pointer's target, which every use of it combines.
+constexpr size_t mostNodesInChoice = 200;
 
 int64_t clampedOffset(Wide offset) {
   return static_cast<int64_t>(std::clamp<Wide>(offset, beforeAnyObject, pastAnyObject));
@@ -32,6 +34,10 @@ llvm::SmallVector<ObjectId> objectsIn(Term value) {
 }
 
 void Memory::beginWalk() {
+  for (Region *&one : llvm::drop_begin(regions, std::exchange(firstOfWalk, nextObject())))
+    if (one->lifetime == Lifetime::Automatic)
+      one = &ended;
+  automaticRegions.clear();
   aliased.clear();
   pathsMayOverlap = false;
 }
@@ -46,7 +52,9 @@ ObjectId Memory::create(Object object, Lifetime lifetime, Traits origin, Term is
   const Traits traits = object.isOpaque ? origin : 0;
   terms.declareObject(id, isPresent.exists() ? isPresent : terms.boolean(true), traits);
   trace.objects.push_back(std::move(object));
-  Region &made = regions.emplace_back();
+  Region &made =
+      (lifetime == Lifetime::Automatic ? automaticRegions : lastingRegions).emplace_back();
+  regions.push_back(&made);
   made.lifetime = lifetime;
   made.origin = origin;
   made.madeOn = current.path;
@@ -92,11 +100,11 @@ Term Memory::pointerFor(Term opaque) {
     const auto owner = bytesOwner.find(load[0]);
     if (owner == bytesOwner.end())
       continue;
-    regions[id].foundIn.push_back(owner->second);
+    region(id).foundIn.push_back(owner->second);
     // What is read from an opaque object may have been read from any that it stands for.
     for (const ObjectId alias : aliasesOf(owner->second)) {
-      if (!llvm::is_contained(regions[id].foundIn, alias))
-        regions[id].foundIn.push_back(alias);
+      if (!llvm::is_contained(region(id).foundIn, alias))
+        region(id).foundIn.push_back(alias);
       if (const Contents *contents = contentsOf(current, alias))
         for (const Cell &cell : contents->cells)
           hide(alias, cell.value);
@@ -109,7 +117,11 @@ Term Memory::pointerFor(Term opaque) {
 
 /// A pointer with too many possible targets becomes an opaque one that may be any of them.
 Term Memory::limited(Term value) {
-  if (!value.isAddress() || !value.is(Op::Select) || choicesOf(value).size() <= longestTable + 1)
+  size_t choices = 0;
+  size_t nodes = 0;
+  for (Term rest = value; rest.isAddress() && rest.is(Op::Select); rest = rest[2], ++choices)
+    nodes += sizeOf(rest[0]);
+  if (choices <= longestTable && nodes <= mostNodesInChoice)
     return value;
   const Term opaque =
       pointerFor(overLimit(terms.derived(pointerType, value), "may point to too many objects"));
@@ -119,11 +131,11 @@ Term Memory::limited(Term value) {
 
 const Contents *Memory::contentsOf(const State &state, ObjectId object) const {
   const Contents *contents = state.find(object);
-  return contents != nullptr ? contents : regions[object].initial.get();
+  return contents != nullptr ? contents : region(object).initial.get();
 }
 
 Term Memory::initialBytes(ObjectId object) {
-  Region &place = regions[object];
+  Region &place = region(object);
   if (!place.initialBytes.exists()) {
     place.initialBytes = terms.symbol(offsetType, place.origin, trace.objects[object].name);
     untouchedBytes.insert(place.initialBytes);
@@ -190,14 +202,19 @@ Term Memory::readAnywhere(const Contents *contents, ObjectId object, Term offset
       entry = select(equal(offset, cell.offset), cell.value, entry);
     return entry;
   }
-  llvm::SmallVector<Term> values;
-  for (const Cell &cell : cells) {
-    values.push_back(cell.value);
-    hide(object, cell.value);
+  Term fresh;
+  const bool isConstant = region(object).isReadOnly && contents == region(object).initial.get();
+  Term &bytes = isConstant ? tableBytes[{object, begin, end}] : fresh;
+  if (!bytes.exists()) {
+    llvm::SmallVector<Term> values;
+    for (const Cell &cell : cells) {
+      values.push_back(cell.value);
+      hide(object, cell.value);
+    }
+    bytes = terms.derived(offsetType, values);
+    trace.origins[bytes] = {Origin::Approximation, 0,
+                            "is read at an unknown index from a long or partly unknown table"};
   }
-  const Term bytes = terms.derived(offsetType, values);
-  trace.origins[bytes] = {Origin::Approximation, 0,
-                          "is read at an unknown index from a long or partly unknown table"};
   return readBytes(object, bytes, offset, type);
 }
 
@@ -219,11 +236,11 @@ std::pair<int64_t, int64_t> Memory::reachOf(ObjectId object, Term offset, int64_
   };
   if (const Term bytes = trace.objects[object].size; bytes.exists())
     confine(0, clampedOffset(bytes->range.high));
-  if (!regions[object].arrays.empty()) {
+  if (!region(object).arrays.empty()) {
     const Wide base = Polynomial(offset).constantPart();
     int64_t low = pastAnyObject;
     int64_t high = beforeAnyObject;
-    for (const MemberArray &array : regions[object].arrays) {
+    for (const MemberArray &array : region(object).arrays) {
       if (base >= array.anchor && base < array.anchor + array.stride) {
         low = std::min(low, array.begin);
         high = std::max(high, array.end);
@@ -237,11 +254,21 @@ std::pair<int64_t, int64_t> Memory::reachOf(ObjectId object, Term offset, int64_
 
 void Memory::write(State &state, ObjectId object, Term offset, Term value, int64_t size) {
   if (const std::optional<Wide> fixed = offset.constant()) {
-    Contents &contents = state.modify(object, regions[object].initial.get());
-    if (contents.cells.size() > mostCells)
+    Contents &contents = state.modify(object, region(object).initial.get());
+    if (contents.cells.size() > mostCells) {
+      // A class's buffers matter more than its tables of numbers.
+      auto pointers = llvm::to_vector(llvm::make_filter_range(
+          contents.cells, [](const Cell &cell) { return cell.value.isAddress(); }));
+      if (pointers.size() > mostCells / 2)
+        pointers.clear();
+      else
+        llvm::erase_if(contents.cells, [](const Cell &cell) { return cell.value.isAddress(); });
       fill(state, object, beforeAnyObject, pastAnyObject,
            overLimit(terms.symbol(offsetType, trait::unknown),
                      "is one of too many values in its object"));
+      for (const Cell &cell : pointers)
+        contents.put(cell);
+    }
     contents.put({clampedOffset(*fixed), size, value, false});
     return;
   }
@@ -266,7 +293,7 @@ void Memory::write(State &state, ObjectId object, Term offset, Term value, int64
 void Memory::fill(State &state, ObjectId object, int64_t begin, int64_t end, Term bytes) {
   if (begin >= end)
     return;
-  Contents &contents = state.modify(object, regions[object].initial.get());
+  Contents &contents = state.modify(object, region(object).initial.get());
   if (!bytes.equals(0))
     for (const Cell &cell : contents.overlapping(begin, end))
       hide(object, cell.value);
@@ -274,9 +301,9 @@ void Memory::fill(State &state, ObjectId object, int64_t begin, int64_t end, Ter
 }
 
 void Memory::forget(State &state, ObjectId object, Traits origin) {
-  if (!regions[object].isReadOnly)
+  if (!region(object).isReadOnly)
     fill(state, object, beforeAnyObject, pastAnyObject,
-         terms.symbol(offsetType, origin | (regions[object].origin & trait::ticket),
+         terms.symbol(offsetType, origin | (region(object).origin & trait::ticket),
                       trace.objects[object].name));
 }
 

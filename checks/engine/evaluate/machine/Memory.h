@@ -54,7 +54,7 @@ public:
   ObjectId create(Object object, Lifetime lifetime, Traits origin = trait::unknown,
                   Term isPresent = {});
   ObjectId nextObject() const { return static_cast<ObjectId>(regions.size()); }
-  Region &region(ObjectId object) { return regions[object]; }
+  Region &region(ObjectId object) const { return *regions[object]; }
 
   /// Gives an object to each alternative of a pointer that has none.
   Term asPointer(Term value);
@@ -77,12 +77,14 @@ public:
   void merge(State &into, State &from);
   /// From now on, two states that are joined may both be possible at once.
   bool pathsMayOverlap = false;
+  /// The walk has made many terms. A value that is unknown on one path is then so after the join.
+  bool isCoarse = false;
 
   // Aliases.cpp
 
   /// Lets an opaque pointer point to the object. False if one could before.
   bool allowAliases(ObjectId object) {
-    return !regions[object].isReadOnly && aliased.insert(object);
+    return !region(object).isReadOnly && aliased.insert(object);
   }
   /// Notes that an opaque object may be any of those in `value`.
   void standFor(ObjectId opaque, Term value);
@@ -117,7 +119,14 @@ private:
   Trace &trace;
   TermPool &terms;
   const State &current;
-  std::deque<Region> regions;
+  /// By object. Those of an earlier walk's automatic variables are gone.
+  std::vector<Region *> regions;
+  std::deque<Region> automaticRegions;
+  std::deque<Region> lastingRegions;
+  Region ended;
+  ObjectId firstOfWalk = 0;
+  /// The bytes that stand for a stretch of a constant table.
+  llvm::DenseMap<std::tuple<ObjectId, int64_t, int64_t>, Term> tableBytes;
   llvm::DenseSet<Term> untouchedBytes;
   /// What an opaque pointer of this walk may point to.
   llvm::SetVector<ObjectId> aliased;

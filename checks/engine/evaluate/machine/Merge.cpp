@@ -35,7 +35,7 @@ void mergeFills(Contents &merged, const Contents &left, const Contents &right) {
 /// Whether an object that a path never wrote has nothing there that a program could read: it does
 /// not exist on that path, or is a variable that has not been initialised.
 bool Memory::isBlank(ObjectId object, const State &state) const {
-  const Region &place = regions[object];
+  const Region &place = region(object);
   if (place.lifetime == Lifetime::Dynamic)
     return place.madeOn.exists() && excludes(place.madeOn, state.path);
   return place.lifetime == Lifetime::Automatic && !place.initial;
@@ -51,6 +51,13 @@ llvm::IntrusiveRefCntPtr<Contents> Memory::mergeContents(ObjectId object, Term g
   mergeFills(*merged, left, right);
   const auto mergeScalar = [&](const Cell &cell) {
     const ScalarType type = cell.value->type;
+    const auto isUnknownIn = [&](const Contents &contents) {
+      const llvm::ArrayRef<Cell> there = contents.overlapping(cell.offset, cell.end());
+      return there.size() == 1 && there.front().isFill && there.front().covers(cell) &&
+             there.front().value.has(trait::unknown);
+    };
+    if (isCoarse && !cell.value.has(trait::status) && (isUnknownIn(left) || isUnknownIn(right)))
+      return hide(object, cell.value);
     const auto side = [&](const Contents &contents) {
       const Term value = readAt(&contents, object, cell.offset, type);
       return type == pointerType ? asPointer(value) : value;
@@ -81,10 +88,12 @@ void Memory::merge(State &into, State &from) {
     Term guard;
     std::vector<State::Entry> entries;
     const auto join = [&](ObjectId object, const Contents *then, const Contents *otherwise) {
-      if (!guard.exists() && pathsMayOverlap && !excludes(into.path, from.path))
-        guard = within(from.path && (!into.path || terms.symbol(boolType, trait::unknown)), either);
-      else if (!guard.exists())
-        guard = within(from.path, either);
+      if (!guard.exists()) {
+        const bool overlap = pathsMayOverlap && !excludes(into.path, from.path);
+        guard = overlap ? from.path && (!into.path || terms.symbol(boolType, trait::unknown))
+                        : from.path;
+        guard = packedIfLarge(within(guard, either));
+      }
       entries.emplace_back(object, mergeContents(object, guard, then, otherwise));
     };
     auto mine = into.entries().begin();
@@ -96,7 +105,7 @@ void Memory::merge(State &into, State &from) {
       const ObjectId object = std::min(idAt(mine, into), idAt(theirs, from));
       const State::Entry *old = idAt(mine, into) == object ? &*mine++ : nullptr;
       const State::Entry *incoming = idAt(theirs, from) == object ? &*theirs++ : nullptr;
-      const Contents *initial = regions[object].initial.get();
+      const Contents *initial = region(object).initial.get();
       if (old != nullptr && incoming != nullptr && old->second == incoming->second)
         entries.push_back(*old);
       else if ((old == nullptr || incoming == nullptr) &&

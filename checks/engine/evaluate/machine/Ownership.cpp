@@ -1,6 +1,7 @@
 // Who can still reach an allocation: the part of the machine behind escapes and leaks.
 #include "engine/evaluate/machine/Machine.h"
 
+#include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
 
 namespace warplint {
@@ -220,7 +221,10 @@ void Machine::findLost(size_t first, Lose::Way way, SiteId site, Term guard) {
   extendReach(reach);
   memory.objectsVisited += reach.size();
   for (Allocation &allocation : candidates) {
-    const Term kept = reach.lookup(allocation.object);
+    Term kept = reach.lookup(allocation.object);
+    // An opaque choice between paths that overlap may take a value from the wrong one.
+    if (kept.exists() && memory.pathsMayOverlap)
+      kept = forSome(kept, [](Term atom) { return atom.has(trait::unknown); });
     const Term lost = kept.exists() ? (here && !kept) : here;
     if (excludes(lost, allocation.isHeld))
       continue;

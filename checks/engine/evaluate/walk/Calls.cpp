@@ -14,8 +14,8 @@ namespace {
 constexpr unsigned deepestCall = 48;
 /// Past this, a function that has nothing to do with CUDA is cut short, and not entered again.
 constexpr uint64_t costlySteps = 20'000;
-/// In nodes: a launch, and what leads up to it.
-constexpr uint32_t largestWrapper = 200;
+/// Every check of a status leads to a function that never returns. Past this, that is walked once.
+constexpr uint64_t stepsOfReporter = 200;
 
 } // namespace
 
@@ -138,12 +138,12 @@ bool Walker::shouldEnter(const ir::Function &definition, SiteId site) {
     return passOver(Reason::Opaque, "has code for the host that a parse for the device lacks");
   if (isInCostlyCode() && !definition.isSmall && !program.touchesCuda(definition))
     return passOver(Reason::Cap, "is called by costly code that has no CUDA in it");
-  // Whether its launch is checked is for its caller to say.
-  const bool isNewWrapper = definition.usesCuda && definition.size <= largestWrapper &&
-                            !isHurried() && !entered.contains(&definition);
-  if (!mayVisit() && !program.isOwn(definition) && !definition.isSmall && !isNewWrapper &&
-      !machine.isDevice())
+  if (!mayVisit() && !program.isOwn(definition) && !definition.isSmall && !machine.isDevice() &&
+      (isHurried() || !visits.admitsAsWrapper(definition, !entered.contains(&definition))))
     return passOver(Reason::Cap, "is left to its own file, as the steps for other files ran out");
+  if (machine.memory.isCoarse && !machine.isDevice() && !definition.isSmall)
+    return passOver(Reason::Cap,
+                    "is left to a walk of its own, as this one's state has grown large");
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
   if (isHurried() && isRepeat && !definition.isSmall)
@@ -154,6 +154,10 @@ bool Walker::shouldEnter(const ir::Function &definition, SiteId site) {
 Term Walker::call(const ir::Function &declared, std::optional<Argument> self,
                   ArrayRef<Argument> arguments, Term slot, SiteId site) {
   const ir::Function &callee = machine.state.isDead() ? declared : program.definitionOf(declared);
+  if (handler == nullptr && reporters.contains(&callee)) {
+    noteFailure(machine, terms.boolean(true));
+    machine.stop();
+  }
   Term result = callAsDescribed(callee, arguments, slot, site);
   if (result.exists()) {
     // The configuration has said what it does.
@@ -245,8 +249,14 @@ Term Walker::enter(const ir::Function &function, Term self, ArrayRef<Argument> a
   machine.memory.merge(machine.state, activation.returned.parked);
   machine.borrowed.resize(borrowedBefore);
 
-  if (machine.muted == 0 && !isHurried() && !program.isOwn(function))
+  if (machine.muted == 0 && !isHurried() && !machine.memory.isCoarse && !program.isOwn(function))
     finishedAtEase.insert(&function);
+  if (isVisiting && !function.isSmall)
+    visits.noteCost(function, steps - activation.stepsAtEntry);
+  if (function.isNoReturn && machine.muted == 0 && !machine.isDevice() &&
+      steps - activation.stepsAtEntry > stepsOfReporter &&
+      !program.hasEffect(function, Effect::Release))
+    reporters.insert(&function);
   if (steps - activation.stepsAtEntry > costlySteps && !machine.isDevice() &&
       !program.touchesCuda(function))
     costlyFunctions.insert(&function);

@@ -93,16 +93,9 @@ private:
 
 } // namespace
 
-bool hasEffect(Program &program, const ir::Function &function, Effect effect) {
-  return llvm::any_of(program.reachedFrom(function), [&](const ir::Function *callee) {
-    const ApiCall *api = findApiCall(callee->name.view());
-    return api != nullptr && api->effect == effect;
-  });
-}
-
 MethodRole roleOf(Program &program, const ir::Function &function) {
-  const bool releases = hasEffect(program, function, Effect::Release);
-  const bool allocates = hasEffect(program, function, Effect::Allocate);
+  const bool releases = program.hasEffect(function, Effect::Release);
+  const bool allocates = program.hasEffect(function, Effect::Allocate);
   if (releases == allocates)
     return MethodRole::Other;
   return releases ? MethodRole::Closer : MethodRole::Opener;

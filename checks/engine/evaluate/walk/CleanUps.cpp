@@ -1,8 +1,6 @@
 // Learns which fields the project's clean-up functions free, for the structures that were filled.
 #include "engine/evaluate/walk/Entries.h"
 
-#include <llvm/Support/SaveAndRestore.h>
-
 namespace warplint {
 namespace {
 
@@ -34,8 +32,6 @@ void studyCleanUps(Walker &walker) {
   for (const Walk &walk : trace.walks)
     for (const Keep &keep : walk.all<Keep>())
       filled.insert(recordOf(trace.objects[keep.object].field));
-  // Their own files, or their callers, judge what else they do.
-  const llvm::SaveAndRestore entered(walker.entered);
   for (const ir::Function *declared : walker.program.module.closers) {
     if (!filled.contains(declared->closes.view()) || !walker.program.touchesCuda(*declared))
       continue;
@@ -43,8 +39,7 @@ void studyCleanUps(Walker &walker) {
     if (!closer.body || roleOf(walker.program, closer) != MethodRole::Closer)
       continue;
     const size_t firstObject = trace.objects.size();
-    walker.entered.clear();
-    walkFunction(walker, closer);
+    walker.runAside(Walk::Function, closer, [&] { callFromOutside(walker, closer, {}); });
     trace.cleanUps.push_back(describe(walker, closer, firstObject));
     trace.walks.pop_back();
   }

@@ -21,8 +21,6 @@ void walkFunction(Walker &walker, const ir::Function &function);
 
 /// A closer frees and allocates nothing, and an opener does the reverse.
 enum class MethodRole : uint8_t { Opener, Closer, Other };
-/// Whether it, or what it calls, makes such a call of CUDA's.
-bool hasEffect(Program &program, const ir::Function &function, Effect effect);
 MethodRole roleOf(Program &program, const ir::Function &function);
 void walkLivesOf(Walker &walker, const ir::Owner &owner);
 

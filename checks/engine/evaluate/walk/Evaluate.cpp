@@ -5,13 +5,6 @@
 namespace warplint {
 namespace {
 
-bool setsKernelAttribute(const ir::Function &function) {
-  return llvm::any_of(function.called, [](const ir::Function *callee) {
-    const ApiCall *api = callee->isLibrary ? findApiCall(callee->name.view()) : nullptr;
-    return api != nullptr && api->effect == Effect::SetKernelAttribute;
-  });
-}
-
 /// An opt-in to more shared memory holds for the whole program. One that only another file's walks
 /// meet may be for any kernel, and of any size.
 void noteOptInsElsewhere(Walker &walker) {
@@ -44,7 +37,7 @@ Evaluation evaluate(const ir::Module &module, const Links &links,
   noteOptInsElsewhere(walker);
   walkDeviceCode(walker);
   studyCleanUps(walker);
-  Evaluation result{{}, program.usedModules};
+  Evaluation result{{}, program.usedModules, program.usedDefinitions};
   for (const ir::Function *function : walker.entered)
     if (function->isListed && !program.isOwn(*function) && walker.finishedAtEase.contains(function))
       result.covered.push_back(function);

@@ -11,6 +11,8 @@ struct Evaluation {
   std::vector<const ir::Function *> covered;
   /// The other modules that the trace depends on.
   Links::Modules used;
+  /// The functions and variables that it took from those.
+  llvm::DenseSet<const void *> usedDefinitions;
 };
 
 /// The trace's architecture must be set. `covered` are the module's functions that the walks of

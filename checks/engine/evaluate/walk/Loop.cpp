@@ -57,6 +57,32 @@ bool unroll(Loop &loop) {
   return true;
 }
 
+/// What a summary keeps at an unknown index, such as each device's buffers, then has a place.
+bool runOnce(Loop &loop) {
+  Machine &machine = loop.machine;
+  if (!loop.walker.choosesOneTrip || machine.muted > 0 || !loop.statement.test)
+    return false;
+  const Loop::Checkpoint start = loop.save();
+  const auto choose = [&](bool goesOn) {
+    const Term holds = loop.walker.condition(*loop.statement.test);
+    machine.assume(goesOn ? holds : !holds);
+    return !machine.state.isDead() && holds.has(trait::input) && !holds.has(trait::opaque);
+  };
+  const auto usesDevice = [](const AnyEvent &event) {
+    return std::holds_alternative<Allocate>(event) || std::holds_alternative<Launch>(event);
+  };
+  if (!loop.statement.testVariable && choose(true)) {
+    loop.runBody();
+    if (llvm::any_of(llvm::drop_begin(machine.walk().events, start.events), usesDevice) &&
+        choose(false)) {
+      loop.leave();
+      return true;
+    }
+  }
+  loop.restore(start);
+  return false;
+}
+
 } // namespace
 
 Loop::Loop(Walker &walker, const ir::Loop &statement)
@@ -138,7 +164,7 @@ void Walker::perform(const ir::Loop &statement) {
     loop.runBody();
   if (statement.isMacroWrapper || machine.state.isDead())
     loop.leave();
-  else if (!unroll(loop))
+  else if (!unroll(loop) && !runOnce(loop))
     summarize(loop);
   leaveScope(depth);
 }

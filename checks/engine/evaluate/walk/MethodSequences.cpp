@@ -14,8 +14,8 @@ class Sequence {
 public:
   explicit Sequence(Walker &walker) : walker(walker), machine(walker.machine) {}
 
-  void walk(const ir::Owner &owner, ArrayRef<const ir::Function *> calls) {
-    walker.run(Walk::Lifecycle, *calls.back(), [&] {
+  const Walk &walk(const ir::Owner &owner, ArrayRef<const ir::Function *> calls) {
+    return walker.runAside(Walk::Lifecycle, *calls.back(), [&] {
       const Term self = callersObject(walker, "this", walker.layout.of(*owner.type));
       for (const ir::Function *function : calls) {
         if (machine.state.isDead())
@@ -80,13 +80,14 @@ void walkSequenceOf(Walker &walker, const ir::Owner &owner) {
         (method->isConst || roleOf(program, *method) != MethodRole::Closer))
       calls.push_back(method);
   if (calls.size() < 2 || llvm::none_of(llvm::drop_end(calls), [&](const ir::Function *call) {
-        return hasEffect(program, *call, Effect::Allocate);
+        return program.hasEffect(*call, Effect::Allocate);
       }))
     return;
-  // Callers may choose another order, so this stands in for no other walk.
-  const llvm::SaveAndRestore entered(walker.entered);
-  const llvm::SaveAndRestore finished(walker.finishedAtEase);
-  Sequence(walker).walk(owner, calls);
+  const auto isInLoop = [](const Allocate &made) { return made.condition.has(trait::iteration); };
+  if (llvm::any_of(Sequence(walker).walk(owner, calls).all<Allocate>(), isInLoop)) {
+    const llvm::SaveAndRestore once(walker.choosesOneTrip, true);
+    Sequence(walker).walk(owner, calls);
+  }
 }
 
 } // namespace warplint

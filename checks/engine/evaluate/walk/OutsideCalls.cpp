@@ -9,7 +9,7 @@ namespace {
 /// Lets checks pair the function that fills a structure with the one that cleans it up.
 void noteRecord(Walker &walker, Term address, const ir::Parameter &parameter) {
   if (address.is(Op::Pointer))
-    walker.machine.trace.objects[address.object()].record = parameter.record.str();
+    walker.machine.trace.objects[address.object()].record = parameter.record.view();
 }
 
 } // namespace

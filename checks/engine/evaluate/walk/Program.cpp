@@ -2,25 +2,22 @@
 
 namespace warplint {
 
-void Program::use(const ir::Module *other) {
-  if (other != &module)
-    usedModules.insert(other);
+template <typename Definition> const Definition &Program::use(const Definition &definition) {
+  if (definition.module != &module) {
+    usedModules.insert(definition.module);
+    usedDefinitions.insert(&definition);
+  }
+  return definition;
 }
 
 const ir::Function &Program::definitionOf(const ir::Function &function) {
   const Link *link = links.of(function);
-  if (link == nullptr || link->outcome != Link::Followed)
-    return function;
-  use(link->definition->module);
-  return *link->definition;
+  return use(link != nullptr && link->outcome == Link::Followed ? *link->definition : function);
 }
 
 const ir::Variable &Program::definitionOf(const ir::Variable &variable) {
   const ir::Variable *definition = links.of(variable);
-  if (definition == nullptr)
-    return variable;
-  use(definition->module);
-  return *definition;
+  return definition != nullptr ? use(*definition) : variable;
 }
 
 bool Program::touchesCuda(const ir::Function &function) {
@@ -42,6 +39,15 @@ Program::Functions Program::reachedFrom(const ir::Function &function) {
     for (const ir::Function *callee : reached[next]->called)
       reached.insert(&definitionOf(*callee));
   return reached;
+}
+
+bool Program::hasEffect(const ir::Function &function, Effect effect) {
+  const auto [entry, isNew] = effects.try_emplace(&function);
+  if (isNew)
+    for (const ir::Function *callee : reachedFrom(function))
+      if (const ApiCall *api = findApiCall(callee->name.view()))
+        entry->second.insert(api->effect);
+  return entry->second.contains(effect);
 }
 
 const SideEffects &Program::sideEffectsOf(const ir::Function &function) {

@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <map>
+#include <set>
 
 namespace warplint {
 
@@ -33,6 +34,8 @@ public:
   const llvm::ArrayRef<const ir::Function *> covered;
   /// The others that definitions were taken from.
   Links::Modules usedModules;
+  /// The functions and variables that were taken.
+  llvm::DenseSet<const void *> usedDefinitions;
 
   bool isOwn(const ir::Function &function) const { return function.module == &module; }
   /// Itself, unless a link that is followed leads from it.
@@ -44,14 +47,17 @@ public:
   using Functions = llvm::SmallSetVector<const ir::Function *, 8>;
   /// The function, what it calls, and so on through the program's own code; each by its definition.
   Functions reachedFrom(const ir::Function &function);
+  /// Whether it, or what it calls, makes such a call of CUDA's.
+  bool hasEffect(const ir::Function &function, Effect effect);
   /// With all that it calls.
   const SideEffects &sideEffectsOf(const ir::Function &function);
   const Callee &calleeOf(const ir::Function &function);
 
 private:
-  void use(const ir::Module *other);
+  template <typename Definition> const Definition &use(const Definition &definition);
 
   llvm::DenseMap<const ir::Function *, bool> cudaUsers;
+  std::map<const ir::Function *, std::set<Effect>> effects;
   std::map<const ir::Function *, SideEffects> sideEffects;
   std::map<const ir::Function *, Callee> callees;
 };

@@ -5,6 +5,12 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
+namespace {
+
+/// Settings that are found out once, such as the devices, are asked for by every walk.
+constexpr uint64_t stepsOfCheapInitializer = 3'000;
+
+} // namespace
 
 Term Walker::builtinIndex(const ir::Variable &variable) {
   const ThreadSpace &threads = machine.walk().threads;
@@ -115,8 +121,16 @@ void Walker::declareStatic(const ir::Variable &variable) {
   const Term flag = known;
   const auto initializeOnce = [&] {
     const size_t depth = cleanups.size();
-    initialize(address, *variable.type, *variable.initializer);
+    const uint64_t start = steps;
+    if (costlyStatics.contains(&variable))
+      machine.giveUp(address, variable.type->size,
+                     {Origin::Limit, siteOf(variable.site),
+                      "is from a costly initialiser, which is walked once in a file"});
+    else
+      initialize(address, *variable.type, *variable.initializer);
     leaveFullExpression(depth);
+    if (steps - start > stepsOfCheapInitializer && machine.muted == 0)
+      costlyStatics.insert(&variable);
     machine.poke(flag, terms.boolean(true));
     machine.escape(address, siteOf(variable.site));
     if (variable.isModified && !variable.isConstant)

@@ -4,8 +4,6 @@
 
 #include "engine/symbolic/Pointers.h"
 
-#include <llvm/Support/SaveAndRestore.h>
-
 namespace warplint {
 namespace {
 
@@ -26,9 +24,6 @@ public:
         subject(subject) {}
 
   void walkAll() {
-    // Callers may set more fields than the maker does, so a life stands in for no other walk.
-    const llvm::SaveAndRestore entered(walker.entered);
-    const llvm::SaveAndRestore finished(walker.finishedAtEase);
     walk(nullptr);
     if (!hasOperated)
       return;
@@ -37,7 +32,7 @@ public:
       used.insert_range(program.reachedFrom(*named));
     for (const ir::Function *other : program.module.functions)
       if (other != &maker && !used.contains(other) && takesSubject(*other) &&
-          !isByValue(other->parameters[0]) && hasEffect(program, *other, Effect::Allocate))
+          !isByValue(other->parameters[0]) && program.hasEffect(*other, Effect::Allocate))
         walk(other);
   }
 
@@ -89,7 +84,7 @@ private:
 
   /// `changer` comes between the making and the operations, as a function that resizes does.
   void walk(const ir::Function *changer) {
-    walker.run(Walk::Lifecycle, changer != nullptr ? *changer : maker, [&] {
+    walker.runAside(Walk::Lifecycle, changer != nullptr ? *changer : maker, [&] {
       const Term structure = make();
       if (!structure.exists() || !structure.is(Op::Pointer) || machine.state.isDead())
         return;

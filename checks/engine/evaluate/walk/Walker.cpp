@@ -1,5 +1,7 @@
 #include "engine/evaluate/walk/Walker.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace warplint {
 namespace {
 
@@ -7,12 +9,8 @@ namespace {
 constexpr uint64_t hostStepsAtEase = 400'000;
 constexpr uint64_t deviceStepsAtEase = 150'000;
 constexpr uint64_t stepsInAHurry = 1'500'000;
+constexpr uint64_t termsAtEase = 300'000;
 constexpr uint64_t fileStepsAtEase = 6'000'000;
-// In other files, for one walk and for all. What they do not last for is walked by its own file.
-constexpr uint64_t visitStepsOfWalk = 150'000;
-constexpr uint64_t visitStepsOfFile = 600'000;
-/// For the small functions that are still entered after those.
-constexpr uint64_t stepsOfWrapper = 2'000;
 
 } // namespace
 
@@ -25,11 +23,10 @@ Walk &Walker::run(Walk::Kind kind, const ir::Function &subject, llvm::function_r
                         ownSiteOf(subject.site));
   noteSource(*subject.module);
   const uint64_t atEase = walk.isDevice() ? deviceStepsAtEase : hostStepsAtEase;
-  hurryAt = steps + (steps - stepsInVisits > fileStepsAtEase ? atEase / 20 : atEase);
+  hurryAt = steps + (steps - visits.spentInFile() > fileStepsAtEase ? atEase / 20 : atEase);
   stopAt = hurryAt + stepsInAHurry;
-  // Another file's clean-up is studied last, and says nothing unless it is seen whole.
-  const bool isCleanUp = !subject.closes.empty() && !program.isOwn(subject);
-  stepsForVisits = stepsInVisits < visitStepsOfFile || isCleanUp ? visitStepsOfWalk : 0;
+  coarseAt = terms.nextId() + termsAtEase;
+  visits.beginWalk(isAside);
   statics.clear();
   staticsBySymbol.clear();
   dynamicShared = {};
@@ -42,10 +39,19 @@ Walk &Walker::run(Walk::Kind kind, const ir::Function &subject, llvm::function_r
   return walk;
 }
 
+Walk &Walker::runAside(Walk::Kind kind, const ir::Function &subject,
+                       llvm::function_ref<void()> body) {
+  const llvm::SaveAndRestore enteredBefore(entered, {});
+  const llvm::SaveAndRestore finishedBefore(finishedAtEase, {});
+  const llvm::SaveAndRestore aside(isAside, true);
+  return run(kind, subject, body);
+}
+
 void Walker::step(unsigned count) {
   // Large conditions and states make a step slow, so the work inside it counts too.
-  const uint64_t work = (terms.nextId() + machine.memory.objectsVisited) / 2;
+  const uint64_t work = (terms.termsMade() + machine.memory.objectsVisited) / 2;
   steps += count + work - std::exchange(workCounted, work);
+  machine.memory.isCoarse = terms.nextId() > coarseAt;
   if (steps > stopAt) {
     machine.walk().isComplete = false;
     machine.stop();
@@ -54,14 +60,12 @@ void Walker::step(unsigned count) {
 
 Term Walker::visitOtherFile(llvm::function_ref<Term()> visit) {
   const uint64_t start = steps;
-  const uint64_t ownLimit =
-      std::exchange(hurryAt, std::min(hurryAt, steps + std::max(stepsForVisits, stepsOfWrapper)));
+  const uint64_t ownLimit = std::exchange(hurryAt, std::min(hurryAt, steps + visits.allowed()));
   isVisiting = true;
   const Term result = visit();
   isVisiting = false;
   const uint64_t spent = steps - start;
-  stepsInVisits += spent;
-  stepsForVisits -= std::min(stepsForVisits, spent);
+  visits.spend(spent);
   hurryAt = ownLimit + spent;
   stopAt += machine.walk().isComplete ? spent : 0;
   return result;
@@ -79,8 +83,6 @@ SiteId Walker::ownSiteOf(const ir::Site *site) {
   if (!isNew)
     return entry->second;
   all.push_back({{site->file.str(), site->line, site->column, site->endLine, site->endColumn},
-                 site->offset,
-                 site->endOffset,
                  site->text.str(),
                  site->macro.str(),
                  std::nullopt,

@@ -6,6 +6,7 @@
 #include "engine/evaluate/models/Launcher.h"
 #include "engine/evaluate/walk/Layout.h"
 #include "engine/evaluate/walk/Program.h"
+#include "engine/evaluate/walk/Visits.h"
 #include "engine/ir/Statements.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -104,6 +105,8 @@ public:
 
   /// Runs `body` as a new walk, in an activation that belongs to no function.
   Walk &run(Walk::Kind kind, const ir::Function &subject, llvm::function_ref<void()> body);
+  /// For a made-up caller, whose walk stands in for no other: callers may do something else.
+  Walk &runAside(Walk::Kind kind, const ir::Function &subject, llvm::function_ref<void()> body);
   /// Counts steps, and ends the walk if they were too many.
   void step(unsigned count = 1);
   uint64_t steps = 0;
@@ -181,12 +184,14 @@ public:
   /// The loops that were found too long to unroll.
   llvm::DenseSet<const ir::Loop *> longLoops;
   bool isInSecondIteration = false;
+  /// A made-up caller chooses its inputs so that a loop which allocates or launches runs once.
+  bool choosesOneTrip = false;
 
 private:
   // Walker.cpp
   /// Runs a call into another file on the steps that are set aside for those.
   Term visitOtherFile(llvm::function_ref<Term()> visit);
-  bool mayVisit() const { return !isHurried() && (isVisiting || stepsForVisits > 0); }
+  bool mayVisit() const { return !isHurried() && (isVisiting || !visits.areUsedUp()); }
 
   // Expressions.cpp
   Term compute(const ir::Zero &zero, Term slot);
@@ -317,10 +322,10 @@ private:
   uint64_t workCounted = 0;
   uint64_t hurryAt = 0;
   uint64_t stopAt = 0;
-  /// What is left to this walk for other files, and what all walks have spent there.
-  uint64_t stepsForVisits = 0;
-  uint64_t stepsInVisits = 0;
+  uint64_t coarseAt = 0;
+  Visits visits;
   bool isVisiting = false;
+  bool isAside = false;
   llvm::DenseMap<const ir::Site *, SiteId> sites;
   llvm::DenseMap<const ir::Variable *, Term> statics;
   /// The first module's copy of each variable that several share.
@@ -334,6 +339,8 @@ private:
   llvm::DenseMap<Term, std::pair<Term, int64_t>> bitFields;
   /// For a static that is initialised on first use, the flag that says that it was.
   llvm::DenseMap<Term, Term> initializedFlags;
+  /// Such statics whose initialiser has been walked, and took many steps.
+  llvm::DenseSet<const ir::Variable *> costlyStatics;
   /// The exception that the innermost running handler has.
   Term caught;
   bool isSuspecting = false;
@@ -341,6 +348,8 @@ private:
   /// By the literal or the type, or else by the type's identity.
   std::map<std::pair<const void *, StringRef>, Term> literals;
   llvm::DenseSet<const ir::Function *> costlyFunctions;
+  /// They only report a failure and end the program, and have been walked.
+  llvm::DenseSet<const ir::Function *> reporters;
   /// Entered while muted, which leaves no events.
   llvm::DenseSet<const ir::Function *> studied;
   /// The object that a default member initialiser's `this` means, inside an initialiser list.
