@@ -1,5 +1,5 @@
-// Which files become units: those that were named, those that include them, and those that they
-// call or are called by.
+// Which files become units: those that were named, those that include them, and those that calls
+// connect them with.
 #include "project/Files.h"
 #include "project/Project.h"
 #include "project/Source.h"
@@ -158,10 +158,11 @@ void Project::link(Root &root) {
     if (const ScannedFile *file = root.graph->find(unit.realPath);
         file != nullptr && unit.headers == &root.headers)
       files.insert(file);
-  for (size_t next = 0; next < files.size(); ++next)
+  // A callee's other callers are parsed only if it turns out to hold a finding.
+  for (size_t next = 0; next < files.size(); ++next) {
     files.insert_range(files[next]->callers);
-  for (size_t next = 0; next < files.size(); ++next)
     files.insert_range(files[next]->callees.keys());
+  }
   for (const ScannedFile *file : files) {
     Unit *caller = unitFor(*file, root);
     for (const auto &[other, sharesHeader] : file->callees) {

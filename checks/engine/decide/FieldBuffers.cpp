@@ -8,8 +8,13 @@ FieldBuffers::FieldBuffers(const Trace &trace) : trace(trace) {
   std::set<std::pair<FrameId, std::string_view>> refilled;
   llvm::DenseSet<ObjectId> made;
   for (const Walk &walk : trace.walks) {
-    for (const Release &release : walk.all<Release>())
+    for (const Release &release : walk.all<Release>()) {
       releases.try_emplace(release.object, &release);
+      if (release.space != Space::Host)
+        releasingFrames.insert_range(framesAround(release));
+    }
+    for (const Lose &loss : walk.all<Lose>())
+      lost.insert(loss.object);
     for (const Keep &keep : walk.all<Keep>()) {
       keeps.emplace(keep.namedIn, &keep);
       made.insert(keep.object);
@@ -17,10 +22,9 @@ FieldBuffers::FieldBuffers(const Trace &trace) : trace(trace) {
     }
   }
   const auto isRefilled = [&](const Release &release) {
-    for (FrameId frame = release.frame; frame != 0; frame = trace.frames[frame].caller)
-      if (refilled.contains({frame, trace.objects[release.object].field}))
-        return true;
-    return false;
+    return llvm::any_of(framesAround(release), [&](FrameId frame) {
+      return refilled.contains({frame, trace.objects[release.object].field});
+    });
   };
   for (const auto &[index, object] : llvm::enumerate(trace.objects)) {
     const auto id = static_cast<ObjectId>(index);
@@ -29,6 +33,13 @@ FieldBuffers::FieldBuffers(const Trace &trace) : trace(trace) {
         (release != nullptr ? !isRefilled(*release) : object.isHandedOn && !made.contains(id)))
       tended.insert(object.field);
   }
+}
+
+llvm::SmallVector<FrameId> FieldBuffers::framesAround(const Event &event) const {
+  llvm::SmallVector<FrameId> frames;
+  for (FrameId frame = event.frame; frame != 0; frame = trace.frames[frame].caller)
+    frames.push_back(frame);
+  return frames;
 }
 
 std::map<std::string_view, const Keep *> FieldBuffers::siblingsOf(const Keep &keep) const {
@@ -69,7 +80,10 @@ const Release *FieldBuffers::findSiblingRelease(const Walk &walk, const Keep &ke
                                                                                  : nullptr;
 }
 
-const Overwrite *FieldBuffers::findLoss(const Walk &walk, const Keep &keep) const {
+const Overwrite *FieldBuffers::findLoss(const Walk &walk, const Keep &keep, Solver &solver) const {
+  // A function that frees nothing may be meant for a new structure.
+  if (!releasingFrames.contains(keep.namedIn))
+    return nullptr;
   for (const AnyEvent &event : llvm::reverse(llvm::ArrayRef(walk.events).take_front(keep.order))) {
     const auto *overwrite = std::get_if<Overwrite>(&event);
     if (overwrite == nullptr && !std::holds_alternative<Keep>(event))
@@ -77,7 +91,9 @@ const Overwrite *FieldBuffers::findLoss(const Walk &walk, const Keep &keep) cons
     if (overwrite == nullptr || overwrite->frame != keep.frame)
       continue;
     const Object &old = trace.objects[overwrite->object];
-    if (old.field == fieldOf(keep) && !old.isCopied && !releases.contains(overwrite->object))
+    if (old.field == fieldOf(keep) && !old.isCopied && !releases.contains(overwrite->object) &&
+        !lost.contains(overwrite->object) &&
+        solver.isPossible(forSome(overwrite->condition, isOutOfSight)))
       return overwrite;
   }
   return nullptr;

@@ -8,7 +8,7 @@ namespace {
 constexpr Provenance likely{Harm::Risk, Ground::OutOfSight};
 
 void reportFields(const Trace &trace, Reporter &reporter, const FieldBuffers &buffers,
-                  const Walk &walk) {
+                  const Walk &walk, std::set<std::string_view> &forgotten) {
   llvm::DenseMap<ObjectId, const Allocate *> allocations;
   for (const Allocate &made : walk.all<Allocate>())
     allocations[made.object] = &made;
@@ -23,15 +23,15 @@ void reportFields(const Trace &trace, Reporter &reporter, const FieldBuffers &bu
           .note(sibling->site, "the one in '{0}' is freed first; do the same with '{1}'",
                 trace.objects[sibling->object].field, made->releasedBy)
           .callChain(*sibling);
-    } else if (const Overwrite *loss = buffers.findLoss(walk, keep);
-               loss != nullptr && reporter.solver.isPossible(loss->condition)) {
+    } else if (const Overwrite *loss = buffers.findLoss(walk, keep, reporter.solver)) {
       reporter.report(likely, keep.site, "the buffer in '{0}' is replaced and not freed", field)
           .evidence("allocator", std::string(made->allocator))
           .note(trace.objects[loss->object].site, "the old one is made here; free it with '{0}'",
                 made->releasedBy)
           .allocationChain(loss->object);
     } else if (const CleanUp *cleanUp = buffers.findForgetfulCleanUp(walk, keep);
-               cleanUp != nullptr && !(cleanUp->isOwn && mayBeKept(trace, *made))) {
+               cleanUp != nullptr && !(cleanUp->isOwn && mayBeKept(trace, *made)) &&
+               forgotten.insert(field).second) {
       reporter.report(likely, keep.site, "the buffer in '{0}' is never freed", field)
           .evidence("allocator", std::string(made->allocator))
           .note(cleanUp->site, "'{0}' frees buffers allocated with it; add its '{1}'",
@@ -43,8 +43,9 @@ void reportFields(const Trace &trace, Reporter &reporter, const FieldBuffers &bu
 void checkMemoryLeak(const Trace &trace, Reporter &reporter) {
   reportLeaks(trace, reporter, isCudaMemory);
   const FieldBuffers buffers(trace);
+  std::set<std::string_view> forgotten;
   for (const Walk &walk : trace.walks)
-    reportFields(trace, reporter, buffers, walk);
+    reportFields(trace, reporter, buffers, walk, forgotten);
 }
 
 const RegisterCheck registration({"cuda-memory-leak", "memory",

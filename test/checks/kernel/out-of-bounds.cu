@@ -134,3 +134,21 @@ __global__ void neverReached(float *out) {
     out[threadIdx.x * 100] = 0; // quiet: unknown no simulated thread gets here
 }
 void runNeverReached() { neverReached<<<1, 64>>>(onDevice<float>(64)); }
+
+__global__ void blockToSpare(float *out, int n) {
+  if (int i = INDEX(x); i < n)
+    out[i] = 0; // warning: is written past the end
+}
+void runBlockToSpare(int n) {
+  blockToSpare<<<divUp(n, 256) + 1, 256>>>(onDevice<float>(n / 2 + 256), n);
+}
+
+__global__ void sizedByMode(float *out, int n) {
+  if (int i = INDEX(x); i < n)
+    out[i] = 0; // quiet: unknown may never occur
+}
+void runSizedByMode(int n) {
+  float *out = onDevice<float>(unknownNumber() ? n / 2 : n);
+  if (!unknownNumber())
+    sizedByMode<<<divUp(n, 256), 256>>>(out, n);
+}

@@ -313,3 +313,20 @@ bool verifiedAndFreed(const float *expected, const float *results, int count) {
   CHECK(cudaFree(scratch));
   return true;
 }
+
+struct BestFit {
+  ~BestFit() {}
+  void *take(size_t size) {
+    size_t best = 1 << 30;
+    for (Entry &entry : kept)
+      if (entry.size >= size && entry.size - size < best && (best = entry.size - size) == 0)
+        return entry.buffer;
+    void *fresh;
+    CHECK(cudaMalloc(&fresh, size)); // quiet
+    return fresh;
+  }
+  struct Entry {
+    void *buffer = nullptr;
+    size_t size = 0;
+  } kept[256];
+};

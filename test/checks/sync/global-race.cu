@@ -171,3 +171,12 @@ __global__ void fenced(int *early, int *parts, int *late, unsigned *count) {
   *late += parts[1 - blockIdx.x]; // error: while one of another block // quiet: memory-protocol
 }
 void runFenced(int *a, int *b, int *c, unsigned *count) { fenced<<<2, 32>>>(a, b, c, count); }
+
+__global__ void sparseRows(float *dense, int width, const int *starts, const int *columns) {
+  const int row = blockIdx.x;
+  for (int n = starts[row] + threadIdx.x; n < starts[row + 1]; n += 32)
+    dense[row * width + columns[n]] += 1; // advice: 'dense[row * width + columns[n]]'
+}
+void runSparseRows(float *dense, int width, const int *starts, const int *columns) {
+  sparseRows<<<4, 32>>>(dense, width, starts, columns);
+}

@@ -53,10 +53,9 @@ public:
   }
 
   std::optional<ShortBuffer> with(const Buffers &all) const {
-    const Traits unbounded = trait::data | (isGridMadeOfSize() ? 0 : trait::anyBlock);
     for (const auto &[index, accesses] : own.accesses)
       for (const Access *access : accesses)
-        if (auto found = index.has(unbounded) ? at(index, *access, all) : std::nullopt)
+        if (auto found = isUnbounded(index, *access) ? at(index, *access, all) : std::nullopt)
           return found;
     return std::nullopt;
   }
@@ -83,10 +82,17 @@ private:
         &launch, use, {longer[0], longer[1]}, describeInputs(inputs.values, own.size)};
   }
 
-  /// Then the simulation has compared the index with the size itself.
-  bool isGridMadeOfSize() const {
-    return llvm::all_of(variablesOf(launch.grid, ValueSearch::open),
-                        [&](Term one) { return llvm::is_contained(variables, one); });
+  /// Or else the simulation has compared the index with the size itself.
+  bool isUnbounded(Term index, const Access &access) const {
+    const auto isLoadedCount = [](Term atom) {
+      return atom.hasDirectly(trait::iteration) && atom.hasDirectly(trait::data);
+    };
+    const auto isOfSize = [&](Term input) { return llvm::is_contained(variables, input); };
+    return index.has(trait::data) ||
+           (index.has(trait::iteration) &&
+            llvm::any_of(atomsOf(access.condition), isLoadedCount)) ||
+           (index.has(trait::anyBlock) &&
+            !llvm::all_of(variablesOf(launch.grid, ValueSearch::open), isOfSize));
   }
 
   /// As one that holds x, y and z after each other has, for which it is longer.

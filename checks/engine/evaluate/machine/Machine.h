@@ -141,6 +141,8 @@ public:
   /// Addresses that active calls hold outside memory: `this`, references and result slots.
   std::vector<Term> borrowed;
   bool hasRunUnseenCode = false;
+  /// The code that is being passed over is known, and releases nothing.
+  bool onlyLends = false;
   /// By address, the pointer fields of plain structures that the host code has named, each with the
   /// call that did so last.
   llvm::DenseMap<Term, std::pair<std::string_view, FrameId>> fields;

@@ -132,7 +132,7 @@ void Machine::handOver(const Objects &objects, SiteId site) {
     exposed.insert(object);
     memory.allowAliases(object);
     const Allocation *allocation = allocationOf(object);
-    trace.objects[object].isHandedOn = true;
+    trace.objects[object].isHandedOn |= !onlyLends;
     const bool isHeld = allocation != nullptr && !excludes(allocation->isHeld, state.path);
     if (isHeld || trace.objects[object].space == Space::Shared) {
       Escape event;

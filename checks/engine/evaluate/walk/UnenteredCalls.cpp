@@ -6,6 +6,7 @@
 #include "engine/symbolic/Logic.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
 
@@ -103,6 +104,10 @@ Term Walker::callUnentered(const ir::Function &callee, std::optional<Argument> s
     forgetGlobalsOf(callee);
   else if (callee.isLibrary && call.library != Library::Cuda)
     runCallbacks(callee, call);
+  const llvm::SaveAndRestore lends(machine.onlyLends,
+                                   !callee.isLibrary && callee.body &&
+                                       !program.sideEffectsOf(callee).runsUnseenCode &&
+                                       !program.hasEffect(callee, Effect::Release));
   const Term result = callModel(&callee, call);
   machine.explain(result, {Origin::Call, site});
   // What it returns may point into what it was given.
