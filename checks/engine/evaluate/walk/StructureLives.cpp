@@ -88,6 +88,8 @@ private:
       const Term structure = make();
       if (!structure.exists() || !structure.is(Op::Pointer) || machine.state.isDead())
         return;
+      // One on the heap is held by the made-up caller alone.
+      machine.borrowed.push_back(structure);
       const auto operations = operationsIn(structure);
       if (changer != nullptr)
         callOn(structure, *changer);
@@ -96,6 +98,7 @@ private:
             operation.guard, [&] { callOn(structure, *walker.functionAt(operation.object)); },
             [] {});
       hasOperated = hasOperated || !operations.empty();
+      machine.borrowed.pop_back();
       machine.escape(structure, 0);
     });
   }
