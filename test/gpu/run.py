@@ -20,7 +20,7 @@ failures: list[str] = []
 
 
 def lint(checks: str, pattern: str) -> Any:
-    files = sorted(file.name for file in CASES.glob(pattern))
+    files = sorted(str(file.relative_to(CASES)) for file in CASES.glob(pattern))
     command = [str(BUILD / "bin/warplint"), "--format=json", f"--checks={checks}", *files]
     return json.loads(subprocess.run(command, cwd=CASES, capture_output=True, check=False).stdout)
 
@@ -71,7 +71,7 @@ def write_findings() -> None:
     faulty = lint(FAULTS, "*.bad.cu")
     reports = {"banks": banks, "faulty": faulty, "planted": plant_on_fixed_kernels(faulty),
                "planted-banks": plant_conflicts(banks), "others": lint("*", "others.cu"),
-               "slow": lint(FAULTS, "slow.cu")}
+               "slow": lint(FAULTS, "slow.cu"), "linked": lint(FAULTS, "linked")}
     FINDINGS.mkdir(parents=True, exist_ok=True)
     for name, report in reports.items():
         (FINDINGS / f"{name}.json").write_text(json.dumps(report))
@@ -114,6 +114,8 @@ def test_faults() -> None:
     others = [one for one in findings if one not in basic]
     expect("a missing guard confirmed", basic, confirmed(basic))
     expect("bounds, alignment and shared races confirmed", others, confirmed(others), 0.8)
+    linked = probe("linked")
+    expect("faults across files confirmed", linked, confirmed(linked) + [False] * (2 - len(linked)))
     guarded = [one for one in probe("faulty", "--no-sanitizer")
                if one["probe"]["method"] == "guard page"]
     expect("overruns confirmed by a guard page", guarded, confirmed(guarded), 0.8)
