@@ -146,12 +146,11 @@ void Store::exclusively(StringRef key, llvm::function_ref<void()> build) const {
 
 void Store::trim() const {
   // Each shelf has a share of its own, or one run's preambles would push out its results.
-  for (const auto &[shelf, quarters] :
-       {std::pair(Shelf::Results, 1), std::pair(Shelf::Preambles, 3)}) {
+  for (const Shelf shelf : {Shelf::Results, Shelf::Preambles}) {
     llvm::CachePruningPolicy policy;
     policy.Interval = std::chrono::seconds(0);
     policy.Expiration = std::chrono::days(30);
-    policy.MaxSizeBytes = mostBytes / 4 * quarters;
+    policy.MaxSizeBytes = mostBytes / 2;
     llvm::pruneCache(pathOf(shelf).native(), policy);
   }
 }
