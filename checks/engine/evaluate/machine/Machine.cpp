@@ -64,10 +64,15 @@ void Machine::shedFacts(Term before) {
   const size_t size = sizeOf(state.path);
   if (size <= smallPath || (size <= largePath && size <= sizeOf(before) + simpleFact))
     return;
-  if (muted == 0)
-    trace.deadEnds.push_back(
-        forSome(before && !state.path, [](Term atom) { return atom.has(trait::status); }));
-  state.path = before;
+  const Term after = std::exchange(state.path, before);
+  if (muted != 0)
+    return;
+  // A call that may fail rules out no input.
+  Substitution succeeding;
+  for (const Term status : variablesOf({before, after}, trait::status))
+    succeeding.replace(status, status.like(0));
+  if (const Term goesOn = succeeding(after); !goesOn.isFalse())
+    trace.deadEnds.push_back(succeeding(before) && !goesOn);
 }
 
 Term Machine::withSettledStatuses(Term condition) const {
