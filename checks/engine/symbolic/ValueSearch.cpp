@@ -9,6 +9,8 @@ namespace {
 
 constexpr Traits anyTrait = ~Traits{0};
 constexpr unsigned stepsPerCondition = 300;
+/// Each trial evaluates the atom again, which takes long for one with many variables.
+constexpr size_t mostChanged = 32;
 
 } // namespace
 
@@ -60,7 +62,7 @@ llvm::SmallVector<Wide, 24> ValueSearch::candidatesFor(Term atom) const {
 bool ValueSearch::repair() {
   const auto &[literal, changeable] = kept.back();
   for (const Wide value : candidatesFor(literal.atom))
-    for (const Term variable : changeable)
+    for (const Term variable : llvm::ArrayRef(changeable).take_front(mostChanged))
       if (!variable.is(Op::Pointer) && trySet(variable, value))
         return true;
   return false;
