@@ -49,11 +49,12 @@ Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch
     const Term isOver = !less(value, Wide{limit.most} + 1);
     const Term isZero = equal(value, 0);
     const Ground ground = groundOf(value);
-    if (std::optional<Assignment> values =
-            find(ground == Ground::Fixed ? isOver || isZero : isOver))
+    // A made-up caller may leave out the method that gives an object its size.
+    const bool isZeroFinal = ground == Ground::Fixed && walk.kind != Walk::Lifecycle;
+    if (std::optional<Assignment> values = find(isZeroFinal ? isOver || isZero : isOver))
       return Violated<InvalidShape>{{limit, std::move(*values)}, {Harm::Fault, ground}};
     const auto isZeroChoice = [](Term choice) { return choice.equals(0); };
-    if (ground != Ground::Fixed && llvm::any_of(choicesOf(withoutCasts(value)), isZeroChoice) &&
+    if (!isZeroFinal && llvm::any_of(choicesOf(withoutCasts(value)), isZeroChoice) &&
         !excludes(launch.condition, isZero))
       doubts.add(exempt(Exemption::ZeroDefault));
     doubtUnlessExcluded(launch, isOver || isZero, doubts);

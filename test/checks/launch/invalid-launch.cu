@@ -97,3 +97,20 @@ void countsDownUnsigned() {
   for (unsigned threads = 1024; threads > 0; --threads)
     work<<<1, threads>>>(); // quiet: holds
 }
+
+class SizedLater {
+public:
+  ~SizedLater() { cudaFree(data); }
+  void resize(int count) { cudaFree(data), cudaMalloc(&data, size = count); }
+  void run() {
+    work<<<(size + 255) / 256, 256>>>(); // quiet: zero-default
+  }
+  void runWide() {
+    work<<<1, threads>>>(); // error: 2048, over the limit of 1024
+  }
+
+private:
+  void *data = nullptr;
+  int size = 0;
+  int threads = 2048;
+};
