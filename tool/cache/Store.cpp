@@ -145,14 +145,13 @@ void Store::exclusively(StringRef key, llvm::function_ref<void()> build) const {
 }
 
 void Store::trim() const {
+  llvm::CachePruningPolicy policy;
+  policy.Interval = std::chrono::seconds(0);
+  policy.Expiration = std::chrono::days(30);
   // Each shelf has a share of its own, or one run's preambles would push out its results.
-  for (const Shelf shelf : {Shelf::Results, Shelf::Preambles}) {
-    llvm::CachePruningPolicy policy;
-    policy.Interval = std::chrono::seconds(0);
-    policy.Expiration = std::chrono::days(30);
-    policy.MaxSizeBytes = mostBytes / 2;
+  policy.MaxSizeBytes = mostBytes / 2;
+  for (const Shelf shelf : {Shelf::Results, Shelf::Preambles})
     llvm::pruneCache(pathOf(shelf).native(), policy);
-  }
 }
 
 } // namespace warplint
