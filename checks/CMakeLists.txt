@@ -8,7 +8,7 @@ endfunction()
 
 add_layer(warplint_cuda STATIC cuda/*)
 
-add_layer(warplint_symbolic STATIC engine/symbolic/*)
+add_layer(warplint_symbolic STATIC engine/symbolic/* engine/symbolic/proof/*)
 target_include_directories(warplint_symbolic SYSTEM PRIVATE ${Z3_INCLUDE_DIR})
 target_link_libraries(warplint_symbolic PUBLIC llvm_support PRIVATE ${Z3_LIBRARY})
 

@@ -1,6 +1,7 @@
 #include "KernelRuns.h"
 
 #include "engine/decide/kernel/Bounds.h"
+#include "engine/decide/prove/Search.h"
 #include "finding/Stopwatch.h"
 
 namespace warplint {
@@ -23,7 +24,7 @@ public:
   KernelRuns(const Trace &trace, std::deque<RunningCheck> &running, VerdictList &verdicts,
              FileSummary &summary)
       : trace(trace), running(running), verdicts(verdicts), summary(summary),
-        session(trace, verdicts.keepsAll),
+        session(trace, verdicts.proofs.get()),
         asksBounds(llvm::any_of(
             running, [](const RunningCheck &one) { return one.check.judgeBounds != nullptr; })) {}
 
@@ -33,6 +34,7 @@ public:
     Scenarios scenarios(trace, kernel);
     bounds.emplace(session, kernel, launches, scenarios);
     isLateWalk = ++walksOfKernel[trace.sites[kernel.site].location] > firstWalks;
+    search.begin(kernel);
     played = 0;
     hasEnded = false;
     std::optional<Reason> cap;
@@ -58,19 +60,26 @@ public:
       play(scenarios.imagined());
     if (played == 0 && launches.empty())
       askBounds(nullptr, nullptr);
+    playFound([&] { return search.vary(); });
     trials += scenarios.trials;
     if (cap)
       verdicts.addSkipped(*cap);
     for (const std::optional<Reason> &reason : {cap, valueless})
       if (reason)
         leaveOpen(kernel, *reason);
+    for (RunningCheck &one : running) {
+      if (one.check.prove == nullptr || !verdicts.keepsAll)
+        continue;
+      const Stopwatch own(summary, "proofs");
+      one.check.prove(*verdicts.proofs, kernel, one.reporter);
+    }
     return hasEnded;
   }
 
   /// What was not simulated keeps the answers of the executions from being proofs.
   void leaveOpen(const Walk &kernel, const Reason &reason) {
     for (const RunningCheck &one : running)
-      if (one.check.inspect != nullptr)
+      if (one.check.inspect != nullptr && one.check.prove == nullptr)
         verdicts.addDoubt(one.check.name, kernel, reason);
   }
 
@@ -119,8 +128,23 @@ private:
       hasEnded = hasEnded || (execution.isComplete && !execution.blocks.empty());
       work += execution.work;
       ++played;
+      playFound([&] { return search.follow(execution); });
     }
     return true;
+  }
+
+  void playFound(llvm::function_ref<std::vector<Scenario>()> find) {
+    const Stopwatch stopwatch(summary, "search");
+    for (const Scenario &scenario : work > workAtEase ? std::vector<Scenario>() : find()) {
+      const Execution execution(trace, scenario);
+      for (RunningCheck &one : running)
+        if (one.check.followsSearch && !execution.blocks.empty())
+          one.check.inspect(execution, one.reporter);
+      askBounds(scenario.launch, &execution);
+      work += execution.work;
+    }
+    if (search.cap)
+      verdicts.addSkipped(*std::exchange(search.cap, std::nullopt));
   }
 
   void askBounds(const Launch *launch, const Execution *execution) {
@@ -138,6 +162,7 @@ private:
   VerdictList &verdicts;
   FileSummary &summary;
   BoundsSession session;
+  Search search{trace};
   bool asksBounds;
   uint64_t work = 0;
   uint64_t trials = 0;

@@ -2,6 +2,7 @@
 
 #include "engine/decide/Doubts.h"
 #include "engine/decide/Exemptions.h"
+#include "engine/decide/prove/Proofs.h"
 
 #include <llvm/ADT/StringSet.h>
 
@@ -42,31 +43,43 @@ void addFolded(FileSummary &summary, const char *what, std::vector<PlacedVerdict
 } // namespace
 
 VerdictList::VerdictList(const Trace &trace, bool keepsAll)
-    : keepsAll(keepsAll), trace(trace), skipped(trace.skipped) {
+    : keepsAll(keepsAll), proofs(keepsAll ? std::make_unique<ProofSession>(trace) : nullptr),
+      trace(trace), skipped(trace.skipped) {
   if (keepsAll)
     findDoubts();
 }
 
+VerdictList::~VerdictList() = default;
+
 void VerdictList::findDoubts() {
-  // Host code that was not walked may launch any kernel.
+  // Host code that was not walked may launch any kernel. Skipped instances concern their own.
   std::optional<Reason> unseenLaunch;
-  if (!trace.skipped.empty())
-    unseenLaunch = trace.skipped.front();
+  std::map<Location, Reason> ofInstances;
+  for (const Reason &reason : llvm::reverse(trace.skipped)) {
+    if (reason.mayLaunch)
+      unseenLaunch = reason;
+    ofInstances[trace.sites[reason.site].location] = reason;
+  }
   llvm::DenseMap<const Walk *, Reason> ofLaunchers;
   for (const Walk &walk : trace.walks) {
-    const std::optional<Reason> gap = gapOf(walk);
     if (!walk.isDevice() && !walk.isComplete)
-      unseenLaunch = gap;
-    for (const Launch &launch : walk.all<Launch>())
-      if (gap)
+      unseenLaunch = gapOf(walk);
+    if (const auto gap = llvm::find_if(walk.gaps, std::mem_fn(&Reason::mayLaunch));
+        gap != walk.gaps.end())
+      for (const Launch &launch : walk.all<Launch>())
         ofLaunchers.try_emplace(trace.kernelOf(launch), *gap);
   }
   for (const Walk &walk : trace.walks) {
     std::optional<Reason> doubt = gapOf(walk);
+    const auto skippedInstance = ofInstances.find(trace.sites[walk.site].location);
+    if (!doubt && walk.isDevice() && skippedInstance != ofInstances.end())
+      doubt = skippedInstance->second;
     if (!doubt && walk.isDevice())
       doubt = ofLaunchers.contains(&walk) ? ofLaunchers[&walk] : unseenLaunch;
-    if (doubt)
-      addDoubt("", walk, *doubt);
+    if (!doubt)
+      continue;
+    addDoubt("", walk, *doubt);
+    walkDoubts[&walk] = *doubt;
   }
 }
 
@@ -92,7 +105,10 @@ PlacedVerdict VerdictList::unknownAt(SiteId site, std::string_view check,
 }
 
 void VerdictList::add(std::string_view check, const WeighedSites &sites) {
+  llvm::DenseSet<SiteId> &faults = violated[check];
   for (const auto &[site, weighed] : sites) {
+    if (weighed.violation || llvm::is_contained(weighed.unknowns, exempt(Exemption::OtherCheck)))
+      faults.insert(site);
     const Location &at = trace.sites[site].location;
     if (trace.sites[site].isInLibrary)
       continue;
@@ -118,6 +134,31 @@ void VerdictList::add(std::string_view check, const WeighedSites &sites) {
   }
 }
 
+std::vector<PlacedVerdict> VerdictList::ofKernels() const {
+  std::vector<PlacedVerdict> verdicts;
+  const auto add = [&](const char *question, const ProofSession::OpenSites &walks,
+                       std::initializer_list<std::string_view> checks) {
+    if (!llvm::all_of(checks, [&](std::string_view check) { return violated.contains(check); }))
+      return;
+    for (const auto &[kernel, open] : walks) {
+      PlacedVerdict verdict{
+          trace.sites[kernel->site].location, question, PlacedVerdict::Holds, {}, {}};
+      if (!open.empty() || walkDoubts.contains(kernel))
+        verdict = unknownAt(kernel->site, question,
+                            open.empty() ? walkDoubts.at(kernel) : open.begin()->second);
+      for (const std::string_view check : checks)
+        for (const SiteId site : llvm::make_first_range(open))
+          if (violated.at(check).contains(site))
+            verdict = {verdict.location, question, PlacedVerdict::Violated, {}, {}};
+      verdicts.push_back(std::move(verdict));
+    }
+  };
+  add("races", proofs->openRaces, {"cuda-shared-race", "cuda-global-race"});
+  add("bounds", proofs->openBounds, {"cuda-out-of-bounds"});
+  mergeVerdicts(verdicts);
+  return verdicts;
+}
+
 void VerdictList::summarise(FileSummary &summary) const {
   const auto placed = [&](llvm::ArrayRef<Reason> reasons) {
     std::vector<PlacedVerdict> unknowns;
@@ -139,6 +180,8 @@ void VerdictList::summarise(FileSummary &summary) const {
   mergeVerdicts(summary.unknowns);
   summary.verdicts = all;
   mergeVerdicts(summary.verdicts);
+  if (keepsAll)
+    summary.kernelVerdicts = ofKernels();
 }
 
 } // namespace warplint

@@ -8,9 +8,12 @@ namespace warplint {
 class VerdictList {
 public:
   VerdictList(const Trace &trace, bool keepsAll);
+  ~VerdictList();
 
   /// Otherwise only the unknowns that caps and passed-over code caused are kept.
   const bool keepsAll;
+  /// Null unless it keeps all.
+  const std::unique_ptr<ProofSession> proofs;
 
   /// A check's answers. One that holds in a walk which did not see everything becomes unknown.
   void add(std::string_view check, const WeighedSites &sites);
@@ -27,12 +30,17 @@ public:
 
 private:
   void findDoubts();
+  std::vector<PlacedVerdict> ofKernels() const;
   PlacedVerdict unknownAt(SiteId site, std::string_view check, const Reason &reason) const;
 
   const Trace &trace;
   std::vector<Reason> skipped;
   std::vector<PlacedVerdict> capped;
   std::vector<PlacedVerdict> all;
+  /// For each check that ran, the sites that it found a violation at.
+  std::map<std::string_view, llvm::DenseSet<SiteId>> violated;
+  /// Why what a walk saw may not be all that happens.
+  llvm::DenseMap<const Walk *, Reason> walkDoubts;
   /// For a check, or for all, and a line: why what the walks saw of it may not be all that happens
   /// there.
   std::map<std::tuple<std::string_view, std::string_view, unsigned>, Reason> doubts;

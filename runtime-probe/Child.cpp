@@ -64,6 +64,14 @@ void replayKernel(const Driver &driver, const Finding &finding, const std::strin
                   Task task) {
   const Replay &replay = *finding.replay;
   const std::vector<Address> buffers = allocateBuffers(driver, finding, task);
+  for (const ReplayDatum &datum : replay.contents) {
+    const bool isKnown = datum.buffer >= 0 && datum.buffer < std::ssize(buffers);
+    const int64_t size = isKnown ? replay.buffers[datum.buffer] : 0;
+    if (datum.size < 1 || datum.size > 8 || datum.offset < 0 ||
+        datum.offset > (size < 0 ? roomyBytes / 2 : size) - datum.size)
+      throw Obstacle("some of its data lies outside the buffers");
+    driver.upload(buffers[datum.buffer] + datum.offset, &datum.value, datum.size);
+  }
   // The driver takes from each slot only as many bytes as that parameter has.
   std::vector<char> zeros(mostParameterBytes);
   std::vector<void *> arguments(mostParameters, zeros.data());

@@ -42,6 +42,7 @@ Rows commonRows() {
       {"{,std::,__builtin_}fmin{,f}/2", Min},
       {"{,std::,__builtin_}fmax{,f}/2", Max},
       {"std::clamp/3", Clamp},
+      {"__saturatef/1", Saturate},
       {"{,std::,__builtin_}{,l,ll}abs/1", Abs},
       {"__{,u}mul24/2", Mul24},
       {"{,std::,__builtin_}ceil{,f}/1", Ceil},
@@ -162,7 +163,8 @@ Rows atomicRows() {
     return Atomic{kind, Atomic::System, std::move(parts)};
   };
   return {
-      {"atomic{Add,Sub,Min,Max,Inc,Dec,And,Or,Xor}/2",
+      {"atomicAdd/2", Atomic{Atomic::Addition, Atomic::Device, {Operand}}},
+      {"atomic{Sub,Min,Max,Inc,Dec,And,Or,Xor}/2",
        Atomic{Atomic::Update, Atomic::Device, {Operand}}},
       {"atomic{Add,Sub,Min,Max,Inc,Dec,And,Or,Xor}_block/2",
        Atomic{Atomic::Update, Atomic::Block, {Operand}}},
@@ -210,10 +212,11 @@ Rows deviceRows() {
       {"__ld{g,ca,cg,cs,lu}/1", Load},
       {"__ldcv/1", VolatileLoad},
       {"__st{wb,cg,cs,wt}/2", Store},
-      {"curand_init", SeedGenerator},
+      {"curand_init", AdvanceGenerator},
       {"{curand{,4,_poisson{,4},_discrete{,4}},skipahead{,_sequence,_subsequence}}",
        AdvanceGenerator},
-      {"curand_{uniform,normal,log_normal}{,2,4}{,_double}", AdvanceGenerator},
+      {"curand_uniform{,_double}", DrawUniform},
+      {"curand_{uniform{2,4},{normal,log_normal}{,2,4}}{,_double}", AdvanceGenerator},
       {"surf{{1D,2D,Cubemap}{,Layered},3D}write", WriteSurface},
       {"nvcuda::wmma::load_matrix_sync/{3,4}", LoadFragment},
       {"nvcuda::wmma::store_matrix_sync/{3,4}", StoreFragment},
@@ -405,6 +408,8 @@ bool isMeansToWait(std::string_view className) {
                  "__atomic_semaphore{,_base}}}");
   return isListed(classes, className);
 }
+
+bool isSharedGeneratorState(std::string_view className) { return className == "curandStateMtgp32"; }
 
 bool isGeneratorState(std::string_view className) {
   static const Names classes =

@@ -25,7 +25,19 @@ enum class General : uint8_t {
   SetBytes,
 };
 
-enum class Arithmetic : uint8_t { Min, Max, Clamp, Abs, Mul24, Ceil, Floor, Sqrt, Log2, Pow };
+enum class Arithmetic : uint8_t {
+  Min,
+  Max,
+  Clamp,
+  Saturate,
+  Abs,
+  Mul24,
+  Ceil,
+  Floor,
+  Sqrt,
+  Log2,
+  Pow
+};
 
 enum class Heap : uint8_t { Allocate, AllocateArray, Free };
 
@@ -102,8 +114,8 @@ enum class Device : uint8_t {
   Load,
   VolatileLoad,
   Store,
-  SeedGenerator,
   AdvanceGenerator,
+  DrawUniform, ///< Advances the generator, and gives a number above 0 and up to 1.
   WriteSurface,
   LoadFragment,
   StoreFragment,
@@ -111,7 +123,7 @@ enum class Device : uint8_t {
 };
 
 struct Atomic {
-  enum Kind : uint8_t { Load, Exchange, Update };
+  enum Kind : uint8_t { Load, Exchange, Addition, Update };
   enum Reach : uint8_t { Block, Device, System };
   /// What each argument after the address is.
   enum Part : uint8_t { Other, Operand, OperandAt, ExpectedAt, ResultAt, Order, Scope };
@@ -193,5 +205,7 @@ GroupKind groupKindOf(std::string_view className);
 bool isMeansToWait(std::string_view className);
 /// For the state of a generator of cuRAND that belongs to one thread.
 bool isGeneratorState(std::string_view className);
+/// The state of MTGP, which the threads of a block share.
+bool isSharedGeneratorState(std::string_view className);
 
 } // namespace warplint

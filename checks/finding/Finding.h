@@ -156,6 +156,8 @@ struct FileSummary {
   /// What caps and passed-over code left open; and, only if they were asked for, all verdicts.
   std::vector<PlacedVerdict> unknowns;
   std::vector<PlacedVerdict> verdicts;
+  /// With `verdicts`, those on each kernel as a whole. Their `check` is "races" or "bounds".
+  std::vector<PlacedVerdict> kernelVerdicts;
   /// The headers of the project that it includes.
   std::vector<std::string> includes;
   std::string arch;
@@ -186,6 +188,9 @@ struct FileSummary {
   void markPartial(std::string reason);
   void markFailed(std::string reason);
 };
+
+inline constexpr std::array verdictLists{&FileSummary::unknowns, &FileSummary::verdicts,
+                                         &FileSummary::kernelVerdicts};
 
 struct Report {
   /// The names of the checks that ran.

@@ -114,17 +114,21 @@ Json write(const Replay &replay) {
                       {"size", one.size},
                       {"value", one.value},
                       {"buffer", one.buffer}});
-  return {{"symptom", symptomNames[static_cast<size_t>(replay.symptom)]},
-          {"source", replay.source},
-          {"symbol", replay.symbol},
-          {"grid", replay.grid},
-          {"block", replay.block},
-          {"shared_bytes", replay.sharedBytes},
-          {"shared_opt_in", replay.sharedOptIn},
-          {"values", values},
-          {"buffers", replay.buffers},
-          {"accused", replay.accused},
-          {"exact", replay.isExact}};
+  Json json{{"symptom", symptomNames[static_cast<size_t>(replay.symptom)]},
+            {"source", replay.source},
+            {"symbol", replay.symbol},
+            {"grid", replay.grid},
+            {"block", replay.block},
+            {"shared_bytes", replay.sharedBytes},
+            {"shared_opt_in", replay.sharedOptIn},
+            {"values", values},
+            {"buffers", replay.buffers},
+            {"accused", replay.accused},
+            {"exact", replay.isExact}};
+  for (const ReplayDatum &one : replay.contents)
+    json["contents"].push_back(
+        {{"buffer", one.buffer}, {"offset", one.offset}, {"size", one.size}, {"value", one.value}});
+  return json;
 }
 
 Replay readReplay(const Json &json) {
@@ -143,6 +147,9 @@ Replay readReplay(const Json &json) {
     replay.values.push_back(
         {one.at("parameter"), one.at("offset"), one.at("size"), one.at("value"), one.at("buffer")});
   json.at("buffers").get_to(replay.buffers);
+  for (const Json &one : json.value("contents", Json::array()))
+    replay.contents.push_back(
+        {one.at("buffer"), one.at("offset"), one.at("size"), one.at("value")});
   replay.accused = json.at("accused");
   replay.isExact = json.at("exact");
   return replay;
@@ -244,6 +251,8 @@ Finding readFinding(const Json &json) {
   return finding;
 }
 
+constexpr std::array verdictKeys{"unknowns", "verdicts", "kernel_verdicts"};
+
 Json write(const FileSummary &file) {
   Json instances = Json::array();
   for (const KernelSummary &kernel : file.instances)
@@ -255,10 +264,9 @@ Json write(const FileSummary &file) {
             {"accesses", file.accesses}, {"accesses_decided", file.accessesDecided},
             {"flags", file.flags},       {"hashes", file.hashes},
             {"instances", instances},    {"parse_errors", file.parseErrors}};
-  if (!file.unknowns.empty())
-    json["unknowns"] = write(file.unknowns);
-  if (!file.verdicts.empty())
-    json["verdicts"] = write(file.verdicts);
+  for (size_t index = 0; index < verdictLists.size(); ++index)
+    if (const std::vector<PlacedVerdict> &list = file.*verdictLists[index]; !list.empty())
+      json[verdictKeys[index]] = write(list);
   if (file.isProvisional)
     json["provisional"] = true;
   if (file.isHostOnly)
@@ -292,8 +300,8 @@ FileSummary readFile(const Json &json) {
   for (const Json &kernel : json.at("instances"))
     file.instances.push_back(readKernel(kernel));
   file.parseErrors = json.value("parse_errors", 0U);
-  file.unknowns = readVerdicts(json.value("unknowns", Json::array()));
-  file.verdicts = readVerdicts(json.value("verdicts", Json::array()));
+  for (size_t index = 0; index < verdictLists.size(); ++index)
+    file.*verdictLists[index] = readVerdicts(json.value(verdictKeys[index], Json::array()));
   file.isProvisional = json.value("provisional", false);
   file.isHostOnly = json.value("host_only", false);
   file.launchShapes = readNotes(json.value("launch_shapes", Json::array()));

@@ -34,6 +34,14 @@ struct ReplayValue {
   int64_t buffer = -1;
 };
 
+/// An integer that a fault needs to find in a buffer.
+struct ReplayDatum {
+  int64_t buffer = 0;
+  int64_t offset = 0;
+  int64_t size = 0;
+  int64_t value = 0;
+};
+
 struct Replay {
   Symptom symptom = Symptom::None;
   /// The linted file that the kernel is compiled in, and the kernel's mangled name.
@@ -48,6 +56,8 @@ struct Replay {
   std::vector<ReplayValue> values;
   /// Their sizes in bytes; negative where that is out of sight.
   std::vector<int64_t> buffers;
+  /// All other bytes are zero.
+  std::vector<ReplayDatum> contents;
   /// The buffer that the finding is about; negative if it is none of those.
   int64_t accused = -1;
   /// No data and no guess decides what the threads do there, so a measurement can refute it.

@@ -106,6 +106,7 @@ private:
 };
 
 class Execution;
+class ProofSession;
 struct Overrun;
 
 struct Check {
@@ -118,6 +119,11 @@ struct Check {
   bool isOnByDefault = true;
   /// Or a look at the answers about bounds, which are worked out once for all checks.
   void (*judgeBounds)(const Trace &, const Answers<Overrun> &, Reporter &) = nullptr;
+  /// Only where verdicts are asked for: a proof for each walk of a kernel, in place of what
+  /// `inspect` could say of the runs that it saw.
+  void (*prove)(ProofSession &, const Walk &, Reporter &) = nullptr;
+  /// `inspect` also sees the runs that a search has found.
+  bool followsSearch = false;
 };
 
 /// A check's file defines one of these, and nothing else needs to know of it.

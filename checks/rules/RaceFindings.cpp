@@ -36,6 +36,11 @@ void reportClash(const Execution &execution, Reporter &reporter, const Clash &cl
         finding.note(site, "{0} is part of a race too", reporter.quote(site, "this access"));
   noteLaunch(finding, execution, race.second,
              execution.isGlobal(second) ? Symptom::None : Symptom::SharedRace);
+  if (race.excuse == Exemption::ShuffleBetween)
+    cure =
+        "a shuffle or a vote is not promised to order memory; put '__syncwarp()' between the two";
+  else if (race.excuse == Exemption::LookBeforeAtomic)
+    cure = "the read may see an old value; that is harmless if the atomic alone decides";
   finding.note(second.site, isScope ? "use the atomic without '_block'" : cure);
 }
 

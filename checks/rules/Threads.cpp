@@ -55,10 +55,10 @@ void noteLaunch(Diagnostic &finding, const Execution &execution, const Touch &to
     finding.note(scenario.launch->site, "{0}this launch has {1}", inputs, shape)
         .callChain(*scenario.launch);
   else
-    finding.note(execution.kernel.site, "{0}; assuming {1}",
+    finding.note(execution.kernel.site, "{0}; assuming {1}{2}{3}",
                  execution.kernel.isLaunched ? "the launch could not be given values"
                                              : "no launch is in sight",
-                 shape);
+                 shape, scenario.assumedArgument.empty() ? "" : ", and ", scenario.assumedArgument);
   finding.evidence("grid", listOf(scenario.grid))
       .evidence("block", listOf(scenario.block))
       .evidence("block_index", listOf(touch.block->index))

@@ -1,4 +1,4 @@
-// The lane simulator and the Z3 encoding each restate C++'s arithmetic. These hold them to
+// The lane simulator and the two encodings for Z3 each restate C++'s arithmetic. These hold them to
 // concrete evaluation, on random terms.
 #include "Random.h"
 #include "engine/decide/kernel/LaunchRanges.h"
@@ -6,6 +6,7 @@
 #include "engine/symbolic/Rewrite.h"
 #include "engine/symbolic/Solver.h"
 #include "engine/symbolic/Z3Session.h"
+#include "engine/symbolic/proof/Prover.h"
 
 #include <gtest/gtest.h>
 
@@ -266,6 +267,36 @@ TEST_F(Agreement, TheEncodingAdmitsTheConcreteValueAndNoOther) {
     }
   }
   EXPECT_GT(compared, 600U);
+}
+
+TEST_F(Agreement, TheProverNeverRefutesWhatHappens) {
+  unsigned compared = 0;
+  unsigned refuted = 0;
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const Wide ofN = pickN(random);
+    const Wide ofSize = pickSize(random);
+    const Assignment values = valuesOf(static_cast<int64_t>(random.below(36)), 3, ofN, ofSize);
+    Premises pinned;
+    for (const Term variable : variables())
+      pinned.conditions.push_back(equal(variable, *values.evaluate(variable)));
+    Prover prover(50'000);
+    const Facts *known = prover.learn(pinned);
+    Grower grower(random, variables());
+    for (int round = 0; round < 25; ++round) {
+      const Term term = grower.next();
+      if (term.is(Op::Constant) || !isDefined(values, term))
+        continue;
+      const Term isRight = term->type == boolType ? (values.holds(term) ? term : !term)
+                                                  : equal(term, *values.evaluate(term));
+      ASSERT_NE(prover.refute(isRight, known, 0).outcome, Proof::Impossible)
+          << "seed " << seed << ": " << toString(term);
+      refuted += prover.refute(!isRight, known, 0).outcome == Proof::Impossible ? 1 : 0;
+      ++compared;
+    }
+  }
+  EXPECT_GT(compared, 800U);
+  EXPECT_GT(refuted, compared / 2);
 }
 
 TEST_F(Agreement, NoWitnessOfTheSolverFailsConcretely) {

@@ -37,6 +37,7 @@ struct Words {
   std::string colour = "auto";
   std::string block;
   std::string grid;
+  std::optional<std::string> largestInput;
   std::string place;
   std::string shard;
   std::string shell;
@@ -61,6 +62,14 @@ std::optional<Extent> readExtent(StringRef option, StringRef text, const Extent 
         (option + ": '" + text + "' is not one to three sizes that CUDA accepts, such as 16,16")
             .str());
   return extent;
+}
+
+int64_t readLargestInput(StringRef text) {
+  int64_t count = 0;
+  if (text.getAsInteger(10, count) || count < 1)
+    throw std::runtime_error("--largest-input: '" + text.str() +
+                             "' is not a number of elements, such as 8589934592");
+  return count;
 }
 
 void readPlace(StringRef place, Options &options) {
@@ -136,6 +145,8 @@ void readWords(const Words &words, Options &options) {
   options.limits.time = std::chrono::seconds(words.timeout);
   options.assumed = {readExtent("--block", words.block, maxBlockExtent, maxThreadsPerBlock),
                      readExtent("--grid", words.grid, maxGridExtent, INT64_MAX)};
+  if (words.largestInput)
+    options.largestInput = readLargestInput(*words.largestInput);
   options.showsProgress =
       llvm::sys::Process::StandardErrIsDisplayed() && llvm::sys::Process::GetEnv("TERM") != "dumb";
   refuseMisplaced(words, options);
@@ -153,7 +164,7 @@ void addOutputOptions(CLI::App &app, Options &options, Words &words) {
       ->check(CLI::IsMember({"text", "json", "sarif", "github", "gitlab", "html"}))
       ->capture_default_str();
   app.add_flag("--verdicts", options.keepsVerdicts,
-               "Add each check's verdict on each place to the JSON");
+               "Try to prove the code right, and add each verdict to the JSON");
   app.add_option("--color", words.colour, "When to colour the text")
       ->check(CLI::IsMember({"auto", "always", "never"}))
       ->capture_default_str();
@@ -211,6 +222,9 @@ void addAnalysisOptions(CLI::App &app, Options &options, Words &words) {
   app.add_option("--block", words.block, "The block of kernels that have no launch in sight")
       ->type_name("X[,Y[,Z]]");
   app.add_option("--grid", words.grid, "The grid of those kernels")->type_name("X[,Y[,Z]]");
+  app.add_option("--largest-input", words.largestInput,
+                 "Warn of launches that break with fewer elements than this")
+      ->type_name("N");
   app.add_option("--cuda-path", options.project.toolkitFolder,
                  "The CUDA toolkit, if it is not found by itself")
       ->type_name("DIR");

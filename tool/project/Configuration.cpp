@@ -18,6 +18,13 @@ std::string readName(const YamlNode &node) {
   return name.str();
 }
 
+int64_t readCount(const YamlNode &node) {
+  int64_t count = 0;
+  if (llvm::StringRef(node.scalar()).getAsInteger(10, count) || count < 1)
+    node.fail("'" + node.text + "' is not a number of elements, such as 8589934592");
+  return count;
+}
+
 } // namespace
 
 Configuration::Configuration(const CheckCatalogue &catalogue, const fs::path &file)
@@ -27,7 +34,7 @@ Configuration::Configuration(const CheckCatalogue &catalogue, const fs::path &fi
   const YamlNode root = YamlNode::load(file);
   for (const YamlNode &entry :
        root.entries({"version", "checks", "severities", "exclude", "flags", "arch", "overrides",
-                     "functions", "fail-on", "fail-on-partial", "baseline"})) {
+                     "functions", "largest-input", "fail-on", "fail-on-partial", "baseline"})) {
     if (entry.key == "version")
       entry.oneOf({"1"});
     else if (entry.key == "checks" && entry.kind != YamlNode::Null)
@@ -39,6 +46,8 @@ Configuration::Configuration(const CheckCatalogue &catalogue, const fs::path &fi
         readOverride(item);
     else if (entry.key == "functions")
       readFunctions(entry);
+    else if (entry.key == "largest-input")
+      largestInput = readCount(entry);
     else if (entry.key == "fail-on")
       failOn = entry.oneOf({"advice", "warning", "error", "never"});
     else if (entry.key == "fail-on-partial")

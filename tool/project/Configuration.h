@@ -31,6 +31,7 @@ public:
   /// Empty for the defaults.
   std::filesystem::path path;
   std::vector<ProjectFunction> functions;
+  std::optional<int64_t> largestInput;
   std::optional<std::string> failOn;
   bool failsOnPartial = false;
   std::string baseline;

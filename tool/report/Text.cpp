@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <set>
+
 namespace warplint {
 namespace {
 
@@ -93,6 +95,20 @@ void printFixable(raw_ostream &out, const std::vector<Finding> &findings) {
         << " with --fix --unsafe-fixes\n";
 }
 
+void printVerdictCounts(raw_ostream &out, const Report &report) {
+  std::vector<PlacedVerdict> all;
+  for (const FileSummary &file : report.files)
+    llvm::append_range(all, file.kernelVerdicts);
+  mergeVerdicts(all);
+  std::map<std::string, std::array<std::set<Location>, 3>> kernels;
+  for (const PlacedVerdict &one : all)
+    kernels[one.check][one.outcome].insert(one.location);
+  for (const auto &[question, by] : kernels)
+    out << llvm::formatv("{0}: {1} proved safe, {2} violated, {3} unknown\n", question,
+                         counted(std::ssize(by[PlacedVerdict::Holds]), "kernel"),
+                         by[PlacedVerdict::Violated].size(), by[PlacedVerdict::Unknown].size());
+}
+
 } // namespace
 
 std::string describe(const ProbeResult &probe) {
@@ -154,10 +170,9 @@ void printReasons(raw_ostream &out, const Report &report) {
 
 void printVerdicts(raw_ostream &out, const Report &report) {
   std::vector<PlacedVerdict> verdicts;
-  for (const FileSummary &file : report.files) {
-    llvm::append_range(verdicts, file.unknowns);
-    llvm::append_range(verdicts, file.verdicts);
-  }
+  for (const FileSummary &file : report.files)
+    for (const auto list : verdictLists)
+      llvm::append_range(verdicts, file.*list);
   mergeVerdicts(verdicts);
   for (const PlacedVerdict &one : verdicts) {
     const Location &at = one.location;
@@ -189,6 +204,7 @@ void printSummary(raw_ostream &out, const Report &report, const Hidden &hidden) 
   printCounts(out, report.findings);
   printHidden(out, hidden);
   printFixable(out, report.findings);
+  printVerdictCounts(out, report);
   out << describeTotals(report) << '\n';
   std::map<ProbeVerdict, int64_t, std::greater<>> verdicts;
   for (const Finding &finding : report.findings)

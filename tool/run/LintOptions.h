@@ -10,6 +10,8 @@ namespace warplint {
 struct LintOptions {
   ProjectOptions project;
   AssumedLaunch assumed;
+  /// In elements; it overrides the configuration's.
+  std::optional<int64_t> largestInput;
   WorkerLimits limits;
 
   /// Empty for no cache.

@@ -115,11 +115,11 @@ FileSummary Linter::summaryOf(const Unit &unit, FileSummary file) {
         flag = option.str() + spell(path.str());
   for (const auto &[path, hash] : std::exchange(file.hashes, {}))
     file.hashes[spell(path)] = hash;
-  for (std::vector<PlacedVerdict> *list : {&file.unknowns, &file.verdicts}) {
+  for (const auto list : verdictLists) {
     // One that has no place is about the whole file.
-    for (PlacedVerdict &one : *list)
+    for (PlacedVerdict &one : file.*list)
       one.location.file = one.location.file.empty() ? unit.path : spell(one.location.file);
-    mergeVerdicts(*list);
+    mergeVerdicts(file.*list);
   }
   for (Note &shape : file.launchShapes)
     shape.location.file = spell(shape.location.file);
@@ -202,7 +202,7 @@ void Linter::gather(bool areHeaders, Gathered &gathered) {
       cacheHits += analyses.fresh.contains(unit) || unit->hasNoCuda ? 0 : 1;
       gathered.report.files.push_back(std::move(file));
     } else if (options.askedLine != 0 || options.isForEditor) {
-      for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts})
+      for (const auto list : verdictLists)
         llvm::append_range(ofCallers.*list, file.*list);
       llvm::append_range(ofCallers.launchShapes, file.launchShapes);
     }
@@ -214,7 +214,7 @@ void Linter::gather(bool areHeaders, Gathered &gathered) {
   if (gathered.report.files.empty())
     return;
   FileSummary &first = gathered.report.files.front();
-  for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts})
+  for (const auto list : verdictLists)
     llvm::append_range(first.*list, ofCallers.*list);
   llvm::append_range(first.launchShapes, ofCallers.launchShapes);
 }

@@ -35,7 +35,7 @@ void PartResult::add(const PartResult &more) {
   for (const auto list :
        {&FileSummary::reasons, &FileSummary::remarks, &FileSummary::includes, &FileSummary::flags})
     addNew(all.*list, one.*list);
-  for (const auto list : {&FileSummary::unknowns, &FileSummary::verdicts}) {
+  for (const auto list : verdictLists) {
     llvm::append_range(all.*list, one.*list);
     mergeVerdicts(all.*list);
   }

@@ -47,6 +47,8 @@ std::string analysisKeyOf(const Part &part, const LintOptions &options) {
                                  llvm::join(unit.checks, "\n"),
                                  llvm::formatv("{0}{1}{2}", unit.flags.hasPerThreadDefaultStream(),
                                                options.isForEditor, options.keepsVerdicts)};
+  words.push_back(
+      std::to_string(options.largestInput.value_or(unit.configuration->largestInput.value_or(0))));
   for (const std::optional<Extent> &extent : {options.assumed.block, options.assumed.grid})
     words.push_back(
         extent ? llvm::formatv("{0}", llvm::make_range(extent->begin(), extent->end())).str() : "");

@@ -52,8 +52,9 @@ void answerWhy(const Trace &trace, const LintOptions &options, PartResult &resul
     return at.line == options.askedLine && realPath(at.file) == options.askedFile;
   };
   result.printed += explainAccesses(trace, isAsked);
-  for (std::vector<PlacedVerdict> *list : {&result.file().unknowns, &result.file().verdicts})
-    llvm::erase_if(*list, [&](const PlacedVerdict &one) { return !isAsked(one.location); });
+  for (const auto list : verdictLists)
+    llvm::erase_if(result.file().*list,
+                   [&](const PlacedVerdict &one) { return !isAsked(one.location); });
 }
 
 void noteSources(const Unit &unit, const Inputs &inputs, FileSummary &file) {
@@ -77,6 +78,8 @@ PartResult analysePart(const AnalysisTask &task, const LintOptions &options) {
   Trace &trace = *new Trace;
   trace.architecture = *task.part.architecture;
   trace.assumed = options.assumed;
+  trace.largestInput =
+      options.largestInput ? options.largestInput : unit.configuration->largestInput;
   trace.projectFunctions = unit.configuration->functions;
   trace.hasPerThreadDefaultStream = unit.flags.hasPerThreadDefaultStream();
   std::vector<const Check *> checks;

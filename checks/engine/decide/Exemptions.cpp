@@ -44,6 +44,8 @@ constexpr auto entries = std::to_array<Entry>({
     {RaisedFlag, "raised-flag", "each thread only looks at a flag before it raises it"},
     {ClampedRead, "clamped-read", "threads past the end read the last element and drop it"},
     {LookBeforeAtomic, "look-before-atomic", "the plain read only saves an atomic's work"},
+    {ShuffleBetween, "shuffle-between",
+     "a shuffle or a vote lies between, which orders a warp's accesses on today's GPUs"},
     {LookAtNeighbour, "look-at-neighbour", "graph algorithms use a neighbour while it changes"},
     {VolatileAccess, "volatile-access", "'volatile' says that the value is meant to change"},
     {MemoryProtocol, "memory-protocol", "a fence or a polling loop may order the accesses"},

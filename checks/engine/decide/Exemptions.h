@@ -31,6 +31,7 @@ enum class Exemption : uint8_t {
   RaisedFlag,
   ClampedRead,
   LookBeforeAtomic,
+  ShuffleBetween,
   LookAtNeighbour,
   VolatileAccess,
   MemoryProtocol,

@@ -164,6 +164,13 @@ GridCoverage::findShortfall(const Walk &host, const Launch &launch, unsigned axi
       {Harm::Fault, isOpaque ? Ground::OutOfSight : groundOf({limit, extent})}};
 }
 
+std::optional<Violated<WrongStride>> GridCoverage::wrongStrideOf(const Launch &launch) {
+  const Walk *kernel = trace.kernelOf(launch);
+  if (kernel == nullptr || !kernel->isComplete || ++stridesAsked[kernel] > mostQuestions)
+    return std::nullopt;
+  return findWrongStride(trace, solver, launch);
+}
+
 Verdict<Shortfall> GridCoverage::decide(const Walk &host, const Launch &launch) {
   Doubts doubts(host);
   const Walk *kernel = trace.kernelOf(launch);

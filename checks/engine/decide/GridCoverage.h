@@ -1,6 +1,7 @@
 // Whether a grid has a thread for each item that its kernel's guard admits.
 #pragma once
 
+#include "engine/decide/BlockStrides.h"
 #include "engine/decide/Doubts.h"
 #include "engine/symbolic/Solver.h"
 
@@ -22,6 +23,8 @@ public:
   GridCoverage(const Trace &trace, Solver &solver) : trace(trace), solver(solver) {}
 
   Verdict<Shortfall> decide(const Walk &host, const Launch &launch);
+  /// Such a fault comes first, as no larger grid would cure it.
+  std::optional<Violated<WrongStride>> wrongStrideOf(const Launch &launch);
 
 private:
   /// What a kernel's guards along one axis say, and what was asked about them.
@@ -40,6 +43,7 @@ private:
   const Trace &trace;
   Solver &solver;
   std::map<std::pair<const Walk *, unsigned>, Axis> axes;
+  llvm::DenseMap<const Walk *, unsigned> stridesAsked;
 };
 
 } // namespace warplint

@@ -20,6 +20,8 @@ void doubtUnlessExcluded(const Launch &launch, Term fault, Doubts &doubts) {
     doubts.addUnlessFalse(fault);
 }
 
+} // namespace
+
 llvm::SmallVector<ShapeLimit, 8> limitsOf(const Launch &launch) {
   const Term threads =
       volumeOf({toOffset(launch.block[0]), toOffset(launch.block[1]), toOffset(launch.block[2])});
@@ -32,8 +34,6 @@ llvm::SmallVector<ShapeLimit, 8> limitsOf(const Launch &launch) {
   }
   return limits;
 }
-
-} // namespace
 
 Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch &launch) {
   Doubts doubts(walk);

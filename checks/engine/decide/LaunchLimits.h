@@ -16,6 +16,8 @@ struct ShapeLimit {
   int64_t most = 0;
 };
 
+llvm::SmallVector<ShapeLimit, 8> limitsOf(const Launch &launch);
+
 struct InvalidShape {
   ShapeLimit limit;
   Assignment values;

@@ -47,6 +47,13 @@ std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace
   return launches;
 }
 
+const Walk &hostOf(const Trace &trace, const Launch &launch) {
+  return *llvm::find_if(trace.walks, [&](const Walk &walk) {
+    return launch.order < walk.events.size() &&
+           std::get_if<Launch>(&walk.events[launch.order]) == &launch;
+  });
+}
+
 Term divisionsAreExact(const Dim3 &grid) {
   Term exact = grid[0].pool().boolean(true);
   for (const Term extent : grid)

@@ -10,6 +10,9 @@ namespace warplint {
 
 std::vector<std::reference_wrapper<const Launch>> allLaunches(const Trace &trace);
 
+/// The walk that makes the launch.
+const Walk &hostOf(const Trace &trace, const Launch &launch);
+
 /// The launches of each walk of a kernel.
 std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace &trace);
 

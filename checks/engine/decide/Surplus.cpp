@@ -23,6 +23,9 @@ public:
     if (size.exists())
       if (std::optional<Assignment> witness = forFixedValues())
         return Surplus{&bound, *witness, blamedAxis(*witness, axes), target, std::nullopt};
+    for (const unsigned axis : size.exists() ? axes : llvm::ArrayRef<unsigned>())
+      if (std::optional<Assignment> witness = forUnrelatedInputs(axis))
+        return Surplus{&bound, *witness, axis, target, std::nullopt, {}, true};
     return std::nullopt;
   }
 
@@ -117,6 +120,36 @@ private:
     return solver.find(goal, wishes);
   }
 
+  /// The grid comes from one input and the buffer from another, and no test relates them.
+  std::optional<Assignment> forUnrelatedInputs(unsigned axis) {
+    const Term extent = launch.grid[axis];
+    const auto mentions = [](Term term, llvm::ArrayRef<Term> inputs) {
+      return llvm::any_of(variablesOf(term, trait::input),
+                          [&](Term one) { return llvm::is_contained(inputs, one); });
+    };
+    const auto isChoice = [](Term part) { return part.is(Op::Select) && part->type != boolType; };
+    // Options that both have defaults share only the test of whether they were given.
+    const auto valuesOf = [&](Term term) {
+      std::vector<Term> inputs = variablesOf(term, trait::input);
+      for (const Term choice : partsOf(term, trait::input, isChoice))
+        if (const std::vector<Term> tested = variablesOf(choice[0], trait::input);
+            !mentions(choice[1], tested) && !mentions(choice[2], tested))
+          std::erase_if(inputs, [&](Term one) { return llvm::is_contained(tested, one); });
+      return inputs;
+    };
+    if (extent.has(trait::opaque) || size.has(trait::opaque) ||
+        !access.offset.has(trait::block(axis)) || valuesOf(extent).empty() ||
+        valuesOf(size).empty() || mentions(size, valuesOf(extent)) ||
+        llvm::any_of(atomsOf(reached), [&](Term atom) {
+          return mentions(atom, valuesOf(extent)) && mentions(atom, valuesOf(size));
+        }))
+      return std::nullopt;
+    return solver.find(reached && overruns(target.offset) &&
+                           !overruns(offsetAtZero({bound.blockIdx})) &&
+                           inputsArePositive({extent, size}),
+                       {equal(extent, 2), less(target.offset, size + access.width())});
+  }
+
   unsigned blamedAxis(const Assignment &witness, llvm::ArrayRef<unsigned> axes) const {
     for (const unsigned axis : llvm::reverse(axes))
       if (!witness.holds(overruns(offsetAtZero({bound.threadIdx[axis], bound.blockIdx[axis]}))))
@@ -158,9 +191,17 @@ bool takesWholeTiles(const Walk &kernel) {
          });
 }
 
-Provenance provenanceOf(const Surplus &surplus, const Access &access, bool isSizeKnown) {
+/// Whoever runs a program may pass anything, but a function's callers may keep a contract.
+bool isInMain(const Trace &trace, const Launch &launch) {
+  return hostOf(trace, launch).kind == Walk::Main;
+}
+
+Provenance provenanceOf(const Trace &trace, const Surplus &surplus, const Access &access,
+                        bool isSizeKnown) {
   const Walk &kernel = surplus.bound->kernel;
   const Provenance provenance{Harm::Fault, isSizeKnown ? groundOf(surplus.sizes) : Ground::Input};
+  if (surplus.isUnrelated && !isInMain(trace, surplus.bound->launch))
+    return provenance.restingOn(Ground::OutOfSight);
   if (!surplus.rounding)
     return provenance;
   if (!isSizeKnown && takesWholeTiles(kernel))
@@ -228,11 +269,51 @@ Verdict<Surplus> findSurplus(const Trace &trace, Solver &solver, BoundLaunch &la
     surplus->sizes.push_back(target.offset);
     if (size.exists())
       surplus->sizes.push_back(size);
-    return Violated<Surplus>{*surplus, provenanceOf(*surplus, access, size.exists())};
+    return Violated<Surplus>{*surplus, provenanceOf(trace, *surplus, access, size.exists())};
   }
   if (solver.limitsReached().size() > limitsBefore)
     return Reason{Reason::Cap, std::string(solver.limitsReached().back())};
   return Reason{Reason::Sample, "the solver found no thread past the end"};
+}
+
+const Binding *boundFor(const Trace &trace, const Surplus &surplus, Term index) {
+  BoundLaunch &bound = *surplus.bound;
+  const Term own = bound(index);
+  const Polynomial address(surplus.target.offset);
+  const auto slopeOf = [](const Polynomial &sum, Term variable) {
+    return variable.is(Op::Constant) ? std::nullopt : sum.slope(variable);
+  };
+  const auto isSame = [](Term left, Term right) {
+    return (Polynomial(left) - Polynomial(right)).isZero();
+  };
+  // Where the index ends in bytes: at the end of the buffer, or at the next row.
+  std::vector<Term> ends;
+  if (const Term size = trace.objects[surplus.target.object].size; size.exists())
+    ends.push_back(size);
+  for (unsigned axis = 0; axis < 3; ++axis)
+    for (const Term other : {bound.threadIdx[axis], bound.blockIdx[axis]})
+      if (const auto pitch = slopeOf(address, other);
+          pitch && axis != surplus.axis && !pitch->isZero())
+        ends.push_back(pitch->toTerm());
+  const auto bytes = slopeOf(address, bound.threadIdx[surplus.axis]);
+  const auto perThread = slopeOf(Polynomial(own), bound.threadIdx[surplus.axis]);
+  const auto perBlock = slopeOf(Polynomial(own), bound.blockIdx[surplus.axis]);
+  const Binding *best = nullptr;
+  for (const Binding &binding : bound.launch.bindings) {
+    const Term value = binding.argument;
+    if (value.isAddress() || value.isReal() || value->type == boolType ||
+        surplus.witness[value] < 1 || surplus.witness[value] > surplus.witness[own])
+      continue;
+    if (surplus.rounding && isSame(value, surplus.rounding->items) && perBlock &&
+        isSame(perBlock->toTerm(), surplus.rounding->unit))
+      return &binding;
+    const auto endsThere = [&](Term end) {
+      return isSame(toOffset(value) * bytes->toTerm(), end * perThread->toTerm());
+    };
+    if (best == nullptr && bytes && perThread && llvm::any_of(ends, endsThere))
+      best = &binding;
+  }
+  return best;
 }
 
 } // namespace warplint

@@ -27,11 +27,17 @@ struct Surplus {
   std::optional<Rounding> rounding;
   /// What the fault depends on: the grid, the address and the size of the buffer.
   std::vector<Term> sizes;
+  /// The grid and the buffer are sized by different inputs.
+  bool isUnrelated = false;
 };
 
 /// A witness that the access passes the end of a buffer whose size is known, or, where it is not,
 /// the last of the items that the grid was rounded up from.
 Verdict<Surplus> findSurplus(const Trace &trace, Solver &solver, BoundLaunch &launch,
                              const Access &access);
+
+/// The argument that a variable of the kernel must stay below to keep such threads out; null unless
+/// one is that very number.
+const Binding *boundFor(const Trace &trace, const Surplus &surplus, Term index);
 
 } // namespace warplint

@@ -148,7 +148,8 @@ ir::Expression &Lowering::lowerBinary(const BinaryOperator &operation) {
   node.right = &lower(rhs);
   if (op)
     node.arithmetic = {*op, strideOf(lhs.getType()), strideOf(rhs.getType())};
-  if (type == intType && (op == Op::Mul || op == Op::Add))
+  if ((type == intType && (op == Op::Mul || op == Op::Add)) ||
+      (type == unsignedType && op == Op::Mul))
     node.site = siteOf(operation);
   return node;
 }

@@ -169,7 +169,7 @@ Term select(Term condition, Term then, Term otherwise) {
     return pool.derived(
         type, {then, otherwise},
         (condition->traits & (trait::lane | trait::varying | trait::carried | trait::rough)) |
-            (filters ? trait::filtered : 0));
+            (filters ? trait::filtered : 0) | (condition.has(trait::lane) ? trait::sifted : 0));
   }
   if (then.isAddress() || otherwise.isAddress() || type == pointerType)
     return selectAddress(condition, then, otherwise);

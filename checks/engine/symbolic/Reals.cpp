@@ -32,7 +32,57 @@ double compute(Op op, double left, double right) {
   return right != 0 ? left / right : NAN;
 }
 
+/// Rounding keeps the order of values, so a bound is the result for a bound.
+Term dataArithmetic(Op op, Term left, Term right) {
+  const Term data = left.pool().derived(left->type, {left, right});
+  const std::optional<double> first = op == Op::Div ? std::nullopt : constantValueOf(left);
+  const std::optional<double> second = constantValueOf(right);
+  if ((!first && !second) || first == 0 || second == 0)
+    return data;
+  const auto at = [&](double bound) {
+    return compute(op, first.value_or(bound), second.value_or(bound));
+  };
+  const auto [low, high] = boundsOf(first ? right : left);
+  return withBounds(data, {std::min(at(low), at(high)), std::max(at(low), at(high))});
+}
+
+Term integerOf(Term data, ScalarType type) {
+  TermPool &pool = data.pool();
+  const Term any = pool.derived(type, data, data.hasDirectly(trait::unknown) ? 0 : trait::rounded);
+  const auto [low, high] = boundsOf(data);
+  const Range whole = type.range();
+  const auto truncated = [&](double bound, Wide otherwise) {
+    const bool fits =
+        bound > static_cast<double>(whole.low) - 1 && bound < static_cast<double>(whole.high);
+    return fits ? static_cast<Wide>(bound) : otherwise;
+  };
+  const Range range{truncated(low, whole.low), truncated(high, whole.high)};
+  return range == whole ? any : pool.symbol(type, any->traits, {}, range);
+}
+
 } // namespace
+
+RealBounds boundsOf(Term real) {
+  if (const std::optional<double> value = constantValueOf(real))
+    return {*value, *value};
+  if (isRatio(real) || !real[1].exists())
+    return {};
+  const auto unpack = [](Term bits) {
+    return std::bit_cast<double>(static_cast<int64_t>(bits->value));
+  };
+  return {unpack(real[1]), unpack(real[2])};
+}
+
+Term withBounds(Term data, RealBounds bounds) {
+  if (bounds == RealBounds() || data->type.bits < 32)
+    return data;
+  const auto pack = [&](double bound) {
+    return data.pool().constant(
+        std::bit_cast<int64_t>(data->type.bits == 32 ? static_cast<float>(bound) : bound));
+  };
+  const Term low = pack(bounds.low);
+  return data.pool().boundedReal(data, low, pack(bounds.high));
+}
 
 Term realConstant(TermPool &pool, double value, ScalarType type) {
   constexpr int mostBits = 60;
@@ -63,7 +113,7 @@ Term realArithmetic(Op op, Term left, Term right) {
   const bool isOffset = !divides && op != Op::Mul && (first || second);
   if (!isSize(left) || !isSize(right) || (divides && right[0]->range.high < 1) ||
       (!isOffset && (isRounded(left) || isRounded(right))))
-    return pool.derived(left->type, {left, right});
+    return dataArithmetic(op, left, right);
   const Term denominator = left[1] * right[divides ? 0 : 1];
   if (divides || op == Op::Mul)
     return pool.ratio(left->type, left[0] * right[divides ? 1 : 0], denominator);
@@ -81,8 +131,10 @@ Term realCast(Term term, ScalarType type) {
                ? pool.ratio(type, toOffset(term), pool.constant(1))
                : pool.derived(type, term, term.hasDirectly(trait::carried) ? trait::rough : 0);
   }
+  if (!isRatio(term) && type.kind == ScalarType::Real)
+    return withBounds(pool.derived(type, term), boundsOf(term));
   if (!isRatio(term))
-    return pool.derived(type, term);
+    return type == boolType ? pool.derived(type, term) : integerOf(term, type);
   if (type.kind != ScalarType::Real)
     return cast(type == boolType ? term[0] : term[0] / term[1], type);
   const std::optional<double> value = constantValueOf(term);

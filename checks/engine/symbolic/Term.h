@@ -37,6 +37,8 @@ inline constexpr Traits filtered = 1U << 19; ///< A shuffled value that only som
 inline constexpr Traits laneRank = 1U << 20; ///< A rank among some lanes of a warp.
 inline constexpr Traits rough = 1U
                                 << 21; ///< Opaque in a loop's study, but perhaps not in its walk.
+inline constexpr Traits sifted = 1U << 22;  ///< Floating-point data that only some lanes kept.
+inline constexpr Traits rounded = 1U << 23; ///< An integer that was made from such data.
 
 constexpr Traits thread(unsigned axis) { return threadX << axis; }
 constexpr Traits block(unsigned axis) { return blockX << axis; }

@@ -117,7 +117,7 @@ Term TermPool::derived(ScalarType type, llvm::ArrayRef<Term> sources, Traits ext
       trait::anyThread | trait::anyBlock | trait::iteration | trait::unknown;
   const bool isData = (direct & trait::data) != 0 && (direct & steering) == 0;
   constexpr Traits inherited = trait::lane | trait::varying | trait::rolled | trait::carried |
-                               trait::rough | trait::exchanged;
+                               trait::rough | trait::exchanged | trait::rounded;
   return symbol(type, (all & inherited) | (isData ? trait::data : trait::unknown));
 }
 
@@ -135,6 +135,12 @@ Term TermPool::load(ScalarType type, Term contents, Term offset) {
 Term TermPool::real(ScalarType type, Traits traits, Traits directTraits) {
   Draft node{Op::Real, type, (traits | trait::data) & ~(trait::address | trait::status)};
   node.directTraits = (directTraits | trait::data) & node.traits;
+  return intern(node);
+}
+
+Term TermPool::boundedReal(Term data, Term low, Term high) {
+  Draft node{Op::Real, data->type, data->traits, data->directTraits};
+  node.operands = {Term(), low, high};
   return intern(node);
 }
 

@@ -31,6 +31,8 @@ public:
   Term load(ScalarType type, Term contents, Term offset);
   /// Floating-point data, of which only the dependencies are kept.
   Term real(ScalarType type, Traits traits = 0, Traits directTraits = 0);
+  /// The same, with constants that hold the bits of its lowest and highest value; see Reals.h.
+  Term boundedReal(Term data, Term low, Term high);
   Term ratio(ScalarType type, Term numerator, Term denominator);
 
   /// `isPresent` is false where pointers to the object are null, as after a failed allocation.

@@ -1,5 +1,6 @@
 #include "engine/symbolic/Z3Session.h"
 #include "engine/symbolic/Solver.h"
+#include "engine/symbolic/proof/Steps.h"
 
 #include <z3++.h>
 
@@ -183,14 +184,6 @@ private:
   std::unordered_map<uint32_t, z3::expr> encoded;
   std::vector<Term> variables;
 };
-
-uint64_t stepsSoFar(const z3::solver &solver) {
-  const z3::stats statistics = solver.statistics();
-  for (unsigned index = 0; index < statistics.size(); ++index)
-    if (statistics.key(index) == "rlimit count" && statistics.is_uint(index))
-      return statistics.uint_value(index);
-  return 0;
-}
 
 } // namespace
 

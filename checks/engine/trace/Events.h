@@ -135,6 +135,8 @@ struct Binding {
   Term parameter;
   Term argument;
   std::string name;
+  /// Only for a walk's own parameters: the kernel looks at it.
+  bool isRead = true;
 };
 
 struct Launch : Event {
@@ -205,6 +207,8 @@ struct Access : Event {
   Term size;
   /// What a write stores, or a read gives. No term where that is not one scalar.
   Term value;
+  /// What an atomic addition gives.
+  Term old;
   /// What the instruction demands of the address; zero if that is not known.
   int64_t alignment = 0;
   bool isVolatile = false;
@@ -241,6 +245,10 @@ struct Barrier : Event {
   Scope scope = Block;
   /// For a group, how many neighbouring threads it has at most.
   int64_t groupSize = 0;
+  /// Whether it orders the accesses of all those threads; of those that come; or, as a shuffle or a
+  /// vote, only happens to do so on today's GPUs.
+  enum Strength : uint8_t { Whole, Partial, Incidental };
+  Strength strength = Whole;
 };
 
 struct WarpOp : Event {

@@ -22,6 +22,8 @@ struct Reason {
   /// A clause that reads after "unknown, because". For an exemption, its name.
   std::string text;
   SiteId site = 0;
+  /// For code that was passed over: it may make launches that no walk sees.
+  bool mayLaunch = true;
 
   bool operator==(const Reason &) const = default;
 };

@@ -172,6 +172,8 @@ struct Trace {
   /// Stream 0 means each thread's own stream, which does not order itself against others.
   bool hasPerThreadDefaultStream = false;
   AssumedLaunch assumed;
+  /// The most elements that the user says an input has.
+  std::optional<int64_t> largestInput;
   std::vector<ProjectFunction> projectFunctions;
   std::vector<Misuse> misuses;
   std::vector<Site> sites{Site{}};
@@ -186,6 +188,8 @@ struct Trace {
   std::vector<Term> deadEnds;
   /// The answers to whether the GPU can reach pageable memory.
   std::vector<Term> pageableAccess;
+  /// Where each 32-bit product that is no constant was first computed.
+  llvm::DenseMap<Term, SiteId> products;
   /// Where opaque values come from.
   llvm::DenseMap<Term, Origin> origins;
   /// Kernels as written in the source, and how many of them were walked to their end.

@@ -1,3 +1,5 @@
+#include "engine/decide/Certainty.h"
+#include "engine/decide/SizeLimits.h"
 #include "engine/decide/kernel/Overflow.h"
 #include "rules/Threads.h"
 
@@ -58,6 +60,36 @@ void reportLateWidening(Reporter &reporter, const NarrowSize &size, Provenance p
   finding.note(event->site, cure);
 }
 
+void reportLimit(Reporter &reporter, SiteId site, const SizeLimit &limit, Provenance provenance) {
+  const Wrap &wrap = std::get<Wrap>(limit.how);
+  const Launch &launch = *limit.launch;
+  const bool isArgument = limit.access == nullptr && site == launch.site;
+  std::string subject = isArgument ? "a size of this launch" : reporter.quote(site, "this product");
+  if (limit.access != nullptr && site == limit.access->site)
+    subject = "the index of " + reporter.quote(*limit.access);
+  const std::string inputs = describeInputs(limit.values, limit.sizes);
+  Diagnostic finding =
+      reporter.report(provenance, site, "{0} overflows 32 bits{1}", subject,
+                      provenance.ground == Ground::Fixed ? "" : " for large inputs");
+  if (limit.access != nullptr)
+    finding.callChain(*limit.access)
+        .note(limit.access->site != site ? limit.access->site : 0, "it is part of this index");
+  finding.note(launch.site, "{0}it should be {1} in this launch", inputs, toString(wrap.value))
+      .callChain(launch)
+      .note(site,
+            isArgument ? "keep it in 64 bits, or reject larger inputs before the launch" : cure)
+      .evidence("value", static_cast<int64_t>(wrap.value))
+      .evidence("smallest_input", limit.elements);
+}
+
+/// One cure for a kernel's widths is enough.
+bool hasFirmerFinding(const Trace &trace, const Reporter &reporter,
+                      const Violated<SizeLimit> &limit) {
+  return llvm::any_of(trace.kernelOf(*limit.witness.launch)->events, [&](const AnyEvent &event) {
+    return reporter.hasReportedLine(baseOf(event).site, limit.provenance);
+  });
+}
+
 void checkIndexOverflow(const Trace &trace, Reporter &reporter) {
   for (const auto &[site, verdict] : decideWidths(trace)) {
     const auto *narrow = reporter.weigh(site, verdict);
@@ -68,6 +100,11 @@ void checkIndexOverflow(const Trace &trace, Reporter &reporter) {
     else
       reportLateWidening(reporter, narrow->witness, narrow->provenance);
   }
+  for (const auto &[site, verdict] : decideWrapLimits(trace))
+    if (const auto *limit = reporter.weigh(site, verdict);
+        limit != nullptr && !reporter.hasReportedLine(site, limit->provenance) &&
+        !hasFirmerFinding(trace, reporter, *limit))
+      reportLimit(reporter, site, limit->witness, limit->provenance);
 }
 
 const RegisterCheck

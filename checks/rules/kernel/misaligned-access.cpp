@@ -39,9 +39,12 @@ void inspectAlignment(const Execution &execution, Reporter &reporter) {
       report(execution, reporter, *fault);
 }
 
-const RegisterCheck registration({"cuda-misaligned-access", "kernel",
-                                  "A wide access at an address that is not aligned for it", nullptr,
-                                  inspectAlignment});
+const RegisterCheck
+    registration({.name = "cuda-misaligned-access",
+                  .group = "kernel",
+                  .summary = "A wide access at an address that is not aligned for it",
+                  .inspect = inspectAlignment,
+                  .followsSearch = true});
 
 } // namespace
 } // namespace warplint

@@ -6,29 +6,9 @@
 namespace warplint {
 namespace {
 
-/// The argument that the index has just passed; best the one that the grid was made from.
-const Binding *boundOf(Term index, const Surplus &surplus) {
-  BoundLaunch &bound = *surplus.bound;
-  const Assignment &witness = surplus.witness;
-  const int64_t reach = witness[bound(index)];
-  const auto rank = [&](const Binding &binding) {
-    return std::pair(surplus.rounding &&
-                         toOffset(binding.argument) == toOffset(surplus.rounding->items),
-                     witness[binding.argument]);
-  };
-  const Binding *closest = nullptr;
-  for (const Binding &binding : bound.launch.bindings) {
-    const std::optional<Wide> value = witness.evaluate(binding.argument);
-    if (value && !binding.argument.isAddress() && *value <= reach &&
-        *value + maxThreadsPerBlock > reach && *value > 0 &&
-        (closest == nullptr || rank(binding) > rank(*closest)))
-      closest = &binding;
-  }
-  return closest;
-}
-
 /// Names the guard in the kernel's own words: "i >= count".
-void suggestGuard(Diagnostic &finding, const Access &access, const Surplus &surplus) {
+void suggestGuard(const Trace &trace, Diagnostic &finding, const Access &access,
+                  const Surplus &surplus) {
   const Walk &kernel = surplus.bound->kernel;
   const Traits axis =
       access.offset.has(trait::anyBlock) ? trait::block(surplus.axis) : trait::thread(surplus.axis);
@@ -39,7 +19,7 @@ void suggestGuard(Diagnostic &finding, const Access &access, const Surplus &surp
         }).empty())
       continue;
     const bool mayLeave = kernel.all<Barrier>().empty() && kernel.all<WarpOp>().empty();
-    if (const Binding *limit = boundOf(index, surplus))
+    if (const Binding *limit = boundFor(trace, surplus, index))
       finding.note(access.site, "skip the access when '{0} >= {1}'", name, limit->name)
           .remedy(Remedy::Guard, access.site,
                   {.subject = name, .operand = limit->name, .number = mayLeave ? 1 : 0});
@@ -85,7 +65,7 @@ void reportSurplus(const Trace &trace, Reporter &reporter, const Access &access,
                  axisNames[surplus.axis], counted(witness[surplus.rounding->items], "item"));
   if (const std::optional<Scenario> scenario = scenarioOf(trace, launch, witness))
     finding.replay(replayOf(trace, *scenario, Symptom::Bounds, &access));
-  suggestGuard(finding, access, surplus);
+  suggestGuard(trace, finding, access, surplus);
 }
 
 void reportUnguarded(Reporter &reporter, const Overrun &overrun, Provenance provenance) {
@@ -115,6 +95,25 @@ void reportUnguarded(Reporter &reporter, const Overrun &overrun, Provenance prov
   }
 }
 
+void reportCount(Reporter &reporter, const Access &access, const IgnoredCount &ignored,
+                 Provenance provenance) {
+  const auto &[axis, launch, count, mistaken] = ignored;
+  Diagnostic finding =
+      mistaken != nullptr
+          ? reporter.report(provenance, access.site,
+                            "the index of {0} along {1} is compared with '{2}', not with '{3}'",
+                            reporter.quote(access), axisNames[axis], mistaken->name, count->name)
+          : reporter.report(provenance, access.site,
+                            "the index of {0} along {1} is never compared with '{2}'",
+                            reporter.quote(access), axisNames[axis], count->name);
+  finding.callChain(access)
+      .note(launch->site,
+            "this grid covers '{0}' items along {1}; unless it always fits them exactly, skip the "
+            "threads past that",
+            count->name, axisNames[axis])
+      .callChain(*launch);
+}
+
 void judgeMissingGuards(const Trace &trace, const Answers<Overrun> &answers, Reporter &reporter) {
   for (const auto &[site, verdict] : answers) {
     const auto *overrun = reporter.weighOwn(site, verdict, std::mem_fn(&Overrun::lacksGuard));
@@ -123,6 +122,8 @@ void judgeMissingGuards(const Trace &trace, const Answers<Overrun> &answers, Rep
       continue;
     if (const auto *surplus = std::get_if<Surplus>(&overrun->witness.how))
       reportSurplus(trace, reporter, *overrun->witness.access, *surplus, overrun->provenance);
+    else if (const auto *count = std::get_if<IgnoredCount>(&overrun->witness.how))
+      reportCount(reporter, *overrun->witness.access, *count, overrun->provenance);
     else
       reportUnguarded(reporter, overrun->witness, overrun->provenance);
   }

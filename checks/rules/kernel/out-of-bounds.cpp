@@ -1,4 +1,5 @@
 #include "engine/decide/kernel/Bounds.h"
+#include "engine/decide/simulate/Replays.h"
 #include "rules/Threads.h"
 
 namespace warplint {
@@ -57,6 +58,32 @@ void reportGuard(const Execution &execution, Reporter &reporter, const Access &a
   finding.note(access.site, "the index must stay below the number of elements");
 }
 
+void reportBadIndex(const Execution &execution, Reporter &reporter, const Access &access,
+                    const BadIndex &bad, Provenance provenance) {
+  constexpr std::array signs{"an earlier kernel can store {0} here, which becomes the index",
+                             "the guard on this access expects that the index can be {0}",
+                             "the index is bounded by {0}, and can reach it",
+                             "the index has an upper bound only, and may be {0}",
+                             "so many threads take a number here that one gets at least {0}"};
+  Diagnostic finding = reporter.report(
+      provenance, access.site, "{0} is {1} {2} of its buffer for some data", reporter.quote(access),
+      access.writes() ? "written" : "read", bad.element < 0 ? "before the start" : "past the end");
+  finding.callChain(access)
+      .note(bad.shownAt, signs[bad.sign], bad.value)
+      .note(access.site, "{0} then {1} element {2}", describe(execution, bad.touch), verbOf(access),
+            bad.element)
+      .evidence("element", bad.element)
+      .evidence("value", bad.value);
+  if (execution.bufferOf(access).size)
+    noteBuffer(finding, execution, access, bad.element);
+  noteLaunch(finding, execution, bad.touch);
+  if (bad.read != nullptr)
+    finding.replay(replayWithData(execution.trace, execution.scenario, access, *bad.read,
+                                  bad.readOffset, bad.value));
+  finding.note(access.site, bad.element < 0 ? "skip the access for a negative index"
+                                            : "the index must stay below the number of elements");
+}
+
 void reportShortBuffer(const Trace &trace, Reporter &reporter, const ShortBuffer &found,
                        Provenance provenance) {
   const auto &[access, buffer, elements] = found.own;
@@ -83,6 +110,8 @@ void judgeOverruns(const Trace &trace, const Answers<Overrun> &answers, Reporter
     const auto &[kernel, access, execution, how] = overrun->witness;
     if (const auto *stray = std::get_if<Stray>(&how))
       reportStray(*execution, reporter, *access, *stray, overrun->provenance);
+    else if (const auto *index = std::get_if<BadIndex>(&how))
+      reportBadIndex(*execution, reporter, *access, *index, overrun->provenance);
     else if (const auto *buffer = std::get_if<ShortBuffer>(&how))
       reportShortBuffer(trace, reporter, *buffer, overrun->provenance);
     else if (const auto &guard = std::get<LooseGuard>(how); guard.limit.exists())

@@ -21,12 +21,33 @@ void report(Reporter &reporter, const Launch &launch, const Violated<Shortfall> 
       .evidence("items", values[items]);
 }
 
+void report(Reporter &reporter, const Launch &launch, const Violated<WrongStride> &wrong) {
+  const auto &[axis, write, stride, threads, items, values] = wrong.witness;
+  const bool isLeftOut = stride.equals(0);
+  Diagnostic finding = reporter.report(
+      wrong.provenance, launch.site,
+      "the kernel's index {0} 'blockIdx.{1}'{2}, so items are never processed",
+      isLeftOut ? "leaves out" : "scales", axisNames[axis], isLeftOut ? "" : " wrongly");
+  finding.callChain(launch)
+      .note(write->site,
+            "{0}each block of {1} threads moves this index on by {2}, and there are {3} items",
+            describeInputs(values, {items, threads}), values[threads], values[stride],
+            values[items])
+      .note(write->site, "use 'blockIdx.{0} * blockDim.{0} + threadIdx.{0}'", axisNames[axis])
+      .evidence("stride", values[stride])
+      .evidence("items", values[items]);
+}
+
 void checkGridTooSmall(const Trace &trace, Reporter &reporter) {
   GridCoverage coverage(trace, reporter.solver);
   for (const Walk &host : trace.walks) {
     for (const Launch &launch : host.all<Launch>()) {
       if (reporter.hasReported(launch.site))
         continue;
+      if (const auto wrong = coverage.wrongStrideOf(launch)) {
+        report(reporter, launch, *wrong);
+        continue;
+      }
       const auto verdict = coverage.decide(host, launch);
       if (const auto *shortfall = reporter.weigh(launch.site, verdict))
         report(reporter, launch, *shortfall);

@@ -1,6 +1,6 @@
 #include "engine/decide/Certainty.h"
-#include "engine/decide/LaunchLimits.h"
 #include "engine/decide/Launches.h"
+#include "engine/decide/SizeLimits.h"
 #include "engine/decide/simulate/Replays.h"
 #include "rules/Check.h"
 
@@ -23,6 +23,12 @@ std::string describeFault(const ShapeLimit &limit, int64_t value) {
                        limit.most);
 }
 
+const char *cureOf(const ShapeLimit &limit) {
+  return limit.kind == ShapeLimit::GridExtent
+             ? "cap the grid and loop over the rest; only its x extent may pass 65535"
+             : "use smaller blocks, and more of them";
+}
+
 void report(const Trace &trace, Reporter &reporter, const Launch &launch,
             const Violated<InvalidShape> &invalid) {
   const auto &[limit, values] = invalid.witness;
@@ -39,14 +45,28 @@ void report(const Trace &trace, Reporter &reporter, const Launch &launch,
                  isBlock ? "block" : "grid", describeExtent(values, extent));
   if (limit.kind == ShapeLimit::LaunchBound)
     finding.note(launch.kernelSite, "'__launch_bounds__' is set here");
-  if (value == 0)
-    finding.note(launch.site,
-                 "skip the launch when there is nothing to do, and round a quotient up");
-  else if (isBlock)
-    finding.note(launch.site, "use smaller blocks, and more of them");
-  else
-    finding.note(launch.site,
-                 "cap the grid and loop over the rest; only its x extent may pass 65535");
+  finding.note(launch.site,
+               value == 0 ? "skip the launch when there is nothing to do, and round a quotient up"
+                          : cureOf(limit));
+}
+
+void reportLimit(const Trace &trace, Reporter &reporter, const Violated<SizeLimit> &found) {
+  const SizeLimit &size = found.witness;
+  const Launch &launch = *size.launch;
+  const auto &limit = std::get<ShapeLimit>(size.how);
+  const int64_t value = size.values[limit.value];
+  reporter
+      .report(found.provenance, launch.site,
+              "this launch is rejected for large inputs: {0} passes {1}", describeSubject(limit),
+              limit.most)
+      .callChain(launch)
+      .note(limit.kind == ShapeLimit::GridExtent ? launch.gridSite : launch.blockSite,
+            "{0}it is {1}", describeInputs(size.values, size.sizes), value)
+      .note(launch.site, cureOf(limit))
+      .evidence("value", value)
+      .evidence("limit", limit.most)
+      .evidence("smallest_input", size.elements)
+      .replay(replayOf(trace, launch, size.values, Symptom::RejectedLaunch));
 }
 
 void checkInvalidLaunch(const Trace &trace, Reporter &reporter) {
@@ -62,6 +82,10 @@ void checkInvalidLaunch(const Trace &trace, Reporter &reporter) {
         report(trace, reporter, launch, *invalid);
     }
   }
+  for (const auto &[site, verdict] : decideShapeLimits(trace))
+    if (const auto *limit = reporter.weigh(site, verdict);
+        limit != nullptr && !reporter.hasReported(site, limit->provenance))
+      reportLimit(trace, reporter, *limit);
 }
 
 const RegisterCheck registration({"cuda-invalid-launch", "launch",

@@ -22,9 +22,18 @@ void inspectGlobalRaces(const Execution &execution, Reporter &reporter) {
   }
 }
 
-const RegisterCheck registration({"cuda-global-race", "sync",
-                                  "Two threads that use a place in global memory in no order",
-                                  nullptr, inspectGlobalRaces});
+void proveGlobalRaces(ProofSession &proofs, const Walk &kernel, Reporter &reporter) {
+  for (const auto &[site, verdict] : decideRaces(proofs, kernel, false))
+    reporter.weigh(site, verdict);
+}
+
+const RegisterCheck
+    registration({.name = "cuda-global-race",
+                  .group = "sync",
+                  .summary = "Two threads that use a place in global memory in no order",
+                  .inspect = inspectGlobalRaces,
+                  .prove = proveGlobalRaces,
+                  .followsSearch = true});
 
 } // namespace
 } // namespace warplint

@@ -33,10 +33,18 @@ void inspectSharedRaces(const Execution &execution, Reporter &reporter) {
   }
 }
 
-const RegisterCheck
-    registration({"cuda-shared-race", "sync",
-                  "Two threads that use a place in shared memory with no barrier between", nullptr,
-                  inspectSharedRaces});
+void proveSharedRaces(ProofSession &proofs, const Walk &kernel, Reporter &reporter) {
+  for (const auto &[site, verdict] : decideRaces(proofs, kernel, true))
+    reporter.weigh(site, verdict);
+}
+
+const RegisterCheck registration(
+    {.name = "cuda-shared-race",
+     .group = "sync",
+     .summary = "Two threads that use a place in shared memory with no barrier between",
+     .inspect = inspectSharedRaces,
+     .prove = proveSharedRaces,
+     .followsSearch = true});
 
 } // namespace
 } // namespace warplint

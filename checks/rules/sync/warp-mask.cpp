@@ -24,11 +24,12 @@ void report(const Execution &execution, Reporter &reporter, const MissingLane &f
   const WarpOp &operation = *fault.caller.step->as<WarpOp>();
   Diagnostic finding =
       reporter.report(provenance, operation.site, messages[fault.kind], operation.function);
-  finding.callChain(operation).note(operation.site, "{0} {1}", describe(execution, fault.caller),
-                                    describeCall(execution, fault));
+  finding.callChain(operation).note(operation.site, "{0} {1}{2}", describe(execution, fault.caller),
+                                    describeCall(execution, fault),
+                                    fault.isByData ? " for some data" : "");
   if (fault.use != nullptr)
     finding.note(fault.use->site, "the undefined value is stored here");
-  noteLaunch(finding, execution, fault.caller, Symptom::Barrier);
+  noteLaunch(finding, execution, fault.caller, fault.isByData ? Symptom::None : Symptom::Barrier);
   finding.note(operation.site,
                "let every lane of the mask take part, with a neutral value if need be");
 }

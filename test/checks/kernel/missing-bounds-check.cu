@@ -103,15 +103,15 @@ __global__ void guardsBitwise(float *out, int n) {
 __device__ bool isInside(int);
 __global__ void guardsOutOfSight(float *out, int) {
   if (isInside(INDEX(x)))
-    out[INDEX(x)] = 0; // quiet: unknown not followed
+    out[INDEX(x)] = 0; // quiet: unknown leaves its buffer
 }
 __global__ void guardsByFloat(float *out, int n) {
   if (INDEX(x) * 0.37f < n * 0.37f)
-    out[INDEX(x)] = 0; // quiet: unknown not followed
+    out[INDEX(x)] = 0; // quiet: unknown leaves its buffer
 }
 __global__ void guardsByLoadedCount(float *out, int) {
   if (INDEX(x) < *(int *)out)
-    out[INDEX(x)] = 0; // quiet: unknown values that may never occur
+    out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 void launchGuarded(float *out, int n) {
   for (auto kernel : {guarded, returnsEarly, strides, clamps, wraps, guardsByRemainder,
@@ -121,7 +121,7 @@ void launchGuarded(float *out, int n) {
   }
 }
 
-__global__ void fitsExactly(float *out) { out[INDEX(x)] = 0; } // quiet: unknown only some sizes
+__global__ void fitsExactly(float *out) { out[INDEX(x)] = 0; } // quiet: unknown size of its buffer
 void launchExactly(float *out, int n) {
   fitsExactly<<<4, 256>>>(onDevice<float>(1024));
   fitsExactly<<<n / 256, 256>>>(onDevice<float>(n));
@@ -140,7 +140,7 @@ void launchAfterValidation(int n) {
 
 __global__ void rowPerBlock(float *out, int columns) {
   for (int c = threadIdx.x; c < columns; c += blockDim.x)
-    out[blockIdx.x * columns + c] = 0; // quiet: unknown only some sizes
+    out[blockIdx.x * columns + c] = 0; // quiet: holds
 }
 void launchRowPerBlock(int rows, int columns) {
   rowPerBlock<<<rows, 128>>>(onDevice<float>(rows * columns), columns);

@@ -18,7 +18,7 @@ void runUnseenBuffer(float *out, int n) { unseenBuffer<<<divUp(n, 256), 256>>>(o
 
 __global__ void fencePosts(int *starts, int n) {
   if (int i = INDEX(x); i <= n)
-    starts[i] = i; // quiet: unknown only some sizes
+    starts[i] = i; // quiet: unknown size of its buffer
 }
 void runFencePosts(int *starts, int n) {
   fencePosts<<<divUp(n + 1, 256), 256>>>(starts, n);
@@ -79,7 +79,7 @@ void runTile(float *out) { tile<<<1, 64, 64>>>(out); } // note: shared memory fo
 __global__ void byContract(float *out, int columns) {
   __shared__ float row[256];
   for (int c = threadIdx.x; c < columns; c += blockDim.x)
-    row[c] = out[c]; // quiet: unknown values that may never occur
+    row[c] = out[c]; // quiet: unknown leaves its buffer
 }
 void runByContract(float *out, int columns) { byContract<<<1, 64>>>(out, columns); }
 
@@ -101,7 +101,7 @@ void runUnguarded() { unguarded<<<2, 64>>>(onDevice<float>(100)); }
 
 __global__ void unlaunched() {
   __shared__ float few[16];
-  few[threadIdx.x] = 0; // quiet: unknown values that may never occur
+  few[threadIdx.x] = 0; // quiet: unknown no launch is in sight
 }
 
 __global__ void inclusiveUnlaunched(float *out, int n) {
@@ -113,14 +113,14 @@ __global__ void inclusiveUnlaunched(float *out, int n) {
 
 __global__ void oneSlotAWarp(float *out) {
   extern __shared__ float slots[];
-  slots[threadIdx.x / 32] = out[0]; // quiet: unknown values that may never occur
+  slots[threadIdx.x / 32] = out[0]; // quiet: unknown leaves its buffer
 }
 void runWithQueriedWarp(float *out) { oneSlotAWarp<<<1, 256, 1024 / unknownNumber()>>>(out); }
 
 __global__ void grows(float *out, float *ample, int n) {
   if (int i = INDEX(x); i < n) {
     out[i] = 0;   // warning: is written past the end
-    ample[i] = 0; // quiet: unknown only some values
+    ample[i] = 0; // quiet: holds
   }
 }
 void runInALoop() {
@@ -131,7 +131,7 @@ void runInALoop() {
 
 __global__ void neverReached(float *out) {
   if (threadIdx.x % 2 == 0 && threadIdx.x % 4 == 1)
-    out[threadIdx.x * 100] = 0; // quiet: unknown no simulated thread gets here
+    out[threadIdx.x * 100] = 0; // quiet: holds
 }
 void runNeverReached() { neverReached<<<1, 64>>>(onDevice<float>(64)); }
 
@@ -145,7 +145,7 @@ void runBlockToSpare(int n) {
 
 __global__ void sizedByMode(float *out, int n) {
   if (int i = INDEX(x); i < n)
-    out[i] = 0; // quiet: unknown may never occur
+    out[i] = 0; // quiet: unknown leaves its buffer
 }
 void runSizedByMode(int n) {
   float *out = onDevice<float>(unknownNumber() ? n / 2 : n);

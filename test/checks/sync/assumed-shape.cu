@@ -64,10 +64,10 @@ __global__ void unlaunched(float *sum) { // note: no launch is in sight; assumin
 
 __global__ void ownElements(float *out) {
   __shared__ float a[1024];
-  a[T] = out[T];   // quiet: unknown possible block shapes
+  a[T] = out[T];   // quiet: unknown two threads meet
   __syncthreads(); // quiet: holds
   if (blockDim.x > 32)
     __syncthreads(); // quiet: holds
-  out[T] = a[T ^ 1]; // quiet: unknown possible block shapes
+  out[T] = a[T ^ 1]; // quiet: unknown two threads meet
 }
 void runOwnElements(float *out, dim3 block) { ownElements<<<1, block>>>(out); }

@@ -22,10 +22,10 @@ __global__ void smoothApart(float *out, const float *in) { out[INDEX(x)] = in[IN
 __global__ void acrossBlocks(int *data, int *out) {
   data[INDEX(x)] = 1;
   __syncthreads();
-  out[INDEX(x)] = data[INDEX(x) ^ 1];  // quiet: unknown only barriers of the whole block
+  out[INDEX(x)] = data[INDEX(x) ^ 1];  // quiet: holds
   out[INDEX(x)] = data[INDEX(x) ^ 64]; // error: while one of another block writes it
   cooperative_groups::this_grid().sync();
-  data[INDEX(x) ^ 64] = 2; // quiet: unknown threads meet in its buffer
+  data[INDEX(x) ^ 64] = 2; // quiet: holds
 }
 
 __global__ void scopes(int *all, int *own) {
@@ -50,7 +50,7 @@ __global__ void relax(const int *starts, const int *edges, int *a, int *b, int *
     if (a[to] > v)
       a[to] = v; // warning: two threads can share
     if (b[to] > v) {
-      atomicMin(&b[to], v); // quiet: look-before-atomic
+      atomicMin(&b[to], v); // advice: while another reads it
       *changed = 1;
     }
     if (c[to] > v) {
@@ -69,7 +69,7 @@ __global__ void lastBlock(int *parts, unsigned *tickets, int *out) {
   }
   __syncthreads();
   if (ticket == gridDim.x - 1)
-    out[threadIdx.x] = parts[threadIdx.x]; // quiet: unknown not followed
+    out[threadIdx.x] = parts[threadIdx.x]; // quiet: unknown two threads meet
 }
 
 __global__ void locked(int *lock, int *sum) {
@@ -96,7 +96,7 @@ __global__ void dice(curandState *shared, curandState *own, float *out) {
   out[INDEX(x)] += curand_uniform(own + INDEX(x)); // quiet: holds
 }
 
-__global__ void oneAxis(float *out) { out[threadIdx.x] += 1; } // quiet: unknown possible block shapes
+__global__ void oneAxis(float *out) { out[threadIdx.x] += 1; } // quiet: unknown two threads meet
 
 void run(int *a, int *b, int *c, int *d, int *e, int *f, int *g, float *x, float *y, int m, int n,
          curandState *s, curandState *t, dim3 grid, dim3 block) {
@@ -118,7 +118,7 @@ void run(int *a, int *b, int *c, int *d, int *e, int *f, int *g, float *x, float
 __global__ void laneNumbers(unsigned *out) {
   unsigned lane;
   asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-  out[INDEX(x)] = lane; // quiet: unknown possible block shapes
+  out[INDEX(x)] = lane; // quiet: unknown no launch is in sight
 }
 
 __global__ void leaders(const int *in, int *all, int *perWarp) {

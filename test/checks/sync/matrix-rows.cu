@@ -14,18 +14,18 @@ __global__ void waitsForTheOtherWarp(int4 *data, unsigned *out) {
   __shared__ int4 rows[64];
   rows[threadIdx.x] = data[threadIdx.x];
   __syncthreads();
-  LOAD_ONE(out[threadIdx.x], &rows[threadIdx.x ^ 32]); // quiet: unknown only barriers of the whole block
+  LOAD_ONE(out[threadIdx.x], &rows[threadIdx.x ^ 32]); // quiet
 }
 __global__ void readsItsOwnWarp(int4 *data, unsigned *out) {
   __shared__ int4 rows[64];
   rows[threadIdx.x] = data[threadIdx.x];
-  LOAD_ONE(out[threadIdx.x], &rows[threadIdx.x ^ 7]); // quiet: unknown only barriers of the whole block
+  LOAD_ONE(out[threadIdx.x], &rows[threadIdx.x ^ 7]); // quiet: unknown two threads meet
   rows[threadIdx.x] = data[0];
 }
 __global__ void laterLanesNameNoRow(unsigned *out) {
   __shared__ int4 rows[8];
-  STORE_ONE(&rows[threadIdx.x], out[0]); // quiet: unknown only barriers of the whole block
-  LOAD_ONE(out[threadIdx.x + 1], &rows[threadIdx.x]); // quiet: unknown only barriers of the whole block
+  STORE_ONE(&rows[threadIdx.x], out[0]); // quiet
+  LOAD_ONE(out[threadIdx.x + 1], &rows[threadIdx.x]); // quiet
 }
 __global__ void namesARowTooFar(unsigned *out) {
   __shared__ int4 rows[8];

@@ -22,7 +22,7 @@ __global__ void tiles(int *out, int n) {
   __shared__ int one[64], two[2][64];
   for (int k = 0; k < n; ++k) {
     one[T] = out[k]; // warning: while another reads it // note: in iteration 1
-    two[k % 2][T] = out[k]; // quiet: unknown only some values of the inputs
+    two[k % 2][T] = out[k]; // quiet: holds
     __syncthreads();
     out[T] += one[63 - T] + two[k % 2][63 - T];
   }
@@ -42,10 +42,10 @@ __global__ void groups(int *out) {
   auto tile = cg::tiled_partition<16>(cg::this_thread_block());
   a[T] = b[T] = c[T] = out[T];
   cg::sync(tile);
-  out[T] = a[T ^ 8];  // quiet: unknown only barriers of the whole block
+  out[T] = a[T ^ 8];  // quiet: holds
   out[T] += b[T ^ 16]; // error: while another writes it
   __syncwarp();
-  out[T] += c[T ^ 16]; // quiet: unknown only barriers of the whole block
+  out[T] += c[T ^ 16]; // quiet: holds
 }
 
 __global__ void values(float *out) {
@@ -61,7 +61,7 @@ __global__ void histogram(const unsigned char *in) {
   __shared__ int plain[256], atomic[256], own[64][4];
   plain[in[T]]++;                // warning: is updated without an atomic
   atomicAdd(&atomic[in[T]], 1);  // quiet: holds
-  own[T][in[T] & 3]++;           // quiet: unknown not followed
+  own[T][in[T] & 3]++;           // quiet: holds
 }
 
 __global__ void mayOrder(int *out) {
@@ -110,7 +110,7 @@ __global__ void carved(int *out, int n) {
   extern __shared__ int pool[];
   int *keys = pool, *apart = pool + n, *overlaps = pool + 32;
   keys[T] = 1;
-  apart[T] = 2; // quiet: unknown only some values of the inputs
+  apart[T] = 2; // quiet: unknown two threads meet
   __syncthreads();
   keys[T] = 1;
   overlaps[T] = 2; // error: while another writes it
@@ -142,7 +142,7 @@ __global__ void fragments(float *out) {
   fragment<accumulator, 16, 16, 16, float> tile;
   store_matrix_sync(own[T / 32], tile, 16, mem_row_major);
   store_matrix_sync(other[T / 32], tile, 16, mem_row_major);
-  out[T] = own[T / 32][T];        // quiet: unknown threads meet in its buffer
+  out[T] = own[T / 32][T];        // quiet: unknown two threads meet
   out[T] += other[1 - T / 32][T]; // error: while another writes it
 }
 void runFragments(float *out) { fragments<<<1, 64>>>(out); }

@@ -60,7 +60,7 @@ __global__ void inStep(float *out) {
   a[T] += a[T + 1]; // error: while another reads it
   float sum = b[T] + b[T + 1];
   __syncwarp();
-  b[T] = sum; // quiet: unknown only barriers of the whole block
+  b[T] = sum; // quiet
 }
 
 void run(int *out, float *real) {

@@ -7,6 +7,9 @@
 namespace warplint {
 namespace {
 
+/// By object and alignment, where other accesses take the pointer to start.
+using Residues = llvm::DenseMap<std::pair<ObjectId, int64_t>, int64_t>;
+
 bool isAsked(const Execution &execution, const Access &access) {
   return access.alignment > 1 && execution.spaceOf(access) != Space::Local;
 }
@@ -15,7 +18,7 @@ bool isBaseKnown(const Execution &execution, const Buffer &buffer) {
   return buffer.start && execution.trace.objects[buffer.object].space != Space::Unknown;
 }
 
-void judgeStep(const Execution &execution, const Block &block, const Step &step,
+void judgeStep(const Execution &execution, const Block &block, const Step &step, Residues &residues,
                Answers<Misalignment> &answers) {
   const Access &access = *step.as<Access>();
   const Values &offset = step.offset();
@@ -25,8 +28,11 @@ void judgeStep(const Execution &execution, const Block &block, const Step &step,
   const bool isAligned = offset.areAllKnown() &&
                          (start.value + offset.shift) % access.alignment == 0 &&
                          (offset.isUniform() || offset.scale % access.alignment == 0);
+  const std::pair key(access.object, access.alignment);
+  if (isAligned && execution.scenario.aims)
+    residues.try_emplace(key, 0);
   // An input may be meant to be a multiple of the width, which a ragged size is not.
-  if (isAligned || (rests & basis::data) != 0 ||
+  if (isAligned || (rests & basis::data) != 0 || !execution.scenario.isAimedAt(access) ||
       ((rests & basis::chosen) != 0 && execution.scenario.isRagged))
     return;
   const auto residueOf = [&](size_t thread) {
@@ -36,7 +42,8 @@ void judgeStep(const Execution &execution, const Block &block, const Step &step,
   const std::optional<size_t> first =
       findThread(step.reach->likely, execution.threads,
                  [&](size_t thread) { return isKnown(offset[thread]); });
-  const int64_t expected = isBaseKnown(execution, buffer) || !first ? 0 : residueOf(*first);
+  const int64_t expected =
+      isBaseKnown(execution, buffer) || !first ? 0 : residues.lookup_or(key, residueOf(*first));
   const std::optional<size_t> thread =
       findThread(step.reach->likely, execution.threads,
                  [&](size_t one) { return isKnown(offset[one]) && residueOf(one) != expected; });
@@ -65,10 +72,11 @@ std::optional<Reason> doubtAbout(const Execution &execution, const Shortfalls &s
 
 Answers<Misalignment> decideAlignment(const Execution &execution) {
   Answers<Misalignment> answers;
+  Residues residues;
   for (const Block &block : execution.blocks)
     for (const Step &step : block.steps)
       if (const auto *access = step.as<Access>(); access != nullptr && isAsked(execution, *access))
-        judgeStep(execution, block, step, answers);
+        judgeStep(execution, block, step, residues, answers);
   const Shortfalls shortfalls(execution);
   for (const Access &access : execution.toExplain<Access>())
     if (isAsked(execution, access))

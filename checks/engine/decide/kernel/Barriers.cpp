@@ -15,19 +15,6 @@ bool isAsked(const Barrier &barrier) {
   return barrier.scope == Barrier::Block || barrier.scope == Barrier::Grid;
 }
 
-/// A test of data that the block's threads load from different places.
-bool splitsOnData(Term atom) {
-  if (!isDataBranch(atom) || atom.has(trait::exchanged) || !atom.has(trait::lane))
-    return false;
-  return llvm::any_of(variablesOf(atom, trait::data), [](Term value) {
-    const auto isDivided = [](Term part) {
-      return part.is(Op::Div) || part.is(Op::Shr) || part.is(Op::BitAnd);
-    };
-    return !value.is(Op::Load) || (value[1].hasDirectly(trait::threadX) &&
-                                   partsOf(value[1], trait::anyThread, isDivided).empty());
-  });
-}
-
 /// Threads that return with their stores to shared memory done owe the others nothing.
 bool hasDoneItsPart(const Execution &execution, const Event &exit, const Event &barrier) {
   const auto storesShared = [&](const AnyEvent &event) {
@@ -117,6 +104,18 @@ std::optional<Reason> doubtAbout(const Execution &execution, const Shortfalls &s
 }
 
 } // namespace
+
+bool splitsOnData(Term atom) {
+  if (!isDataBranch(atom) || atom.has(trait::exchanged) || !atom.has(trait::lane))
+    return false;
+  return llvm::any_of(variablesOf(atom, trait::data), [](Term value) {
+    const auto isDivided = [](Term part) {
+      return part.is(Op::Div) || part.is(Op::Shr) || part.is(Op::BitAnd);
+    };
+    return !value.is(Op::Load) || (value[1].hasDirectly(trait::threadX) &&
+                                   partsOf(value[1], trait::anyThread, isDivided).empty());
+  });
+}
 
 Answers<Divergence> decideBarriers(const Execution &execution) {
   Answers<Divergence> answers;

@@ -17,6 +17,9 @@ struct Divergence {
   const Block *absentBlock = nullptr;
 };
 
+/// A test of data that the block's threads load from different places.
+bool splitsOnData(Term atom);
+
 Answers<Divergence> decideBarriers(const Execution &execution);
 
 } // namespace warplint

@@ -2,8 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Exemptions.h"
-#include "engine/decide/simulate/Shortfalls.h"
-#include "engine/symbolic/Polynomial.h"
+#include "engine/decide/prove/Proofs.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -23,16 +22,6 @@ constexpr Provenance likely{Harm::Fault, Ground::OutOfSight};
 bool hasFixedShape(const Launch &launch) {
   return llvm::none_of(llvm::concat<const Term>(launch.grid, launch.block),
                        [](Term extent) { return extent.has(ValueSearch::open); });
-}
-
-/// `blockIdx * blockDim + threadIdx`, as it stands in an address.
-bool usesGlobalIndex(const Walk &kernel, const Access &access, unsigned axis) {
-  const ThreadSpace &threads = kernel.threads;
-  const Polynomial address(access.offset);
-  const std::optional<Polynomial> perBlock = address.slope(threads.blockIdx[axis]);
-  const std::optional<Polynomial> perThread = address.slope(threads.threadIdx[axis]);
-  return perBlock && perThread && !perThread->isZero() &&
-         (*perBlock - Polynomial(perThread->toTerm() * toOffset(threads.blockDim[axis]))).isZero();
 }
 
 bool isBufferInSight(const Trace &trace, const Launch &launch, const Access &access) {
@@ -61,13 +50,10 @@ Answers<Overrun> Bounds::decide(const Launch *launch, const Execution *execution
     isSolverAsked = false;
   }
   ownExecutions.clear();
-  std::optional<Reason> unsimulated;
   if (execution != nullptr)
     askSimulation(*execution);
   else if (launch != nullptr)
-    unsimulated = simulate(*launch);
-  else
-    unsimulated = Reason{Reason::Opaque, "no launch with values is in sight"};
+    simulate(*launch);
   if (launch != nullptr)
     askSolver(*launch);
   if (isNew && launch != nullptr)
@@ -75,13 +61,13 @@ Answers<Overrun> Bounds::decide(const Launch *launch, const Execution *execution
       add({&kernel, buffer.own.access, nullptr, buffer}, likely);
   if (isNew && launch != nullptr && launch == launches.back())
     addUnguardedAxes(*launches.front());
+  if (execution != nullptr && !std::exchange(areCountsAsked, true))
+    askCounts(*execution);
   if (isNew && !kernel.isLaunched && !trace.assumed.grid)
     addUnlaunched();
-  if (session.explains && ownExecutions.empty())
-    explain(execution, unsimulated);
-  for (const Execution &own : ownExecutions)
-    if (session.explains)
-      explain(&own, std::nullopt);
+  if (isNew && session.proofs != nullptr)
+    for (auto &[site, doubt] : session.proofs->proveBounds(kernel, launch, *ranges))
+      addQuiet(answers, site, std::move(doubt));
   return std::exchange(answers, {});
 }
 
@@ -91,36 +77,27 @@ void Bounds::add(Overrun overrun, Provenance provenance) {
   addViolation(answers, site, std::move(overrun), provenance);
 }
 
-/// Gives the reason if it does not, unless an earlier launch had the same values.
-std::optional<Reason> Bounds::simulate(const Launch &launch) {
-  if (!kernel.isComplete)
-    return Reason{Reason::Sample, "a walk that was cut short is not simulated"};
+void Bounds::simulate(const Launch &launch) {
   const auto isOfHost = [&](const Access &access) {
     return !trace.objects[access.object].size.exists() && isBufferInSight(trace, launch, access);
   };
-  if (!hasFixedShape(launch) &&
-      (scenarios.trials > mostTrials || llvm::none_of(kernel.all<Access>(), isOfHost)))
-    return Reason{Reason::Sample, "only some shapes of a launch that has inputs are simulated"};
-  if (llvm::none_of(kernel.all<Access>(), [&](const Access &access) { return isOpen(access); }))
-    return Reason{Reason::Opaque, "the size of its buffer is out of sight"};
-  if (session.work > mostWork) {
-    Reason cap{Reason::Cap, "the file's steps for simulating bounds were used up"};
-    answers.push_back({launch.site, cap});
-    return cap;
-  }
-  std::optional<std::vector<Scenario>> made = scenarios.of(launch);
-  if (!made)
-    return Reason{Reason::Sample, "a launch could not be given values"};
-  ownScenarios = std::move(*made);
+  if (!kernel.isComplete ||
+      (!hasFixedShape(launch) &&
+       (scenarios.trials > mostTrials || llvm::none_of(kernel.all<Access>(), isOfHost))) ||
+      llvm::none_of(kernel.all<Access>(), [&](const Access &access) { return isOpen(access); }))
+    return;
+  if (session.work > mostWork)
+    return answers.push_back(
+        {launch.site, Reason{Reason::Cap, "the file's steps for simulating bounds were used up"}});
+  ownScenarios = scenarios.of(launch).value_or(std::vector<Scenario>());
   for (const Scenario &scenario : ownScenarios) {
-    const Execution &own = ownExecutions.emplace_back(
-        trace, scenario, ExecutionOptions{.runsNeighbours = false, .explains = session.explains});
+    const Execution &own =
+        ownExecutions.emplace_back(trace, scenario, ExecutionOptions{.runsNeighbours = false});
     session.work += own.work;
     if (!own.isComplete)
       answers.push_back({launch.site, Reason{Reason::Cap, "the simulation ran out of steps"}});
     askSimulation(own);
   }
-  return std::nullopt;
 }
 
 void Bounds::askSimulation(const Execution &execution) {
@@ -132,13 +109,11 @@ void Bounds::askSimulation(const Execution &execution) {
   for (const Block &block : execution.blocks) {
     for (const Step &step : block.steps) {
       const auto *access = step.as<Access>();
-      if (access == nullptr || access->width() == 0 ||
+      if (access == nullptr || access->width() == 0 || !execution.scenario.isAimedAt(*access) ||
           overrun.contains({access->site, access->object}))
         continue;
       met[{access->site, access->object}] = access;
       const std::optional<Verdict<Stray>> verdict = findStray(execution, block, step);
-      if (verdict && verdict->unknown() != nullptr && session.explains)
-        answers.push_back({access->site, *verdict->unknown()});
       if (!verdict || verdict->violation() == nullptr)
         continue;
       const auto &[stray, provenance] = *verdict->violation();
@@ -153,10 +128,17 @@ void Bounds::askSimulation(const Execution &execution) {
         add({&kernel, access, &execution, stray}, provenance);
     }
   }
-  for (const auto &[key, access] : met)
-    if (!overrun.contains(key) && !session.guarded.hasLine(access->site))
-      if (const std::optional<Violated<LooseGuard>> guard = findLooseGuard(execution, *access))
-        add({&kernel, access, &execution, guard->witness}, guard->provenance);
+  for (const auto &[key, access] : met) {
+    if (overrun.contains(key) || session.guarded.hasLine(access->site))
+      continue;
+    const std::optional<Violated<LooseGuard>> guard = findLooseGuard(execution, *access);
+    if (guard && guard->witness.limit.exists() && !looseLimits.insert(guard->witness.limit).second)
+      answers.push_back({access->site, exempt(Exemption::SameCause)});
+    else if (guard)
+      add({&kernel, access, &execution, guard->witness}, guard->provenance);
+    else if (const std::optional<Violated<BadIndex>> index = findBadIndex(execution, *access))
+      add({&kernel, access, &execution, index->witness}, index->provenance);
+  }
 }
 
 bool Bounds::addSurplus(const Access &access) {
@@ -202,6 +184,23 @@ void Bounds::askSolver(const Launch &launch) {
   }
 }
 
+/// One guard cures the kernel, so it is told once, and only if nothing firmer was.
+void Bounds::askCounts(const Execution &execution) {
+  const auto isReported = [&](const Access &access) {
+    return session.unguarded.hasLine(access.site) || session.guarded.hasLine(access.site);
+  };
+  if (kernel.isGuessed || llvm::any_of(kernel.all<Access>(), isReported))
+    return;
+  for (const Access *access : suspects)
+    if (const auto count = findUncomparedCount(execution, *access))
+      return add({&kernel, access, nullptr, count->witness}, count->provenance);
+  llvm::DenseSet<Term> asked;
+  for (const Access &access : kernel.all<Access>())
+    if (asked.insert(access.condition).second)
+      if (const auto count = findCrossedGuard(execution, access))
+        return add({&kernel, &access, nullptr, count->witness}, count->provenance);
+}
+
 void Bounds::addUnlaunched() {
   std::vector<const Access *> found;
   Settled lines(trace);
@@ -237,30 +236,6 @@ void Bounds::addUnguardedAxes(const Launch &launch) {
         add({&kernel, access, nullptr, Unguarded{&launch, axis, *sibling}}, likely);
     }
   }
-}
-
-void Bounds::explain(const Execution *execution, const std::optional<Reason> &unsimulated) {
-  std::optional<Shortfalls> shortfalls;
-  if (execution != nullptr)
-    shortfalls.emplace(*execution);
-  const auto doubtAbout = [&](const Access &access) -> std::optional<Reason> {
-    if (kernel.isGuessed)
-      return Reason{Reason::Sample, "the kernel's template arguments were guessed"};
-    if (ranges->provesInBounds(access))
-      return std::nullopt;
-    if (access.width() == 0)
-      return Reason{Reason::Opaque, "how many bytes it touches is not known"};
-    if (!ranges->knowsSizeOf(access))
-      return Reason{Reason::Opaque, "the size of its buffer is out of sight"};
-    if (execution == nullptr)
-      return unsimulated;
-    const Buffer buffer = execution->bufferOf(access);
-    if (!buffer.size || buffer.size->value < 0 || (buffer.size->basis | buffer.start->basis) != 0)
-      return Reason{Reason::Sample, "only some sizes of its buffer were simulated"};
-    return shortfalls->at(access);
-  };
-  for (const Access &access : kernel.all<Access>())
-    addQuiet(answers, access.site, doubtAbout(access));
 }
 
 } // namespace warplint

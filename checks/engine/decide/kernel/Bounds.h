@@ -4,7 +4,9 @@
 
 #include "engine/decide/Settled.h"
 #include "engine/decide/Surplus.h"
+#include "engine/decide/kernel/Counts.h"
 #include "engine/decide/kernel/LaunchRanges.h"
+#include "engine/decide/kernel/LoadedIndices.h"
 #include "engine/decide/kernel/ParallelBuffers.h"
 #include "engine/decide/simulate/Limits.h"
 #include "engine/decide/simulate/Strays.h"
@@ -12,6 +14,8 @@
 #include <llvm/ADT/DenseSet.h>
 
 namespace warplint {
+
+class ProofSession;
 
 /// An index by the thread's place in a grid that is out of sight, with no guard.
 struct Unguarded {
@@ -27,23 +31,24 @@ struct Unguarded {
 struct Overrun {
   const Walk *kernel = nullptr;
   const Access *access = nullptr;
-  /// Of a stray thread or a loose guard.
+  /// Of a stray thread, a loose guard or a bad index.
   const Execution *execution = nullptr;
-  std::variant<Stray, LooseGuard, Surplus, Unguarded, ShortBuffer> how;
+  std::variant<Stray, LooseGuard, Surplus, Unguarded, ShortBuffer, BadIndex, IgnoredCount> how;
 
   bool lacksGuard() const {
-    return std::holds_alternative<Surplus>(how) || std::holds_alternative<Unguarded>(how);
+    return std::holds_alternative<Surplus>(how) || std::holds_alternative<Unguarded>(how) ||
+           std::holds_alternative<IgnoredCount>(how);
   }
 };
 
 /// What the questions about one file's kernels share.
 struct BoundsSession {
-  BoundsSession(const Trace &trace, bool explains)
-      : trace(trace), explains(explains), solver(trace.deadEnds), guarded(trace), unguarded(trace) {
-  }
+  BoundsSession(const Trace &trace, ProofSession *proofs)
+      : trace(trace), proofs(proofs), solver(trace.deadEnds), guarded(trace), unguarded(trace) {}
 
   const Trace &trace;
-  const bool explains;
+  /// Null unless verdicts are asked for.
+  ProofSession *proofs;
   Solver solver;
   /// The overruns found so far, by Overrun::lacksGuard().
   Settled guarded;
@@ -66,13 +71,13 @@ private:
   bool isOpen(const Access &access) {
     return ranges->knowsSizeOf(access) && !ranges->provesInBounds(access);
   }
-  std::optional<Reason> simulate(const Launch &launch);
+  void simulate(const Launch &launch);
   void askSimulation(const Execution &execution);
   void askSolver(const Launch &launch);
   bool addSurplus(const Access &access);
+  void askCounts(const Execution &execution);
   void addUnlaunched();
   void addUnguardedAxes(const Launch &launch);
-  void explain(const Execution *execution, const std::optional<Reason> &unsimulated);
   void add(Overrun overrun, Provenance provenance);
 
   BoundsSession &session;
@@ -84,6 +89,9 @@ private:
   /// One test of the sizes on the host cures all accesses of a kernel for whole tiles.
   bool isTilingFound = false;
   unsigned openLaunches = 0;
+  bool areCountsAsked = false;
+  /// The limits of the guards that admit one item too many; each has one cure.
+  llvm::DenseSet<Term> looseLimits;
 
   // Of the launch that is being asked.
   const Launch *current = nullptr;

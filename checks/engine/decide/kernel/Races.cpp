@@ -1,6 +1,6 @@
 #include "engine/decide/kernel/Races.h"
 
-#include "engine/decide/simulate/Shortfalls.h"
+#include "engine/decide/prove/Proofs.h"
 #include "engine/decide/simulate/Witness.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -25,13 +25,15 @@ Provenance provenanceOf(const Execution &execution, const Collision &collision) 
     rests |= (step.offset().basis | step.reach->basis) & ~(basis::opaque | basis::speculative);
     if (accessOf(collision.first).object != accessOf(collision.second).object)
       rests |= execution.bufferOf(accessOf(touch)).start.value_or(Number()).basis;
+    rests |= accessOf(touch).offset.has(trait::rounded) ? basis::opaque : 0;
     isSure = isSure && step.reach->sure[touch.thread];
   }
-  return provenanceOf(execution, rests, isSure);
+  const Provenance provenance = provenanceOf(execution, rests, isSure);
+  return collision.excuse ? excused(provenance, *collision.excuse) : provenance;
 }
 
 bool isInStep(const Collision &collision) {
-  const auto &[first, second, interval] = collision;
+  const auto &[first, second, interval, excuse] = collision;
   return first.thread / warpSize == second.thread / warpSize &&
          (accessOf(first).isVolatile || accessOf(second).isVolatile);
 }
@@ -39,7 +41,7 @@ bool isInStep(const Collision &collision) {
 class RaceQuestion {
 public:
   RaceQuestion(const Execution &execution, bool inShared)
-      : execution(execution), inShared(inShared), protocol(execution), shortfalls(execution) {}
+      : execution(execution), inShared(inShared), protocol(execution) {}
 
   Answers<Race> decide() {
     for (const auto &[site, verdict] : findLoadedUpdates(execution, protocol, inShared)) {
@@ -53,8 +55,6 @@ public:
       addStorageReuses();
     else
       addClashes(Among::GlobalAcrossBlocks);
-    if (execution.explains)
-      explain();
     return std::move(answers);
   }
 
@@ -64,7 +64,8 @@ private:
     llvm::MapVector<std::tuple<ObjectId, size_t, unsigned>, Clash> clashes;
     for (const Collision &collision : found.harmful) {
       const bool inStep = inShared && isInStep(collision);
-      Clash &clash = clashes[{accessOf(collision.second).object, collision.interval, inStep}];
+      Clash &clash = clashes[{accessOf(collision.second).object, collision.interval,
+                              (inStep ? 1U : 0U) + (collision.excuse ? 2U : 0U)}];
       clash.isWarpSynchronous = inStep;
       clash.collisions.push_back(collision);
     }
@@ -80,8 +81,6 @@ private:
     }
     for (const Reason &reason : found.dismissed)
       answers.push_back({reason.site, reason});
-    contested.insert_range(found.contested);
-    hasUnplacedTouch = hasUnplacedTouch || found.hasUnplacedTouch;
   }
 
   void addStorageReuses() {
@@ -109,89 +108,9 @@ private:
     }
   }
 
-  /// Why the accesses to an object may not be all that touches its memory.
-  std::optional<Reason> doubtAboutAliases() const {
-    const Walk &kernel = execution.kernel;
-    llvm::DenseSet<ObjectId> dynamic;
-    bool isHidden = !kernel.all<Unseen>().empty() || !kernel.all<Escape>().empty();
-    for (const Access &access : kernel.all<Access>()) {
-      const Object &object = execution.trace.objects[access.object];
-      const std::optional<Number> start = execution.bufferOf(access).start;
-      const bool isUnbound = !inShared && execution.scenario.launch != nullptr &&
-                             execution.isGlobal(access) && (!start || start->basis != 0);
-      isHidden =
-          isHidden || isUnbound || (object.isOpaque && (!inShared || !execution.isGlobal(access)));
-      if (inShared && object.isDynamicShared)
-        dynamic.insert(access.object);
-    }
-    if (isHidden || dynamic.size() > 1)
-      return Reason{Reason::Opaque, "a pointer or code that is not followed may reach its memory"};
-    return std::nullopt;
-  }
-
-  /// Why the stretches between the barriers that were met may not be the real ones.
-  std::optional<Reason> doubtAboutBarriers() const {
-    for (const Barrier &barrier : execution.kernel.all<Barrier>()) {
-      if (barrier.scope != Barrier::Block)
-        return Reason{Reason::Sample, "only barriers of the whole block are followed for a proof"};
-      if (std::optional<Reason> shortfall = shortfalls.at(barrier))
-        return shortfall;
-    }
-    for (const Block &block : execution.blocks)
-      for (const Step &step : block.steps)
-        if (step.as<Barrier>() != nullptr && step.reach->sure != execution.lanes.everyone().sure)
-          return Reason{Reason::Sample, "not every thread reaches the kernel's barriers"};
-    if (protocol.exists())
-      return Reason{Reason::Unmodelled, "the kernel waits or signals through memory"};
-    return inShared ? std::nullopt : shortfalls.ofGrid();
-  }
-
-  /// Why the simulation is no proof for a buffer that these accesses use.
-  std::optional<Reason> doubtAboutSearch(ObjectId buffer,
-                                         llvm::ArrayRef<const Access *> accesses) const {
-    for (const Access *access : accesses) {
-      if (access->width() == 0 || access->width() > widestCompared)
-        return Reason{Reason::Sample, "only accesses of up to 64 bytes are compared"};
-      if (access->isAsync)
-        return Reason{Reason::Sample, "asynchronous copies are followed only in part"};
-      if (std::optional<Reason> shortfall = shortfalls.at(*access))
-        return shortfall;
-    }
-    if (contested.contains(buffer))
-      return Reason{Reason::Sample, "threads meet in its buffer, which may hide another meeting"};
-    if (hasUnplacedTouch)
-      return Reason{Reason::Sample, "the kernel has addresses that could not be compared"};
-    return doubtAboutBarriers();
-  }
-
-  void explain() {
-    llvm::MapVector<ObjectId, std::vector<const Access *>> buffers;
-    for (const Access &access : execution.kernel.all<Access>())
-      if (inShared ? execution.spaceOf(access) == Space::Shared : execution.isGlobal(access))
-        buffers[execution.bufferOf(access).object].push_back(&access);
-    llvm::DenseSet<SiteId> answered;
-    for (const Answer<Race> &answer : answers)
-      answered.insert(answer.site);
-    const std::optional<Reason> aliases = doubtAboutAliases();
-    for (const auto &[buffer, accesses] : buffers) {
-      const bool isOnlyRead = llvm::none_of(accesses, std::mem_fn(&Access::writes));
-      const bool isOnlyAtomic = llvm::all_of(accesses, [&](const Access *access) {
-        return access->kind == Access::Atomic && (inShared || !access->isBlockWide);
-      });
-      const std::optional<Reason> doubt =
-          aliases || isOnlyRead || isOnlyAtomic ? aliases : doubtAboutSearch(buffer, accesses);
-      for (const Access *access : accesses)
-        if (!answered.contains(access->site))
-          addQuiet(answers, access->site, doubt);
-    }
-  }
-
   const Execution &execution;
   bool inShared;
   Protocol protocol;
-  Shortfalls shortfalls;
-  llvm::DenseSet<ObjectId> contested;
-  bool hasUnplacedTouch = false;
   Answers<Race> answers;
 };
 
@@ -199,6 +118,13 @@ private:
 
 Answers<Race> decideRaces(const Execution &execution, bool inShared) {
   return RaceQuestion(execution, inShared).decide();
+}
+
+Answers<Race> decideRaces(ProofSession &proofs, const Walk &kernel, bool inShared) {
+  Answers<Race> answers;
+  for (auto &[site, doubt] : proofs.proveRaces(kernel, inShared))
+    addQuiet(answers, site, std::move(doubt));
+  return answers;
 }
 
 } // namespace warplint

@@ -23,7 +23,11 @@ struct StorageReuse {
 
 using Race = std::variant<Clash, LoadedUpdate, StorageReuse>;
 
-/// In shared memory, or else in global memory.
+class ProofSession;
+
+/// In shared memory, or else in global memory: the races that one run shows,
 Answers<Race> decideRaces(const Execution &execution, bool inShared);
+/// and where no run can have one.
+Answers<Race> decideRaces(ProofSession &proofs, const Walk &kernel, bool inShared);
 
 } // namespace warplint

@@ -1,6 +1,7 @@
 #include "engine/decide/kernel/SharedReads.h"
 
 #include "engine/decide/Exemptions.h"
+#include "engine/decide/kernel/Warps.h"
 #include "engine/decide/simulate/Shortfalls.h"
 #include "engine/decide/simulate/Witness.h"
 #include "engine/symbolic/Rewrite.h"
@@ -36,11 +37,13 @@ public:
       });
       const llvm::ArrayRef<Step> interval(&*next, end - next);
       for (const Step &step : interval)
-        if (!isUpdate(step))
-          noteWrites(step);
-      for (const Step &step : interval)
+        noteWrites(step);
+      for (const Step &step : interval) {
         if (const auto *access = step.as<Access>(); access != nullptr && !isBlind)
           follow(step, *access);
+        else if (const auto *shuffle = step.as<WarpOp>(); shuffle != nullptr && hasCause)
+          follow(step, *shuffle);
+      }
       next = end;
     }
   }
@@ -68,10 +71,7 @@ private:
   }
 
   /// An atomic that builds on the old value, or the second half of `+=`.
-  bool isUpdate(const Step &step) const {
-    const auto *access = step.as<Access>();
-    if (access == nullptr || !access->writes())
-      return false;
+  bool isUpdate(const Access *access) const {
     const auto *before = access->order > 0
                              ? std::get_if<Access>(&execution.kernel.events[access->order - 1])
                              : nullptr;
@@ -88,7 +88,7 @@ private:
       if (const auto *escape = std::get_if<Escape>(&event))
         filled.insert(escape->object);
       const auto *access = std::get_if<Access>(&event);
-      if (access == nullptr || !access->writes())
+      if (access == nullptr || !access->writes() || isUpdate(access))
         continue;
       isBlind = isBlind || (execution.trace.objects[access->object].isOpaque &&
                             access->offset.has(trait::unknown));
@@ -118,7 +118,8 @@ private:
     const Buffer buffer = execution.bufferOf(access);
     const int64_t size = std::min(buffer.size ? buffer.size->value : largestShared, largestShared);
     const bool isBlank = bytes == written.end();
-    if (!isBlank && ((offset.basis | step.reach->basis) & (basis::data | basis::chosen)) != 0)
+    if (!isBlank &&
+        ((offset.basis | basisOfReach(execution, step)) & (basis::data | basis::chosen)) != 0)
       return;
     for (size_t thread = 0; thread < execution.threads; ++thread) {
       if (!step.reach->likely[thread] || offset[thread] < 0 || offset[thread] >= size)
@@ -152,6 +153,46 @@ private:
       else if (isShared(access) && isKnown(step.offset()[thread]))
         spoiled.try_emplace({access.object, step.offset()[thread]}, causes[thread]);
     }
+  }
+
+  /// A lane that reads under a guard of its own keeps what it gets. Any other may have dropped it
+  /// by a later choice, which a floating-point value shows only as a trait.
+  void follow(const Step &step, const WarpOp &shuffle) {
+    if (shuffle.kind == WarpOp::Vote || !shuffle.value.exists() ||
+        shuffle.value.has(trait::filtered))
+      return;
+    const std::vector<Touch> before = causes;
+    for (size_t thread = 0; thread < execution.threads; ++thread) {
+      const auto lane = static_cast<int64_t>(thread) % warpSize;
+      const std::optional<int64_t> from = sourceLane(shuffle, lane, step.operand()[thread]);
+      const size_t source = thread - lane + from.value_or(0);
+      if (!from || !step.reach->likely[thread] || source >= execution.threads ||
+          before[source].step == nullptr || before[thread].step != nullptr)
+        continue;
+      if (carries(shuffle.value, *before[source].step->as<Access>()))
+        causes[thread] = before[source];
+    }
+  }
+
+  /// Whether a value that is shuffled was made from what the read gave, with no choice between.
+  bool carries(Term value, const Access &read) const {
+    if (!read.value.exists())
+      return false;
+    if (value.isReal())
+      return read.value.isReal() && (isChosenByLane(read.condition) || !value.has(trait::sifted));
+    const auto isDropped = [&](Term part) {
+      return part.is(Op::Select) && part->type != boolType && !implies(read.condition, part[0]) &&
+             !excludes(read.condition, part[0]);
+    };
+    return (value.has(trait::shuffled) ||
+            llvm::is_contained(variablesOf(value, trait::data), read.value)) &&
+           partsOf(value, trait::data, isDropped).empty();
+  }
+
+  static bool isChosenByLane(Term condition) {
+    return llvm::any_of(atomsOf(condition), [](Term atom) {
+      return atom.is(Op::Less) && atom.has(trait::lane) && !atom[1].equals(warpSize);
+    });
   }
 
   void add(const Touch &read, const Access &store) {

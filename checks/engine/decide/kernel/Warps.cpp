@@ -2,26 +2,13 @@
 
 #include "engine/decide/Exemptions.h"
 #include "engine/decide/Settled.h"
+#include "engine/decide/kernel/Barriers.h"
 #include "engine/decide/simulate/Shortfalls.h"
 #include "engine/decide/simulate/Witness.h"
+#include "engine/symbolic/Logic.h"
 
 namespace warplint {
 namespace {
-
-/// The lane that a shuffle gives `lane` the value of; nothing if that is not known.
-std::optional<int64_t> sourceLane(const WarpOp &shuffle, int64_t lane, int64_t operand) {
-  const auto width = static_cast<int64_t>(shuffle.width.constant().value_or(0));
-  if (!isKnown(operand) || width < 1 || width > warpSize)
-    return std::nullopt;
-  const int64_t first = lane / width * width;
-  int64_t source = lane ^ (operand & (warpSize - 1));
-  if (shuffle.kind == WarpOp::Shuffle)
-    source = first + (operand & (width - 1));
-  else if (shuffle.kind != WarpOp::ShuffleXor)
-    source = lane + ((shuffle.kind == WarpOp::ShuffleDown ? 1 : -1) * (operand & (warpSize - 1)));
-  return source >= first + width || (source < first && shuffle.kind != WarpOp::ShuffleXor) ? lane
-                                                                                           : source;
-}
 
 class BlockInspector {
 public:
@@ -67,6 +54,7 @@ private:
 
   void checkMask(const Step &step, const WarpOp &operation) {
     const ThreadSet &all = execution.lanes.everyone().sure;
+    checkDataBranch(step, operation);
     if ((step.mask().basis & basis::data) != 0 ||
         settled.has(operation.site, {Harm::Fault, Ground::Input}) ||
         (step.reach->possible == all && step.mask().isUniform() &&
@@ -91,6 +79,37 @@ private:
     if (live)
       doubt(step, {Reason::Sample,
                    "the lanes that it names and lacks were not seen to go on without it"});
+  }
+
+  /// The lanes that take a branch on their own data, as those of an aggregated atomic do, are not
+  /// the whole warp. Those that go on without it never arrive.
+  void checkDataBranch(const Step &step, const WarpOp &operation) {
+    if (!operation.mask.equals(UINT32_MAX) || !step.reach->likely[0] || !step.reach->likely[1] ||
+        settled.has(operation.site))
+      return;
+    const std::vector<Literal> tests = impliedLiterals(operation.condition, splitsOnData);
+    const auto isTwin = [&](const Step &other) {
+      const auto *twin = other.as<WarpOp>();
+      return twin != nullptr && twin->function == operation.function &&
+             excludes(twin->condition, operation.condition);
+    };
+    const auto goesOn = [&](const Step &other) {
+      return &other > &step && other.as<ThreadExit>() == nullptr && other.as<Repeat>() == nullptr &&
+             other.reach->sure[1];
+    };
+    if (tests.empty() || llvm::any_of(block.steps, isTwin))
+      return;
+    // A lane that the code names may be one of those that have left.
+    const bool readsFixedLane =
+        operation.kind == WarpOp::Shuffle && operation.operand.is(Op::Constant);
+    if (llvm::any_of(block.steps, goesOn))
+      add({MissingLane::Named, {&block, &step, 0}, 1, nullptr, true});
+    else if (readsFixedLane)
+      add({MissingLane::Source,
+           {&block, &step, operation.operand.equals(0) ? 1U : 0U},
+           static_cast<size_t>(operation.operand->value) % warpSize,
+           nullptr,
+           true});
   }
 
   void add(const MissingLane &fault) {
@@ -173,6 +192,20 @@ std::optional<Reason> doubtAbout(const Execution &execution, const Shortfalls &s
 }
 
 } // namespace
+
+std::optional<int64_t> sourceLane(const WarpOp &shuffle, int64_t lane, int64_t operand) {
+  const auto width = static_cast<int64_t>(shuffle.width.constant().value_or(0));
+  if (!isKnown(operand) || width < 1 || width > warpSize)
+    return std::nullopt;
+  const int64_t first = lane / width * width;
+  int64_t source = lane ^ (operand & (warpSize - 1));
+  if (shuffle.kind == WarpOp::Shuffle)
+    source = first + (operand & (width - 1));
+  else if (shuffle.kind != WarpOp::ShuffleXor)
+    source = lane + ((shuffle.kind == WarpOp::ShuffleDown ? 1 : -1) * (operand & (warpSize - 1)));
+  return source >= first + width || (source < first && shuffle.kind != WarpOp::ShuffleXor) ? lane
+                                                                                           : source;
+}
 
 Answers<MissingLane> decideWarpOperations(const Execution &execution) {
   Answers<MissingLane> answers;

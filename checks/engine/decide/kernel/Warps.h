@@ -14,7 +14,12 @@ struct MissingLane {
   size_t other = 0;
   /// For a source, where the undefined value is stored.
   const Access *use = nullptr;
+  /// That thread is absent only for some data of its own.
+  bool isByData = false;
 };
+
+/// The lane that a shuffle gives `lane` the value of; nothing if that is not known.
+std::optional<int64_t> sourceLane(const WarpOp &shuffle, int64_t lane, int64_t operand);
 
 Answers<MissingLane> decideWarpOperations(const Execution &execution);
 

@@ -1,7 +1,7 @@
 #include "engine/decide/simulate/Collisions.h"
 
-#include "engine/decide/Exemptions.h"
 #include "engine/decide/simulate/Conflict.h"
+#include "engine/symbolic/Polynomial.h"
 #include "engine/symbolic/Rewrite.h"
 
 #include <numeric>
@@ -10,6 +10,8 @@ namespace warplint {
 namespace {
 
 constexpr unsigned attemptsPerPair = 6;
+/// In bytes. Wider accesses are passed over.
+constexpr int64_t widestCompared = 64;
 
 using Steps = llvm::ArrayRef<Step>;
 
@@ -27,6 +29,12 @@ public:
                          .first->second;
       int64_t &grain = grains.try_emplace(place.object, access.width()).first->second;
       grain = std::gcd(grain, access.width());
+      // A copy of several elements may start at any of them.
+      if (access.isBulk) {
+        const Polynomial offset(access.offset);
+        for (const Wide step : llvm::make_second_range(offset.coefficients()))
+          grain = std::gcd(grain, static_cast<int64_t>(step));
+      }
     }
   }
 
@@ -159,19 +167,15 @@ private:
     const Values &offset = step.offset();
     const bool isLoaded = (offset.basis & basis::data) != 0;
     // An index that the whole block loads alike may select any region.
-    if (isLoaded && !llvm::any_of(variablesOf(access->offset, trait::data),
+    if (isLoaded && !llvm::any_of(variablesOf(access->offset, trait::data | trait::rounded),
                                   [](Term index) { return index.has(trait::varying); }))
       return;
     const Place place = places[access->object];
     const int64_t grain = grains[place.object];
     for (size_t thread = 0; thread < execution.threads; ++thread) {
       const int64_t first = isKnown(offset[thread]) ? place.start + offset[thread] : -1;
-      if (!step.reach->likely[thread])
+      if (!step.reach->likely[thread] || first < 0 || first % grain != 0)
         continue;
-      if (first < 0 || first % grain != 0) {
-        found.hasUnplacedTouch = true;
-        continue;
-      }
       for (int64_t byte = first; byte < first + access->width(); byte += grain)
         visit(cellAt(place.object, byte), {&block, &step, thread});
     }
@@ -185,7 +189,13 @@ private:
   }
 
   static bool areOfOneKind(const Touch &left, const Touch &right) {
-    return left.step->as<Access>()->kind == right.step->as<Access>()->kind &&
+    const Access &one = *left.step->as<Access>();
+    const Access &other = *right.step->as<Access>();
+    // The stores that raise a flag must not hide the one that clears it.
+    const auto clears = [](const Access &access) {
+      return access.writes() && access.value.exists() && access.value.equals(0);
+    };
+    return one.kind == other.kind && clears(one) == clears(other) &&
            ((left.step->offset().basis ^ right.step->offset().basis) & basis::data) == 0;
   }
 
@@ -217,13 +227,16 @@ private:
       cell.emplace_back(now, now);
   }
 
-  bool areOrdered(const Touch &first, const Touch &second) const {
+  /// With `isFormal`, a shuffle or a vote does not count.
+  bool areOrdered(const Touch &first, const Touch &second, bool isFormal) const {
     if (among == Among::GlobalAcrossBlocks || first.thread == second.thread)
       return first.block == second.block;
     return std::any_of(std::ranges::upper_bound(groupBarriers, first.step), groupBarriers.end(),
                        [&](const Step *step) {
-                         const auto size = static_cast<size_t>(step->as<Barrier>()->groupSize);
-                         return first.thread / size == second.thread / size &&
+                         const Barrier &barrier = *step->as<Barrier>();
+                         const auto size = static_cast<size_t>(barrier.groupSize);
+                         return (!isFormal || barrier.strength != Barrier::Incidental) &&
+                                first.thread / size == second.thread / size &&
                                 step->reach->possible[first.thread] &&
                                 step->reach->possible[second.thread];
                        });
@@ -235,14 +248,15 @@ private:
     const bool areAtomics = one.kind == Access::Atomic && other.kind == Access::Atomic;
     const bool isAcross = first.block != second.block;
     if ((areAtomics && !(isAcross && (one.isBlockWide || other.isBlockWide))) ||
-        areOrdered(first, second))
+        areOrdered(first, second, true))
       return;
     if (mayHaveOneLeader(first, second))
       return dismiss(one, other, exempt(Exemption::OneLeader));
     if (isAcross && one.order > other.order)
       std::swap(first, second);
-    const auto keyOf = [](const Access &access) {
-      return (uint64_t{access.site} * 4) + access.kind;
+    const bool isInStep = !isAcross && areOrdered(first, second, false);
+    const auto keyOf = [&](const Access &access) {
+      return (uint64_t{access.site} * 8) + (isInStep ? 4 : 0) + access.kind;
     };
     unsigned &count = attempts[{keyOf(one), keyOf(other)}];
     if (++count > attemptsPerPair) {
@@ -254,17 +268,20 @@ private:
     const std::optional<Reason> doubt = isAcross && !areAtomics && protocol.mayOrder(one, other)
                                             ? exempt(Exemption::MemoryProtocol)
                                             : doubtAbout(execution, first, second);
-    if (doubt)
+    std::optional<Exemption> excuse;
+    if (doubt == exempt(Exemption::LookBeforeAtomic) && decidesAtomic(first, second))
+      excuse = Exemption::LookBeforeAtomic;
+    else if (doubt)
       return dismiss(one, other, *doubt);
-    found.harmful.push_back({first, second, interval});
-    found.contested.insert(places[one.object].object);
+    else if (isInStep)
+      excuse = Exemption::ShuffleBetween;
+    found.harmful.push_back({first, second, interval, excuse});
     count = attemptsPerPair + 1;
   }
 
   void dismiss(const Access &one, const Access &other, Reason reason) {
     if (!execution.explains)
       return;
-    found.contested.insert(places[one.object].object);
     for (const SiteId site : {one.site, other.site}) {
       reason.site = site;
       if (!llvm::is_contained(found.dismissed, reason))

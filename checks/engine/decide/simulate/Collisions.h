@@ -1,12 +1,10 @@
 // Finds pairs of threads that touch one place with nothing to order them.
 #pragma once
 
+#include "engine/decide/Exemptions.h"
 #include "engine/decide/simulate/Protocol.h"
 
 namespace warplint {
-
-/// In bytes. Wider accesses are passed over.
-inline constexpr int64_t widestCompared = 64;
 
 struct Collision {
   /// In program order.
@@ -14,6 +12,8 @@ struct Collision {
   Touch second;
   /// Numbers the stretch between two barriers. One more barrier may cure all of its races.
   size_t interval = 0;
+  /// For a race that hardware rarely shows, why.
+  std::optional<Exemption> excuse;
 };
 
 struct Collisions {
@@ -21,10 +21,6 @@ struct Collisions {
   std::vector<Collision> harmful;
   /// If the execution explains: why the others are not, at the site of each access.
   std::vector<Reason> dismissed;
-  /// The buffers that either sort is on.
-  llvm::DenseSet<ObjectId> contested;
-  /// Some thread's address is not known, or is no place of its buffer.
-  bool hasUnplacedTouch = false;
 };
 
 enum class Among : uint8_t { Shared, GlobalInBlock, GlobalAcrossBlocks };

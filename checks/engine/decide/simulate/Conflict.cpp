@@ -34,7 +34,8 @@ std::optional<Wide> offsetWithOtherInputs(const Execution &execution, const Touc
     const Number number = execution.scenario.parameters.lookup(variable);
     const bool isChosen =
         (number.basis & basis::chosen) != 0 && !llvm::is_contained(threads.blockDim, variable);
-    values.set(variable, isChosen ? seed + (Wide{variable->id} * 37 % seed) : number.value);
+    values.set(variable, isChosen ? seed + (Wide{variable->id} * variable->id * variable->id % seed)
+                                  : number.value);
   }
   forEachIndex(execution, touch, [&](Term index, int64_t value) { values.set(index, value); });
   return values.evaluate(offset);
@@ -113,9 +114,19 @@ bool isSearchHit(const Access &write) {
       });
 }
 
+bool areDifferentConstants(const Access &one, const Access &other) {
+  return one.kind == Access::Write && other.kind == Access::Write && one.value.exists() &&
+         other.value.exists() && one.value.is(Op::Constant) && other.value.is(Op::Constant) &&
+         one.value->value != other.value->value;
+}
+
 bool storeDifferentValues(const Execution &execution, const Touch &first, const Touch &second) {
   const Access &one = accessOf(first);
   const Access &other = accessOf(second);
+  // Copies that start at different places and overlap are too long for their elements.
+  if (one.isBulk && other.isBulk && one.site == other.site && one.object == other.object &&
+      !isAtLoadedIndex(first))
+    return first.step->offset()[first.thread] != second.step->offset()[second.thread];
   if (!one.value.exists() || !other.value.exists() || one.width() != other.width())
     return false;
   const auto numberOf = [](const Touch &touch) {
@@ -127,7 +138,8 @@ bool storeDifferentValues(const Execution &execution, const Touch &first, const 
     return numberOf(first) != numberOf(second);
   const auto isConstant = [](const Access &write) { return !write.value.has(~Traits{0}); };
   if (one.site != other.site)
-    return isConstant(one) != isConstant(other);
+    return isConstant(one) != isConstant(other) || areDifferentConstants(one, other) ||
+           one.value.has(trait::shuffled) != other.value.has(trait::shuffled);
   // Data differs along an axis that it was made from and that the address ignores.
   Traits apart = 0;
   for (unsigned axis = 0; axis < 3; ++axis) {
@@ -196,6 +208,9 @@ std::optional<Exemption> exemptionOf(const Execution &execution, const Touch &we
   const bool isLook = weaker.kind == Access::Read && stronger.kind == Access::Atomic;
   if (weaker.kind == Access::Atomic)
     return std::nullopt;
+  // Whichever store lands last wins, however promptly each is seen.
+  if (areDifferentConstants(weaker, stronger) && !isAtLoadedIndex(weak) && !isAtLoadedIndex(strong))
+    return std::nullopt;
   if ((execution.isGlobal(weaker) && (weaker.isVolatile || stronger.isVolatile)) ||
       (isLook && weaker.isVolatile))
     return Exemption::VolatileAccess;
@@ -222,6 +237,15 @@ bool mayHaveOneLeader(const Touch &first, const Touch &second) {
   return first.block == second.block && first.thread / warpSize == second.thread / warpSize &&
          (accessOf(first).condition.has(trait::laneRank) ||
           accessOf(second).condition.has(trait::laneRank));
+}
+
+bool decidesAtomic(const Touch &first, const Touch &second) {
+  const bool isSwapped = accessOf(first).writes();
+  const Access &read = accessOf(isSwapped ? second : first);
+  const Touch &atomic = isSwapped ? first : second;
+  // A loop around a compare-and-swap tests what the atomic gave.
+  return read.offset == accessOf(atomic).offset && dependsOn(accessOf(atomic), read) &&
+         !accessOf(atomic).condition.has(trait::ticket);
 }
 
 bool dependsOn(const Event &event, const Access &read) {

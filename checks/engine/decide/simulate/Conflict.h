@@ -12,6 +12,9 @@ std::optional<Reason> doubtAbout(const Execution &execution, const Touch &first,
 /// Two lanes of a warp, of which a test of the rank in a coalesced group may let only one through.
 bool mayHaveOneLeader(const Touch &first, const Touch &second);
 
+/// One is a plain read, whose value decides whether the other, an atomic, is made on that place.
+bool decidesAtomic(const Touch &first, const Touch &second);
+
 /// Whether an event's condition tests the value that `read` gave.
 bool dependsOn(const Event &event, const Access &read);
 

@@ -81,11 +81,14 @@ private:
     return {};
   }
 
-  /// Plays the first iterations, and the last two if it is known which those are.
+  /// Plays the first iterations, those in focus, and the last two if it is known which those are.
   void repeat(const Repeat &loop, const Step &gap, const Reach &entering) {
     std::ranges::for_each(loop.premises, [&](Term premise) { lanes.assume(premise); });
     const uint64_t before = work();
     const Reach *alive = &entering;
+    const auto focused = execution.scenario.focusIterations.find(&loop);
+    const std::set<int64_t> focus =
+        focused != execution.scenario.focusIterations.end() ? focused->second : std::set<int64_t>();
     bool hasSkipped = false;
     Wide last = loop.iteration->range.high;
     for (int64_t number = 0; number <= last; ++number) {
@@ -96,7 +99,9 @@ private:
       const int64_t fewest = loop.isSteady && work() < mostWork / 4 ? fewestIterations : 1;
       const bool mustEnd =
           number >= fewest && (isOpen || isDear || !loop.isSteady || number >= mostIterations);
-      if (enters.possible.any() && (hasSkipped ? isOpen : mustEnd)) {
+      const auto wanted = focus.lower_bound(number);
+      const bool isWanted = wanted != focus.end() && *wanted == number && !isOpen && loop.isSteady;
+      if (!isWanted && enters.possible.any() && (hasSkipped ? isOpen : mustEnd)) {
         const Values trips = lanes.valueOf(loop.trips);
         const bool canSkip = !isOpen && fewest > 1 && trips.areAllKnown() &&
                              loop.enters == loop.continues && work() < workAtEase * 2;
@@ -104,9 +109,9 @@ private:
           block.steps.push_back(gap);
         if (!canSkip)
           break;
-        hasSkipped = true;
+        hasSkipped = wanted == focus.end() || *wanted >= trips.high - fewestIterations;
         last = std::min<Wide>(last, trips.high);
-        number = std::max(number, trips.high - fewestIterations) - 1;
+        number = (hasSkipped ? std::max(number, trips.high - fewestIterations) : *wanted) - 1;
         continue;
       }
       play(execution.bodyOf(loop), *alive,
@@ -135,6 +140,8 @@ Execution::Execution(const Trace &trace, const Scenario &scenario, ExecutionOpti
   const Extent &grid = scenario.grid;
   add({}, true);
   add({grid[0] - 1, grid[1] - 1, grid[2] - 1}, true);
+  for (const Extent &index : scenario.focusBlocks)
+    add(index, true);
   for (size_t axis = 0; axis < 3 && options.runsNeighbours; ++axis) {
     Extent neighbour{};
     neighbour[axis] = std::min<int64_t>(grid[axis] - 1, 1);

@@ -71,7 +71,8 @@ Lanes::Cache &Lanes::cacheOf(Term term) {
 Values Lanes::variable(Term term) {
   if (const auto found = bound.find(term); found != bound.end())
     return found->second;
-  const bool isData = term.hasDirectly(trait::data) && !term.hasDirectly(trait::unknown) &&
+  const bool isData = (term.hasDirectly(trait::rounded) ||
+                       (term.hasDirectly(trait::data) && !term.hasDirectly(trait::unknown))) &&
                       !term.has(trait::exchanged) && !term.is(Op::Pointer);
   return isData
              ? Values::same(static_cast<int64_t>(std::max<Wide>(term->range.low, 0)), basis::data)

@@ -43,8 +43,10 @@ llvm::MapVector<Term, Number> limitsOf(const Execution &execution, const Access 
       entry->second = most;
   }
   const auto isMasked = [](Term part) {
-    return (part.is(Op::BitAnd) || part.is(Op::Rem)) && part[0].is(Op::Load) &&
-           part[1].is(Op::Constant);
+    if ((!part.is(Op::BitAnd) && !part.is(Op::Rem)) || !part[1].is(Op::Constant))
+      return false;
+    const Term field = withoutCasts(part[0]);
+    return field.is(Op::Load) || (field.is(Op::Shr) && withoutCasts(field[0]).is(Op::Load));
   };
   for (const Term masked : partsOf(access.offset, trait::data, isMasked))
     if (!limits.contains(masked[0]))
@@ -93,29 +95,48 @@ std::optional<Extreme> extremeOf(const Execution &execution, const Access &acces
   return extreme;
 }
 
+/// `i <= n` with a constant argument reads `i < n + 1`. Gives that argument, if the bound is none.
+Term argumentBelow(const Execution &execution, Term bound) {
+  const auto isPassed = [&](Wide value) {
+    return llvm::any_of(execution.kernel.parameters,
+                        [&](const Binding &one) { return one.parameter.equals(value); });
+  };
+  return bound.is(Op::Constant) && isPassed(bound->value - 1) && !isPassed(bound->value) ? bound - 1
+                                                                                         : Term();
+}
+
 std::optional<Violated<LooseGuard>> findInclusiveGuard(const Execution &execution,
                                                        const Access &access) {
-  const auto isOnIndex = [](Term atom) {
-    return atom.is(Op::Less) && atom[1].hasDirectly(trait::anyBlock) &&
-           atom[1].hasDirectly(trait::anyThread) && atom[0].is(Op::Symbol) &&
-           atom[0].has(trait::parameter);
+  const auto isIndex = [](Term side) {
+    return side.hasDirectly(trait::anyBlock) && side.hasDirectly(trait::anyThread);
+  };
+  const auto isOnIndex = [&](Term atom) {
+    return atom.is(Op::Less) && (isIndex(atom[0]) || isIndex(atom[1]));
   };
   const Scenario &scenario = execution.scenario;
   for (const auto &[atom, holds] : impliedLiterals(access.condition, isOnIndex)) {
-    const Term index = atom[1];
+    const Term index = atom[holds ? 0 : 1];
+    const Term most = holds ? argumentBelow(execution, atom[1]) : atom[0];
+    if (!most.exists() || !isIndex(index) ||
+        (!holds && (!most.has(trait::parameter) || most.has(moving))) ||
+        Polynomial(most).constantPart() < 0)
+      continue;
     const bool startsAtZero =
         Polynomial(index).constantPart() == 0 && Polynomial(access.offset).constantPart() >= 0;
-    if (holds || !startsAtZero ||
+    if (!startsAtZero ||
         partsOf(access.offset, trait::anyBlock, [&](Term part) { return part == index; }).empty())
       continue;
     const unsigned axis = std::countr_zero((index->traits & trait::anyBlock) / trait::blockX);
     const std::optional<Rounding> rounding =
         scenario.launch != nullptr ? roundingOf(scenario.launch->grid[axis]) : std::nullopt;
-    const Number limit = scenario.parameters.lookup(atom[0]);
-    if (rounding && scenario.inputs.evaluate(rounding->items) != limit.value)
+    const Values limit = execution.lanes.valueOf(most);
+    const int64_t threads = scenario.grid[axis] * scenario.block[axis];
+    if (rounding ? scenario.inputs.evaluate(rounding->items) != limit[0]
+                 : !most.is(Op::Symbol) && (scenario.launch == nullptr || limit[0] > threads ||
+                                            limit[0] <= threads - scenario.block[axis]))
       continue;
     return Violated<LooseGuard>{
-        {.limit = atom[0], .isGridMadeForLimit = rounding.has_value()},
+        {.limit = most, .isGridMadeForLimit = rounding.has_value()},
         provenanceOf(execution, rounding ? limit.basis : basis::opaque, false)};
   }
   return std::nullopt;
@@ -130,7 +151,7 @@ std::optional<Violated<LooseGuard>> findLooseGuard(const Execution &execution,
     return findInclusiveGuard(execution, access);
   const std::optional<Extreme> extreme = extremeOf(execution, access);
   if (!extreme)
-    return std::nullopt;
+    return findInclusiveGuard(execution, access);
   const int64_t last = buffer.size->value - buffer.start->value - access.width();
   const bool isOffByOne =
       llvm::any_of(extreme->lowered, [&](int64_t offset) { return offset <= last; });

@@ -78,4 +78,13 @@ Replay replayOf(const Trace &trace, const Scenario &scenario, Symptom symptom,
   return replay;
 }
 
+Replay replayWithData(const Trace &trace, const Scenario &scenario, const Access &access,
+                      const Access &read, int64_t offset, int64_t value) {
+  Replay replay = replayOf(trace, scenario, Symptom::Bounds, &access);
+  const int64_t start = scenario.bufferOf(trace, read.object).start.value_or(Number()).value;
+  if (const int64_t buffer = replayOf(trace, scenario, Symptom::Bounds, &read).accused; buffer >= 0)
+    replay.contents.push_back({buffer, start + offset, read.width(), value});
+  return replay;
+}
+
 } // namespace warplint

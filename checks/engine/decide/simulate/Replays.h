@@ -14,4 +14,8 @@ Replay replayOf(const Trace &trace, const Launch &launch, const Assignment &witn
 Replay replayOf(const Trace &trace, const Scenario &scenario, Symptom symptom,
                 const Access *access);
 
+/// For an access that leaves its buffer if `read` finds that value at that offset.
+Replay replayWithData(const Trace &trace, const Scenario &scenario, const Access &access,
+                      const Access &read, int64_t offset, int64_t value);
+
 } // namespace warplint

@@ -5,6 +5,7 @@
 #include "engine/symbolic/Polynomial.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace warplint {
 namespace {
@@ -14,6 +15,8 @@ constexpr Traits anyTrait = ~Traits{0};
 constexpr Wide longestCountedLoop = Wide{1} << 24;
 /// Keeps a size fit for the widest vector access.
 constexpr Wide raggedTail = 8;
+/// Of the host's branches between sizes, so many are taken both ways.
+constexpr size_t mostChoices = 3;
 
 bool wraps(const Assignment &values, Term size) {
   const std::optional<Wide> value = values.evaluate(size);
@@ -92,6 +95,18 @@ public:
           hasAny = inputs.nudge(factor, 1 - inputs.values[factor], basis::speculative) || hasAny;
     return hasAny;
   }
+
+  /// After start(): the conditions that choose between sizes.
+  std::vector<Term> choices() const {
+    llvm::SetVector<Term> conditions;
+    const auto isChoice = [](Term part) { return part.is(Op::Select) && part->type != boolType; };
+    for (const Term choice : partsOf(sizes, trait::input, isChoice))
+      if (conditions.size() < mostChoices && !choice[0].has(trait::opaque | trait::status))
+        conditions.insert(choice[0]);
+    return {conditions.begin(), conditions.end()};
+  }
+
+  bool take(Term condition) { return inputs.require(condition); }
 
   std::optional<Scenario> complete(const Assignment &witness) {
     inputs.values = witness;
@@ -366,12 +381,15 @@ std::optional<Scenario> scenarioOf(const Trace &trace, const Launch &launch,
 
 std::optional<std::vector<Scenario>> Scenarios::of(const Launch &launch) {
   std::optional<std::vector<Scenario>> scenarios;
+  std::vector<Assignment> tried;
   const auto add = [&](Builder builder, bool isRagged) {
     const uint64_t before = builder.trials();
     std::optional<Scenario> scenario = builder.build(isRagged);
     trials += builder.trials() - before;
     if (scenario && !scenarios)
       scenarios.emplace();
+    if (scenario)
+      tried.push_back(scenario->inputs);
     if (scenario && seen.insert(fingerprintOf(*scenario, launch)).second)
       scenarios->push_back(std::move(*scenario));
   };
@@ -382,6 +400,14 @@ std::optional<std::vector<Scenario>> Scenarios::of(const Launch &launch) {
     add(first, true);
     if (Builder least = first; least.dropSpareFactors())
       add(least, false);
+    for (const Term choice : first.choices()) {
+      for (const Term side : {choice, !choice}) {
+        if (llvm::any_of(tried, [&](const Assignment &values) { return values.holds(side); }))
+          continue;
+        if (Builder other = first; other.take(side))
+          add(other, false);
+      }
+    }
   }
   if (last.endCountedLoops() && last.start())
     add(last, false);

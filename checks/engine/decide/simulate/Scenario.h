@@ -42,7 +42,16 @@ struct Scenario {
   /// Some extent was made up; and which of the grid's were.
   bool isShapeAssumed = false;
   std::array<bool, 3> isGridAssumed{};
+  /// Such as "offset = 1", if a search has made up an argument.
+  std::string assumedArgument;
+  /// What a search wants played besides the first and the last.
+  std::vector<Extent> focusBlocks;
+  std::map<const Repeat *, std::set<int64_t>> focusIterations;
+  /// If a search has chosen the inputs, the accesses for whose sake it did. The others may have
+  /// contracts that those inputs break.
+  std::optional<std::set<const Access *>> aims;
 
+  bool isAimedAt(const Access &access) const { return !aims || aims->contains(&access); }
   int64_t threads() const { return block[0] * block[1] * block[2]; }
   bool isBlockGuessed() const { return (blockBasis & basis::chosen) != 0; }
   Buffer bufferOf(const Trace &trace, ObjectId object) const;

@@ -30,7 +30,8 @@ std::optional<Verdict<Stray>> findStray(const Execution &execution, const Block 
     return std::nullopt;
   const bool isBefore = offset[*thread] < first;
   const bool isSure = step.reach->sure[*thread];
-  Basis rests = offset.basis | step.reach->basis | buffer.start->basis;
+  Basis rests = offset.basis | buffer.start->basis;
+  rests |= buffer.size->basis == 0 ? basisOfReach(execution, step) : step.reach->basis;
   rests |= *thread != 0 && access.offset.has(trait::anyThread) ? execution.scenario.blockBasis : 0;
   rests |= &block != execution.blocks.data() && access.offset.has(trait::anyBlock)
                ? execution.scenario.gridBasis

@@ -18,6 +18,44 @@ Provenance provenanceOf(const Execution &execution, Basis rests, bool isSure) {
   return isSpareArm ? excused(provenance, Exemption::SpareDispatchArm) : provenance;
 }
 
+Assignment valuesAt(const Execution &execution, const Touch &touch) {
+  Assignment values;
+  for (const auto &[parameter, number] : execution.scenario.parameters)
+    values.set(parameter, parameter->type.wrap(number.value));
+  const ThreadSpace &threads = execution.kernel.threads;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    values.set(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
+    values.set(threads.blockIdx[axis], touch.block->index[axis]);
+  }
+  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
+    values.set(one->loop->iteration, one->number);
+  return values;
+}
+
+Basis basisOfReach(const Execution &execution, const Step &step) {
+  constexpr Traits moving = trait::anyThread | trait::anyBlock | trait::iteration;
+  const Basis whole = step.reach->basis;
+  if ((whole & basis::chosen) == 0)
+    return whole;
+  const Access &access = *step.as<Access>();
+  const std::vector<Term> indices = variablesOf(access.offset, moving);
+  Basis bearing = 0;
+  for (const Term atom : atomsOf(access.condition))
+    if (llvm::any_of(variablesOf(atom, moving),
+                     [&](Term one) { return llvm::is_contained(indices, one); }))
+      for (const Term parameter : variablesOf(atom, trait::parameter))
+        bearing |= execution.scenario.parameters.lookup(parameter).basis;
+  // An input that stands beside a constant index may well be the length of that array.
+  const auto boundsConstant = [](Term atom) {
+    return atom.is(Op::Less) && !atom.has(trait::iteration);
+  };
+  if (llvm::any_of(atomsOf(access.condition), [&](Term atom) {
+        return boundsConstant(atom) && atom.has(trait::parameter) && !atom.has(trait::anyBlock);
+      }))
+    return whole;
+  return (whole & (bearing | ~basis::chosen)) | basis::defaulted;
+}
+
 Basis basisOfThread(const Execution &execution, size_t thread) {
   const Scenario &scenario = execution.scenario;
   const bool isInAnyRow = thread <= 1 && scenario.block[0] == scenario.threads();

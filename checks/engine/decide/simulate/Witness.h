@@ -9,6 +9,13 @@ namespace warplint {
 /// For a fault with values of this basis, which its threads surely reach or only for some data.
 Provenance provenanceOf(const Execution &execution, Basis rests, bool isSure);
 
+/// The numbers that a thread has at a step: the scenario's, its indices and its iterations.
+Assignment valuesAt(const Execution &execution, const Touch &touch);
+
+/// The basis of the way to an access, without the inputs that decide only whether it is made, and
+/// not where.
+Basis basisOfReach(const Execution &execution, const Step &step);
+
 /// What it rests on that a block has this thread. A made-up row of threads is taken to have two,
 /// since the kernel tells them apart.
 Basis basisOfThread(const Execution &execution, size_t thread);

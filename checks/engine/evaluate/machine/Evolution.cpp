@@ -119,7 +119,7 @@ bool Evolution::addChanges(const State &after) {
       }
       addScalar(object, cell.offset, cell.value->type);
       const Term initial = carried.back().initial;
-      isSignificant = isSignificant || !initial.isReal() || initial[0].exists();
+      isSignificant = isSignificant || !initial.isReal() || initial[1].exists();
     }
   }
   return isSignificant;

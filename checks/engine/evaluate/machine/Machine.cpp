@@ -162,6 +162,7 @@ void Machine::recordInstruction(const Place &place, Access::Kind kind, int64_t s
 }
 
 Term Machine::peek(Term address, ScalarType type) {
+  unread.erase(address);
   Term value;
   const auto targets = targetsOf(address);
   for (const Target &target : llvm::reverse(targets)) {
@@ -317,10 +318,12 @@ void Machine::forgetSharedData() {
     memory.forget(state, object, trait::data);
 }
 
-void Machine::synchronize(Barrier::Scope scope, SiteId site, int64_t groupSize) {
+void Machine::synchronize(Barrier::Scope scope, SiteId site, int64_t groupSize,
+                          Barrier::Strength strength) {
   Barrier event;
   event.scope = scope;
   event.groupSize = groupSize;
+  event.strength = scope == Barrier::Group ? strength : Barrier::Whole;
   record(event, site);
   forgetSharedData();
 }

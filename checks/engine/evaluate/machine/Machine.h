@@ -89,7 +89,8 @@ public:
   void recordInstruction(const Place &place, Access::Kind kind, int64_t size, Term value = {});
   /// After a barrier, other threads' writes are visible.
   void forgetSharedData();
-  void synchronize(Barrier::Scope scope, SiteId site, int64_t groupSize = 0);
+  void synchronize(Barrier::Scope scope, SiteId site, int64_t groupSize = 0,
+                   Barrier::Strength strength = Barrier::Partial);
   /// Ends the threads for which `condition` holds.
   void exitThreads(Term condition, bool isFailure, SiteId site);
   /// Notes where a new opaque value comes from.
@@ -140,6 +141,8 @@ public:
   std::vector<Allocation> allocations;
   /// Addresses that active calls hold outside memory: `this`, references and result slots.
   std::vector<Term> borrowed;
+  /// The addresses of the scalars in a kernel's parameters that nothing has looked at yet.
+  llvm::DenseSet<Term> unread;
   bool hasRunUnseenCode = false;
   /// The code that is being passed over is known, and releases nothing.
   bool onlyLends = false;

@@ -94,6 +94,13 @@ Term Memory::pointerFor(Term opaque) {
   object.isOpaque = !isInput || (opaque.is(Op::Load) && !opaque[1].is(Op::Constant));
   if (opaque.is(Op::Load) && opaque[1].is(Op::Constant) && bytesOwner.contains(opaque[0]))
     object.foundAt = terms.pointer(bytesOwner[opaque[0]], opaque[1]);
+  // What all threads of a grid load alike cannot point into one block's or one thread's memory.
+  constexpr Traits differing = trait::anyThread | trait::anyBlock | trait::iteration |
+                               trait::varying | trait::carried | trait::unknown;
+  if (object.foundAt.exists() && !opaque.has(differing) &&
+      trace.walks.back().kind == Walk::Kernel &&
+      trace.objects[object.foundAt.object()].space != Space::Shared)
+    object.space = Space::Device;
   const ObjectId id =
       create(std::move(object), Lifetime::Static, origin, terms.symbol(boolType, origin));
   for (const Term load : partsOf(opaque, ~Traits{0}, [](Term part) { return part.is(Op::Load); })) {

@@ -1,6 +1,8 @@
 // The mathematics that sizes and indices are computed with. A result is exact or opaque.
 #include "engine/evaluate/models/Call.h"
 
+#include "engine/symbolic/Reals.h"
+
 #include <cmath>
 
 namespace warplint {
@@ -12,8 +14,12 @@ bool isRatio(Term value) { return value.isReal() && value[0].exists(); }
 
 /// Division truncates, which already rounds a negative quotient up and a positive one down.
 Term rounded(Term value, bool up) {
-  if (!isRatio(value))
-    return {};
+  if (!isRatio(value)) {
+    const auto [low, high] = boundsOf(value);
+    return withBounds(value.pool().derived(value->type, value),
+                      up ? RealBounds{std::ceil(low), std::ceil(high)}
+                         : RealBounds{std::floor(low), std::floor(high)});
+  }
   const Term top = value[0];
   const Term bottom = value[1];
   const Term nearly = bottom - 1;
@@ -57,9 +63,15 @@ Term minOrMax(Op op, Term left, Term right, ScalarType type) {
   right = cast(right, type);
   if (type.kind != ScalarType::Real)
     return binary(op, left, right);
-  if (!isRatio(left) || !isRatio(right) || !left[1].equals(1) || !right[1].equals(1))
-    return left.pool().derived(type, {left, right});
-  return left.pool().ratio(type, binary(op, left[0], right[0]), left[1]);
+  if (isRatio(left) && isRatio(right) && left[1].equals(1) && right[1].equals(1))
+    return left.pool().ratio(type, binary(op, left[0], right[0]), left[1]);
+  const auto pick = [&](double one, double other) {
+    return op == Op::Min ? std::min(one, other) : std::max(one, other);
+  };
+  const RealBounds first = boundsOf(left);
+  const RealBounds second = boundsOf(right);
+  return withBounds(left.pool().derived(type, {left, right}),
+                    {pick(first.low, second.low), pick(first.high, second.high)});
 }
 
 /// The low 32 bits of the product of the low 24 bits of each, which carry a sign if the type does.
@@ -87,6 +99,8 @@ Term compute(Arithmetic operation, llvm::ArrayRef<Term> values, ScalarType type)
     return minOrMax(Op::Max, first, values[1], type);
   case Arithmetic::Clamp:
     return minOrMax(Op::Min, minOrMax(Op::Max, first, values[1], type), values[2], type);
+  case Arithmetic::Saturate:
+    return withBounds(first.pool().derived(type, first), {0, 1});
   case Arithmetic::Mul24:
     return product24(first, values[1], type);
   case Arithmetic::Abs:

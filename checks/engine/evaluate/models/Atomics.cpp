@@ -43,8 +43,14 @@ Term callAtomic(Machine &machine, const Call &call) {
     machine.synchronize(Barrier::Fence, call.site);
   // A load writes nothing, and like a volatile read it expects others to.
   place.isVolatile = atomic->kind == Atomic::Load;
+  std::vector<AnyEvent> &events = machine.walk().events;
+  const size_t first = events.size();
   machine.recordInstruction(place, place.isVolatile ? Access::Read : Access::Atomic, size, stored);
   constexpr Traits old = trait::data | trait::ticket;
+  const Term result = unknownResult(machine, call, old);
+  if (atomic->kind == Atomic::Addition)
+    for (AnyEvent &event : llvm::drop_begin(events, first))
+      std::get<Access>(event).old = result;
   machine.forget(place.address, machine.terms.constant(size), trait::data);
   if (orders)
     machine.synchronize(Barrier::Fence, call.site);
@@ -54,7 +60,7 @@ Term callAtomic(Machine &machine, const Call &call) {
     machine.recordInstruction({argument.value, argument.site}, Access::Write, size);
     machine.forget(argument.value, machine.terms.constant(size), old);
   }
-  return unknownResult(machine, call, old);
+  return result;
 }
 
 } // namespace warplint

@@ -87,7 +87,7 @@ void exposePointersIn(Machine &machine, const Argument &object, SiteId site) {
 void noteUnmodelled(Machine &machine, llvm::StringRef name, SiteId site) {
   if (machine.muted > 0 || machine.state.isDead())
     return;
-  Reason gap{Reason::Unmodelled, "'" + name.str() + "' has no model", site};
+  Reason gap{Reason::Unmodelled, "'" + name.str() + "' has no model", site, false};
   std::vector<Reason> &gaps = machine.walk().gaps;
   if (llvm::none_of(gaps, [&](const Reason &known) { return known.text == gap.text; }))
     gaps.push_back(std::move(gap));

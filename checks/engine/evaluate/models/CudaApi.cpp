@@ -240,10 +240,10 @@ private:
       event.direction = static_cast<Direction>(kind->value);
     if (event.source.exists())
       carryPointers(event.destination, event.source);
-    const llvm::SmallVector<Cell> pointers = pointersIn(event);
+    const llvm::SmallVector<Cell> lasting = lastingCellsOf(event);
     machine.forget(event.destination, event.isContiguous ? event.destinationBytes : Term(),
                    trait::data);
-    for (const Cell &cell : pointers)
+    for (const Cell &cell : lasting)
       machine.poke(advance(event.destination, cell.offset), cell.value);
     if (event.isAsync)
       for (const ObjectId object : objectsIn(event.destination))
@@ -251,22 +251,25 @@ private:
     machine.record(std::move(event), call.site);
   }
 
-  /// Those of a struct that goes to the device as it is, with their offsets in the copy.
-  llvm::SmallVector<Cell> pointersIn(const Copy &copy) const {
+  /// The pointers of a struct that goes to the device as it is, with their offsets in the copy. No
+  /// kernel can change `__constant__` memory, so there its numbers last too.
+  llvm::SmallVector<Cell> lastingCellsOf(const Copy &copy) const {
     const auto isOnePlace = [](Term pointer) {
       return pointer.exists() && pointer.is(Op::Pointer) && pointer[0].is(Op::Constant);
     };
-    llvm::SmallVector<Cell> pointers;
+    llvm::SmallVector<Cell> cells;
     if (copy.direction != Direction::HostToDevice || !isOnePlace(copy.source) ||
         !isOnePlace(copy.destination) || !copy.sourceBytes.is(Op::Constant) || !copy.isContiguous)
-      return pointers;
+      return cells;
     const auto begin = static_cast<int64_t>(copy.source[0]->value);
+    const bool isConstant =
+        machine.trace.objects[copy.destination.object()].space == Space::Constant;
     if (const Contents *contents = machine.state.find(copy.source.object()))
       for (const Cell &cell : contents->cells)
-        if (cell.value.isAddress() && cell.offset >= begin &&
-            cell.end() <= begin + copy.sourceBytes->value)
-          pointers.push_back({cell.offset - begin, cell.size, cell.value});
-    return pointers;
+        if ((cell.value.isAddress() || (isConstant && !cell.isFill && !cell.value.isReal())) &&
+            cell.offset >= begin && cell.end() <= begin + copy.sourceBytes->value)
+          cells.push_back({cell.offset - begin, cell.size, cell.value});
+    return cells;
   }
 
   /// A table of pointers can go to the device, come back, and be freed from the copy.

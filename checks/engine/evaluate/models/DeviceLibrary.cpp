@@ -3,6 +3,9 @@
 
 #include "engine/evaluate/models/Ptx.h"
 #include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Reals.h"
+
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
 namespace {
@@ -39,15 +42,23 @@ Term heapFunction(Machine &machine, const Call &call) {
   return call.arguments[0].value;
 }
 
-/// cuRAND's generators read their state and write it back. The threads of a block share MTGP's.
+/// cuRAND's generators work on their state in place, also while they seed it. Up to 256 threads of
+/// a block share MTGP's, and the first of them moves it on.
 void advanceGenerator(Machine &machine, const Call &call) {
+  constexpr Wide mostSharing = 256;
+  const ThreadSpace &threads = machine.walk().threads;
   for (const Argument &argument : call.arguments) {
-    if (argument.pointee == nullptr || !isGeneratorState(argument.pointee->className))
+    const bool isShared =
+        argument.pointee != nullptr && isSharedGeneratorState(argument.pointee->className);
+    if (!isShared &&
+        (argument.pointee == nullptr || !isGeneratorState(argument.pointee->className)))
       continue;
-    const Term size = machine.terms.constant(argument.pointee->size);
-    if (call.is(Device::AdvanceGenerator))
-      machine.recordAccess({argument.value, call.site}, Access::Read, size, true);
-    machine.recordAccess({argument.value, call.site}, Access::Write, size, true);
+    const llvm::SaveAndRestore path(machine.state.path);
+    if (isShared)
+      machine.assume(equal(rankOf(threads.threadIdx, threads.blockDim) % mostSharing, 0));
+    const Term size = machine.terms.constant(isShared ? intType.bytes() : argument.pointee->size);
+    for (const Access::Kind kind : {Access::Read, Access::Write})
+      machine.recordAccess({argument.value, call.site}, kind, size, true);
   }
 }
 
@@ -216,7 +227,11 @@ Term intrinsic(Machine &machine, const Call &call, Device kind) {
   case Device::VolatileLoad:
   case Device::Store:
     return hintedAccess(machine, call);
-  case Device::SeedGenerator:
+  case Device::DrawUniform: {
+    advanceGenerator(machine, call);
+    const Term drawn = otherFunction(machine, call);
+    return drawn.isReal() ? withBounds(machine.unknown(drawn->type, trait::data), {0, 1}) : drawn;
+  }
   case Device::AdvanceGenerator:
     advanceGenerator(machine, call);
     return otherFunction(machine, call);

@@ -204,7 +204,8 @@ Term callGroups(Machine &machine, const Call &call) {
   case Group::Partition:
     return make(machine, call, *operation, shape);
   case Group::Sync:
-    return barrier(machine, call, scopeOf(shape), mostThreadsOf(shape));
+    return barrier(machine, call, scopeOf(shape), mostThreadsOf(shape),
+                   shape.kind == GroupKind::Tile ? Barrier::Whole : Barrier::Partial);
   case Group::Collective:
     return collective(machine, call, shape);
   case Group::Broadcast:

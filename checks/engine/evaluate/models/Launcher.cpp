@@ -6,6 +6,9 @@
 namespace warplint {
 namespace {
 
+/// Scalars of `__constant__` memory that a launch carries; the others are data.
+constexpr size_t mostSymbols = 48;
+
 KnownBlock knownExtentsOf(const Dim3 &block) {
   KnownBlock extents;
   for (size_t axis = 0; axis < 3; ++axis)
@@ -28,14 +31,18 @@ Dim3 Launcher::readDim3(Term address) {
   return extent;
 }
 
-Term Launcher::parameterFor(const KernelParameter &parameter, const Leaf &leaf) {
+std::string Launcher::nameOf(const SymbolPlace &place) const {
+  const std::string &name = machine.trace.sites[place.variable].text;
+  return place.offset == 0 ? name : name + " at byte " + std::to_string(place.offset);
+}
+
+Term Launcher::parameterFor(std::string name, ScalarType type) {
   TermPool &terms = machine.terms;
-  std::string name = parameter.name + leaf.path;
   if (name.starts_with("."))
     name.erase(0, 1);
-  if (leaf.type != pointerType)
-    return leaf.type.kind == ScalarType::Real ? terms.real(leaf.type)
-                                              : terms.symbol(leaf.type, trait::parameter, name);
+  if (type != pointerType)
+    return type.kind == ScalarType::Real ? terms.real(type)
+                                         : terms.symbol(type, trait::parameter, name);
   Object buffer;
   buffer.space = Space::Device;
   buffer.name = name;
@@ -54,18 +61,23 @@ KernelInstance Launcher::genericInstance(ObjectId kernel) {
   instance.kernel = kernel;
   for (const KernelParameter &parameter : kernels[kernel].parameters)
     for (const Leaf &leaf : parameter.type->leaves)
-      instance.values.push_back(parameterFor(parameter, leaf));
+      instance.values.push_back(parameterFor(parameter.name + leaf.path, leaf.type));
   return instance;
 }
 
 size_t Launcher::instanceFor(ObjectId kernel, const KnownBlock &block,
-                             llvm::ArrayRef<Term> arguments) {
+                             llvm::ArrayRef<Term> arguments,
+                             const std::vector<SymbolPlace> &symbols) {
   std::vector<uint32_t> constants;
   for (const Term argument : arguments)
     constants.push_back(argument.exists() && isCarriedAsItIs(argument) ? argument->id + 1 : 0);
-  const auto [entry, isNew] = requestIndex.try_emplace({kernel, block, constants}, requests.size());
+  const auto [entry, isNew] =
+      requestIndex.try_emplace({kernel, block, constants, symbols}, requests.size());
   if (isNew) {
     KernelInstance &instance = requests.emplace_back(genericInstance(kernel));
+    instance.symbols = symbols;
+    for (const SymbolPlace &place : symbols)
+      instance.values.push_back(parameterFor(nameOf(place), place.type));
     instance.block = block;
     instance.isSpecialised = block != KnownBlock();
     for (size_t index = 0; index < arguments.size(); ++index) {
@@ -86,14 +98,19 @@ size_t Launcher::commonInstance(llvm::ArrayRef<size_t> instances) {
         one = {};
   };
   for (const size_t index : instances.drop_front()) {
+    if (common.symbols != requests[index].symbols) {
+      common.values.resize(common.values.size() - common.symbols.size());
+      common.symbols.clear();
+    }
     keepShared(common.block, requests[index].block);
     keepShared(common.values, requests[index].values);
   }
-  return instanceFor(common.kernel, common.block, common.values);
+  return instanceFor(common.kernel, common.block, common.values, common.symbols);
 }
 
 void Launcher::rebind(Launch &launch, size_t instance) const {
   launch.instance = instance;
+  launch.bindings.resize(requests[instance].values.size());
   for (const auto &[binding, parameter] : llvm::zip(launch.bindings, requests[instance].values)) {
     for (Binding &stored : launch.stored)
       if (binding.parameter.is(Op::Pointer) &&
@@ -101,6 +118,30 @@ void Launcher::rebind(Launch &launch, size_t instance) const {
         stored.parameter = advance(parameter, stored.parameter[0]);
     binding.parameter = parameter;
   }
+}
+
+void Launcher::dropUnusedSymbols(Launch &launch) const {
+  const KernelInstance &instance = requests[launch.instance.value_or(0)];
+  if (instance.symbols.empty())
+    return;
+  std::set<std::pair<SiteId, Wide>> read;
+  std::set<SiteId> indexed;
+  if (const Walk *kernel = machine.trace.kernelOf(launch)) {
+    for (const Access &access : kernel->all<Access>()) {
+      const SiteId variable = machine.trace.objects[access.object].site;
+      if (!access.offset.is(Op::Constant))
+        indexed.insert(variable);
+      else
+        read.emplace(variable, access.offset->value);
+    }
+  }
+  const size_t first = instance.values.size() - instance.symbols.size();
+  for (size_t index = instance.symbols.size(); index-- > 0;)
+    if (const SymbolPlace &place = instance.symbols[index];
+        !indexed.contains(place.variable) && !read.contains({place.variable, place.offset}) &&
+        (place.type == pointerType ||
+         llvm::none_of(read, [&](const auto &one) { return one.first == place.variable; })))
+      launch.bindings.erase(launch.bindings.begin() + static_cast<ptrdiff_t>(first + index));
 }
 
 /// A kernel may change any number in its buffers. It rarely changes a pointer stored there.
@@ -141,13 +182,25 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
       names.push_back(parameter.name + leaf.path);
     }
   }
+  std::vector<SymbolPlace> symbols;
+  for (const auto &[object, contents] : machine.state.entries()) {
+    if (machine.trace.objects[object].space != Space::Constant)
+      continue;
+    for (const Cell &cell : contents->cells) {
+      if (cell.isFill || cell.value.isReal() || symbols.size() >= mostSymbols)
+        continue;
+      symbols.push_back({machine.trace.objects[object].site, cell.offset, cell.value->type});
+      arguments.push_back(facts(cell.value));
+      names.push_back(nameOf(symbols.back()));
+    }
+  }
   for (Dim3 *extent : {&launch.grid, &launch.block})
     std::ranges::transform(*extent, extent->begin(), std::ref(facts));
   for (const Term argument : arguments)
     forgetDeviceWrites(argument);
   if (machine.muted > 0 || machine.state.isDead())
     return;
-  launch.instance = instanceFor(kernel, knownExtentsOf(launch.block), arguments);
+  launch.instance = instanceFor(kernel, knownExtentsOf(launch.block), arguments, symbols);
   for (const auto &[parameter, argument, name] :
        llvm::zip(requests[*launch.instance].values, arguments, names))
     launch.bindings.push_back({parameter, argument, name});

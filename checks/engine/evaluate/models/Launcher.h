@@ -24,14 +24,27 @@ struct KernelInfo {
 /// The extents of a block that are constant.
 using KnownBlock = std::array<std::optional<int64_t>, 3>;
 
+/// A scalar in a `__constant__` variable, which is known by its declaration.
+struct SymbolPlace {
+  SiteId variable = 0;
+  int64_t offset = 0;
+  ScalarType type;
+
+  auto key() const { return std::tuple(variable, offset, type.kind, type.bits); }
+  bool operator==(const SymbolPlace &other) const { return key() == other.key(); }
+  bool operator<(const SymbolPlace &other) const { return key() < other.key(); }
+};
+
 /// A kernel with values for its parameters, ready to be walked.
 struct KernelInstance {
   ObjectId kernel = 0;
   KnownBlock block;
   /// Known only where the user states it; a launch binds it later.
   std::optional<Extent> grid;
-  /// A value for each leaf of each parameter, in order.
+  /// A value for each leaf of each parameter, in order, and then for each of `symbols`.
   std::vector<Term> values;
+  /// What the host has copied to `__constant__` memory reaches the kernel like more parameters.
+  std::vector<SymbolPlace> symbols;
   /// A launch fixed something that the kernel's compiler does not know.
   bool isSpecialised = false;
 };
@@ -66,13 +79,18 @@ public:
   size_t commonInstance(llvm::ArrayRef<size_t> instances);
   /// Moves a launch to an instance that is more general than its own.
   void rebind(Launch &launch, size_t instance) const;
+  /// Once the kernels are walked: takes out the bindings of `__constant__` memory that the launch's
+  /// kernel does not read.
+  void dropUnusedSymbols(Launch &launch) const;
 
 private:
-  using Key = std::tuple<ObjectId, KnownBlock, std::vector<uint32_t>>;
+  using Key = std::tuple<ObjectId, KnownBlock, std::vector<uint32_t>, std::vector<SymbolPlace>>;
 
-  Term parameterFor(const KernelParameter &parameter, const Leaf &leaf);
+  Term parameterFor(std::string name, ScalarType type);
   bool isCarriedAsItIs(Term argument) const;
-  size_t instanceFor(ObjectId kernel, const KnownBlock &block, llvm::ArrayRef<Term> arguments);
+  size_t instanceFor(ObjectId kernel, const KnownBlock &block, llvm::ArrayRef<Term> arguments,
+                     const std::vector<SymbolPlace> &symbols);
+  std::string nameOf(const SymbolPlace &place) const;
   void bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt);
   void forgetDeviceWrites(Term argument);
 

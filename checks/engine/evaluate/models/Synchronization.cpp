@@ -2,6 +2,7 @@
 #include "engine/evaluate/models/Synchronization.h"
 
 #include "engine/symbolic/Pointers.h"
+#include "engine/symbolic/Rewrite.h"
 
 namespace warplint {
 namespace {
@@ -50,10 +51,29 @@ Term asyncStep(Machine &machine, const Call &call) {
   return unknownResult(machine, call);
 }
 
+/// What the source lane computes, where the whole warp takes part and the value says how it
+/// depends on the thread.
+Term broadcastValue(Machine &machine, const WarpOp &shuffle) {
+  const ThreadSpace &threads = machine.walk().threads;
+  const Term thread = threads.threadIdx[0];
+  const auto isPrivate = [&](Term part) {
+    return part.is(Op::Symbol) && part.has(trait::lane | trait::carried) && part != thread;
+  };
+  if (shuffle.kind != WarpOp::Shuffle || !shuffle.value.exists() || shuffle.value.isReal() ||
+      shuffle.value.has(trait::address) || !shuffle.mask.equals(UINT32_MAX) ||
+      !shuffle.width.equals(warpSize) || machine.state.path.has(trait::lane) ||
+      threads.blockDim[0].constant().value_or(1) % warpSize != 0 ||
+      !partsOf(shuffle.value, trait::lane | trait::carried, isPrivate).empty())
+    return {};
+  const Term lane = cast(shuffle.operand, unsignedType) % warpSize;
+  return substituted(shuffle.value, thread, (thread / warpSize * warpSize) + lane);
+}
+
 } // namespace
 
-Term barrier(Machine &machine, const Call &call, Barrier::Scope scope, int64_t groupSize) {
-  machine.synchronize(scope, call.site, groupSize);
+Term barrier(Machine &machine, const Call &call, Barrier::Scope scope, int64_t groupSize,
+             Barrier::Strength strength) {
+  machine.synchronize(scope, call.site, groupSize, strength);
   // The barriers that count or vote tell every thread the same.
   const std::optional<ScalarType> type = call.resultType->scalar;
   return type ? machine.terms.symbol(*type, trait::data) : unknownResult(machine, call);
@@ -81,9 +101,13 @@ Term warpOperation(Machine &machine, const Call &call, Term mask, llvm::ArrayRef
     event.operand = operands[1].value;
     event.width = operands.size() > 2 ? operands[2].value : width;
   }
+  Barrier::Strength strength = Barrier::Incidental;
+  if (call.resultType->size == 0)
+    strength = mask.equals(UINT32_MAX) ? Barrier::Whole : Barrier::Partial;
   machine.record(event, call.site);
-  machine.synchronize(Barrier::Group, call.site, static_cast<int64_t>(width->value));
-  return exchangedResult(machine, call);
+  machine.synchronize(Barrier::Group, call.site, static_cast<int64_t>(width->value), strength);
+  const Term exact = broadcastValue(machine, event);
+  return exact.exists() ? resultOf(machine, call, exact) : exchangedResult(machine, call);
 }
 
 Term callSynchronization(Machine &machine, const Call &call) {

@@ -5,7 +5,8 @@
 
 namespace warplint {
 
-Term barrier(Machine &machine, const Call &call, Barrier::Scope scope, int64_t groupSize = 0);
+Term barrier(Machine &machine, const Call &call, Barrier::Scope scope, int64_t groupSize = 0,
+             Barrier::Strength strength = Barrier::Whole);
 /// The result of a call in which threads exchange its arguments.
 Term exchangedResult(Machine &machine, const Call &call);
 /// A vote or a shuffle. `operands` are what follows the mask.

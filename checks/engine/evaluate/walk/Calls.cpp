@@ -104,8 +104,9 @@ bool Walker::isInCostlyCode() {
 }
 
 bool Walker::shouldEnter(const ir::Function &definition, SiteId site) {
-  const auto passOver = [&](Reason::Kind kind, StringRef why) {
-    machine.noteGap({kind, ("'" + definition.name.view() + "' " + why).str(), site});
+  const auto passOver = [&](Reason::Kind kind, StringRef why, bool isWalkedLater = false) {
+    const bool mayLaunch = !isWalkedLater && (!definition.body || program.touchesCuda(definition));
+    machine.noteGap({kind, ("'" + definition.name.view() + "' " + why).str(), site, mayLaunch});
     return false;
   };
   if (const Link *link = program.links.of(definition)) {
@@ -140,10 +141,11 @@ bool Walker::shouldEnter(const ir::Function &definition, SiteId site) {
     return passOver(Reason::Cap, "is called by costly code that has no CUDA in it");
   if (!mayVisit() && !program.isOwn(definition) && !definition.isSmall && !machine.isDevice() &&
       (isHurried() || !visits.admitsAsWrapper(definition, !entered.contains(&definition))))
-    return passOver(Reason::Cap, "is left to its own file, as the steps for other files ran out");
+    return passOver(Reason::Cap, "is left to its own file, as the steps for other files ran out",
+                    true);
   if (machine.memory.isCoarse && !machine.isDevice() && !definition.isSmall)
     return passOver(Reason::Cap,
-                    "is left to a walk of its own, as this one's state has grown large");
+                    "is left to a walk of its own, as this one's state has grown large", true);
   const bool isRepeat =
       entered.contains(&definition) || (machine.muted > 0 && studied.contains(&definition));
   if (isHurried() && isRepeat && !definition.isSmall)

@@ -89,6 +89,9 @@ public:
           skipped.push_back(walker.functionAt(instantiation.first));
       noteSkippedInstances(walker, skipped, instantiations.size());
     }
+    for (const std::vector<Launch *> &served : launches.values())
+      for (Launch *launch : served)
+        walker.launcher.dropUnusedSymbols(*launch);
   }
 
   void walkUnlaunched() {
@@ -120,7 +123,7 @@ public:
       if (!analysed.contains(kernel)) {
         const auto [kind, why] = whyNotAnalysed(*kernel);
         trace.skipped.push_back(
-            {kind, llvm::formatv("kernel '{0}' {1}", kernel->name.view(), why), site});
+            {kind, llvm::formatv("kernel '{0}' {1}", kernel->name.view(), why), site, false});
         continue;
       }
       for (const ir::Function *instance : broken.lookup(kernel))
@@ -128,7 +131,7 @@ public:
             {Reason::Unparsed,
              llvm::formatv("kernel '{0}' was not analysed: it could not be instantiated",
                            instance->fullName.view()),
-             site});
+             site, false});
     }
   }
 
@@ -244,21 +247,29 @@ private:
     Walk &walk = walker.run(Walk::Kernel, kernel, [&] {
       machine.walk().threads = threadSpaceOf(walker.terms, instance, info.maxThreads);
       SmallVector<Argument, 8> arguments;
+      std::vector<Term> places;
       auto value = instance.values.begin();
       for (const KernelParameter &parameter : info.parameters) {
         const Term address =
-            machine.newVariable(parameter.name, *parameter.type, 0, Lifetime::Static);
+            machine.newVariable(parameter.name, *parameter.type, 0, Lifetime::Static, trait::data);
         for (const Leaf &leaf : parameter.type->leaves) {
           machine.walk().parameters.push_back({*value, *value, parameter.name + leaf.path});
           machine.walk().slots.emplace_back(
               ReplayValue{std::ssize(arguments), leaf.offset, leaf.type.bytes()}, leaf.type);
-          machine.poke(advance(address, leaf.offset), *value++);
+          machine.poke(places.emplace_back(advance(address, leaf.offset)), *value++);
         }
         const bool isReference = kernel.parameters[arguments.size()].variable->type->isReference;
         arguments.push_back(
             {isReference ? machine.peek(address, pointerType) : address, true, parameter.type});
       }
+      const auto values = llvm::ArrayRef(instance.values).take_back(instance.symbols.size());
+      for (const auto &[place, held] : llvm::zip(instance.symbols, values))
+        walker.symbolValues.push_back({place, held});
+      machine.unread.insert_range(places);
       walker.enter(kernel, {}, arguments, {}, 0);
+      for (const auto &[parameter, place] : llvm::zip(machine.walk().parameters, places))
+        parameter.isRead = !machine.unread.erase(place);
+      walker.symbolValues.clear();
     });
     walk.isGuessed = kernel.isGuessed;
     walk.maxThreads = info.maxThreads;

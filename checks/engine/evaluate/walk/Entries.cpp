@@ -25,7 +25,7 @@ void noteSkippedInstances(Walker &walker, ArrayRef<const ir::Function *> skipped
        llvm::formatv("the steps lasted for {0} of the {1} instances of {2} '{3}', and not for {4}",
                      total - skipped.size(), total, written.isKernel ? "kernel" : "function",
                      written.name.view(), listOf(skipped)),
-       walker.ownSiteOf(written.site)});
+       walker.ownSiteOf(written.site), !written.isKernel && !written.isDeviceOnly});
 }
 
 } // namespace warplint

@@ -254,8 +254,11 @@ private:
     machine.stop();
     loop.finished = {};
     loop.leave();
-    // What only counts its way to a `break` gets there in the end.
-    if (!machine.state.isDead() && !itinerary.mayAlwaysGoOn())
+    // What only counts its way to a `break` gets there in the end, and so does a thread that
+    // searches and has no other way out.
+    const bool mustBreak =
+        machine.isDevice() && (machine.state.path || staying) == start.state.path;
+    if (!machine.state.isDead() && (!itinerary.mayAlwaysGoOn() || mustBreak))
       machine.state.path = machine.state.path || staying;
   }
 

@@ -4,6 +4,7 @@
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
 #include "engine/symbolic/Reals.h"
+#include "engine/symbolic/ValueSearch.h"
 
 namespace warplint {
 
@@ -130,6 +131,9 @@ Term Walker::compute(const ir::Binary &operation) {
   noteOverflow(operation, left, right);
   const Term result = calculate(operation.arithmetic, left, right);
   noteByteCount(operation.arithmetic.op, result, left, right);
+  if (operation.site && result.is(Op::Mul) && machine.muted == 0 &&
+      result.has(ValueSearch::open | trait::anyBlock))
+    machine.trace.products.try_emplace(result, siteOf(operation.site));
   return result;
 }
 

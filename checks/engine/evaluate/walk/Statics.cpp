@@ -98,6 +98,13 @@ Term Walker::staticAddress(const ir::Variable &declared) {
   if (isKnown && !variable.isBroken)
     presetContents(variable, id);
   Region &region = machine.memory.region(id);
+  for (const auto &[place, value] : symbolValues) {
+    if (place.variable != machine.trace.objects[id].site || space != Space::Constant)
+      continue;
+    if (region.initial == nullptr)
+      region.initial = llvm::makeIntrusiveRefCnt<Contents>();
+    region.initial->put({place.offset, value->type.bytes(), value});
+  }
   region.isWatched = space == Space::Managed;
   region.isReadOnly = isConstant && !variable.isInitializedOnFirstUse;
   if (mayChange && variable.isFileScope && space == Space::Host)

@@ -91,6 +91,8 @@ public:
   TermPool &terms;
   Machine machine;
   Launcher launcher{machine};
+  /// For the kernel that is being walked, what the host has put into `__constant__` memory.
+  std::vector<std::pair<SymbolPlace, Term>> symbolValues;
   Layout layout;
 
   Activation *active = nullptr;

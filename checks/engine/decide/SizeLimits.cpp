@@ -1,0 +1,292 @@
+#include "engine/decide/SizeLimits.h"
+
+#include "engine/decide/Certainty.h"
+#include "engine/decide/Launches.h"
+#include "engine/decide/prove/Questions.h"
+#include "engine/decide/simulate/Scenario.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace warplint {
+namespace {
+
+/// Of each kernel as written, those with open sizes.
+constexpr unsigned mostLaunches = 4;
+constexpr unsigned mostLaunchesIfAsked = 16;
+constexpr size_t mostIndices = 16;
+
+using Found = std::optional<Violated<SizeLimit>>;
+
+bool isShapeValid(const Launch &launch, const Assignment &values) {
+  return llvm::all_of(limitsOf(launch), [&](const ShapeLimit &limit) {
+    return values[limit.value] >= 1 && values[limit.value] <= limit.most;
+  });
+}
+
+bool hasWideInput(llvm::ArrayRef<Term> terms) {
+  return llvm::any_of(sourcesOf(terms), isWideInput);
+}
+
+Found judge(const Trace &trace, SizeLimit limit, bool isExpected) {
+  if (limit.elements <= trace.largestInput.value_or(0))
+    return {{std::move(limit), {Harm::Fault, Ground::Input}}};
+  // The user's word on how large inputs get outweighs what the types suggest.
+  if (!isExpected || trace.largestInput)
+    return std::nullopt;
+  return {{std::move(limit), {Harm::Fault, Ground::OutOfSight}}};
+}
+
+class WrapQuestion {
+public:
+  WrapQuestion(const Trace &trace, const Walk &kernel, const Launch &launch)
+      : trace(trace), kernel(kernel), launch(launch),
+        ofHost(launch.grid.begin(), launch.grid.end()) {
+    std::vector<Term> used;
+    for (const Access &access : kernel.all<Access>()) {
+      if (!isGlobal(trace, access) || access.offset.has(trait::opaque) ||
+          llvm::is_contained(used, access.offset) || indices.size() >= mostIndices)
+        continue;
+      indices.emplace_back(&access, surelyReachable(access.condition));
+      used.insert(used.end(), {access.offset, access.condition});
+    }
+    const std::vector<Term> parameters = variablesOf(used, trait::parameter);
+    for (const Binding &binding : launch.bindings) {
+      if (llvm::is_contained(parameters, binding.parameter) &&
+          binding.parameter->type != boolType) {
+        ofHost.push_back(binding.argument);
+        hasWideSizes = hasWideSizes || binding.parameter->type.bits == offsetType.bits;
+      }
+      for (const Target &target : targetsOf(binding.argument))
+        if (const Term size = trace.objects[target.object].size;
+            size.exists() && trace.largestInput)
+          ofHost.push_back(size);
+    }
+  }
+
+  bool isFixed() const {
+    return llvm::none_of(ofHost, [](Term one) { return one.has(ValueSearch::open); });
+  }
+  bool isWorthAsking() const {
+    return !indices.empty() &&
+           (trace.largestInput || hasWideSizes || isFixed() || hasWideInput(ofHost));
+  }
+
+  Found decide(const Assignment &start) {
+    const Growth growth(trace, launch, start);
+    const std::vector<Term> sizes = growth.sizesIn(ofHost);
+    // What wraps for ordinary inputs is meant to.
+    if (!isFixed() && wrapAt(start))
+      return std::nullopt;
+    const std::optional<Assignment> values = growth.smallest(
+        sizes, [&](const Assignment &one) { return isShapeValid(launch, one) || wrapOnHost(one); },
+        [&](const Assignment &one) { return wrapAt(one).has_value(); });
+    const auto [wrap, access] = (values ? wrapAt(*values) : std::nullopt).value_or(Place());
+    if (!values)
+      return std::nullopt;
+    const Wide elements = wrap.part->type.range().high + 1;
+    SizeLimit limit{&launch, *values, ofHost, static_cast<int64_t>(elements), wrap, access};
+    if (isFixed())
+      return {{std::move(limit), {}}};
+    const bool isNarrowed = wrap.part.is(Op::Cast) && hasWideInput(wrap.part);
+    const bool isProduct = !partsOf(wrap.part, ValueSearch::open, [](Term part) {
+                              return part.is(Op::Mul) && !part[1].is(Op::Constant);
+                            }).empty();
+    return judge(trace, std::move(limit),
+                 access == nullptr
+                     ? isNarrowed
+                     : (hasWideSizes && isProduct) || hasWideInput(drivers(wrap.part)));
+  }
+
+private:
+  using Place = std::pair<Wrap, const Access *>;
+
+  /// The host's terms that a part of an index is made from.
+  std::vector<Term> drivers(Term part) const {
+    std::vector<Term> found;
+    for (unsigned axis = 0; axis < 3; ++axis)
+      if (part.has(trait::block(axis)))
+        found.push_back(launch.grid[axis]);
+    const std::vector<Term> parameters = variablesOf(part, trait::parameter);
+    for (const Binding &binding : launch.bindings)
+      if (llvm::is_contained(parameters, binding.parameter))
+        found.push_back(binding.argument);
+    return found;
+  }
+
+  std::optional<Wrap> wrapOnHost(const Assignment &values) const {
+    for (const Term size : llvm::ArrayRef(ofHost).take_front(isFixed() ? 0 : ofHost.size()))
+      if (const std::optional<Wrap> wrap = wrapIn(size, values))
+        return wrap;
+    return std::nullopt;
+  }
+
+  /// For the first thread of the last block, in the first and in the last iteration of its loops.
+  std::optional<Place> wrapAt(const Assignment &host) const {
+    if (const std::optional<Wrap> wrap = wrapOnHost(host))
+      return Place{*wrap, nullptr};
+    Assignment values;
+    for (size_t axis = 0; axis < 3; ++axis) {
+      values.set(kernel.threads.threadIdx[axis], 0);
+      values.set(kernel.threads.blockIdx[axis], host[launch.grid[axis]] - 1);
+      values.set(kernel.threads.blockDim[axis], host[launch.block[axis]]);
+      values.set(kernel.threads.gridDim[axis], host[launch.grid[axis]]);
+    }
+    for (const Binding &binding : launch.bindings) {
+      if (binding.parameter.is(Op::Pointer))
+        values.set(trace.terms.isPresent(binding.parameter.object()),
+                   binding.argument.equals(0) ? 0 : 1);
+      else if (const auto value = host.evaluate(binding.argument);
+               value && binding.parameter.is(Op::Symbol))
+        values.set(binding.parameter, *value);
+    }
+    for (const bool isLast : {false, true}) {
+      for (const Repeat &loop : loops) {
+        const Wide trips =
+            isLast && loop.trips.exists() ? values.evaluate(loop.trips).value_or(1) : 1;
+        if (loop.iteration.exists())
+          values.set(loop.iteration, std::max<Wide>(trips - 1, 0));
+      }
+      for (const auto &[access, isReached] : indices)
+        if (const std::optional<Wrap> wrap = wrapIn(access->offset, values);
+            wrap && values.holds(isReached))
+          return Place{*wrap, access};
+    }
+    return std::nullopt;
+  }
+
+  const Trace &trace;
+  const Walk &kernel;
+  const Launch &launch;
+  const std::vector<std::reference_wrapper<const Repeat>> loops = kernel.all<Repeat>();
+  /// Each with the condition under which it is surely made.
+  std::vector<std::pair<const Access *, Term>> indices;
+  /// The grid, and the arguments that those use.
+  std::vector<Term> ofHost;
+  bool hasWideSizes = false;
+};
+
+/// The kernel takes the block's index along that axis to 64 bits before it multiplies.
+bool widensBlockIndex(const Walk &kernel, size_t axis) {
+  const auto widens = [&](Term part) {
+    return part.is(Op::Mul) && part[0].is(Op::Cast) && part->type.bits == offsetType.bits &&
+           part[0][0] == kernel.threads.blockIdx[axis] && !part[1].is(Op::Constant);
+  };
+  return llvm::any_of(kernel.all<Access>(), [&](const Access &access) {
+    return !partsOf(access.offset, trait::block(axis), widens).empty();
+  });
+}
+
+bool expectsLarge(const Walk &kernel, const ShapeLimit &limit) {
+  const Term count = withoutCasts(limit.value);
+  const bool isProduct =
+      count.is(Op::Mul) && count[0].has(trait::input) && count[1].has(trait::input);
+  return isProduct || hasWideInput(limit.value) ||
+         (limit.kind == ShapeLimit::GridExtent && count.isVariable() &&
+          widensBlockIndex(kernel, limit.axis));
+}
+
+std::vector<ShapeLimit> openLimitsOf(const Trace &trace, const Walk &kernel, const Launch &launch) {
+  std::vector<ShapeLimit> open;
+  for (const ShapeLimit &limit : limitsOf(launch))
+    if ((limit.kind != ShapeLimit::GridExtent || limit.axis > 0) &&
+        limit.value->range.high > limit.most && limit.value.has(trait::input | trait::opaque) &&
+        (trace.largestInput || expectsLarge(kernel, limit)))
+      open.push_back(limit);
+  return open;
+}
+
+Found findShapeLimit(const Trace &trace, const Launch &launch, const Assignment &start,
+                     const ShapeLimit &limit) {
+  const Growth growth(trace, launch, start);
+  const std::optional<Assignment> values = growth.smallest(
+      growth.sizesIn(limit.value), [&](const Assignment &one) { return !wrapIn(limit.value, one); },
+      [&](const Assignment &one) { return one[limit.value] > limit.most; });
+  if (!values)
+    return std::nullopt;
+  const std::optional<Rounding> rounding = roundingOf(limit.value);
+  return judge(
+      trace,
+      {&launch, *values, {limit.value}, (*values)[rounding ? rounding->items : limit.value], limit},
+      true);
+}
+
+/// The product that wraps, or whose value the wrapping sum or conversion takes.
+SiteId siteOf(const Trace &trace, const SizeLimit &limit, const Wrap &wrap) {
+  for (Term part = wrap.part; part.exists() && !part.isVariable(); part = part[0])
+    if (const SiteId site = trace.products.lookup(part))
+      return site;
+  return limit.access != nullptr ? limit.access->site : limit.launch->site;
+}
+
+/// Asks `find` of launches until each kernel has an answer. `isOpen` is the cheap test.
+Answers<SizeLimit>
+askLaunches(const Trace &trace, llvm::function_ref<bool(const Walk &, const Launch &)> isOpen,
+            llvm::function_ref<Found(const Walk &, const Launch &, const Assignment &)> find) {
+  Answers<SizeLimit> answers;
+  const unsigned most = trace.largestInput ? mostLaunchesIfAsked : mostLaunches;
+  auto launches = launchesByKernel(trace);
+  std::map<Location, unsigned> asked;
+  std::set<Location> answered;
+  for (const Walk &kernel : trace.walks) {
+    const Location &place = trace.sites[kernel.site].location;
+    if (kernel.kind != Walk::Kernel || kernel.isRepeat)
+      continue;
+    for (const Launch *launch : distinctLaunches(trace, launches[&kernel])) {
+      if (answered.contains(place) || asked[place] > most || !isOpen(kernel, *launch))
+        continue;
+      if (++asked[place] > most) {
+        addQuiet(answers, launch->site,
+                 Reason{trace.largestInput ? Reason::Cap : Reason::Sample,
+                        llvm::formatv("only {0} launches of '{1}' are asked for their size limits",
+                                      most, kernel.name)});
+        continue;
+      }
+      // A ragged one takes a size from the input where there is a default.
+      const auto scenarios = Scenarios(trace, kernel).of(*launch).value_or(std::vector<Scenario>());
+      const auto ragged = llvm::find_if(scenarios, std::mem_fn(&Scenario::isRagged));
+      Found found = scenarios.empty()
+                        ? std::nullopt
+                        : find(kernel, *launch,
+                               (ragged != scenarios.end() ? *ragged : scenarios.front()).inputs);
+      if (!found)
+        continue;
+      if (!trace.largestInput)
+        answered.insert(place);
+      const auto *wrap = std::get_if<Wrap>(&found->witness.how);
+      answers.push_back({wrap != nullptr ? siteOf(trace, found->witness, *wrap) : launch->site,
+                         std::move(*found)});
+    }
+  }
+  return answers;
+}
+
+} // namespace
+
+Answers<SizeLimit> decideWrapLimits(const Trace &trace) {
+  return askLaunches(
+      trace,
+      [&](const Walk &kernel, const Launch &launch) {
+        return WrapQuestion(trace, kernel, launch).isWorthAsking();
+      },
+      [&](const Walk &kernel, const Launch &launch, const Assignment &start) {
+        return WrapQuestion(trace, kernel, launch).decide(start);
+      });
+}
+
+Answers<SizeLimit> decideShapeLimits(const Trace &trace) {
+  return askLaunches(
+      trace,
+      [&](const Walk &kernel, const Launch &launch) {
+        return !openLimitsOf(trace, kernel, launch).empty();
+      },
+      [&](const Walk &kernel, const Launch &launch, const Assignment &start) {
+        Found found;
+        for (const ShapeLimit &limit : openLimitsOf(trace, kernel, launch))
+          if (Found one = findShapeLimit(trace, launch, start, limit);
+              one && (!found || one->witness.elements < found->witness.elements))
+            found = std::move(one);
+        return found;
+      });
+}
+
+} // namespace warplint

@@ -1,0 +1,27 @@
+// The smallest inputs at which a launch breaks: an index wraps, or its shape is rejected.
+#pragma once
+
+#include "engine/decide/Growth.h"
+#include "engine/decide/LaunchLimits.h"
+
+namespace warplint {
+
+struct SizeLimit {
+  const Launch *launch = nullptr;
+  Assignment values;
+  /// The host's terms that the limit depends on.
+  std::vector<Term> sizes;
+  /// How many elements the data has by then.
+  int64_t elements = 0;
+  std::variant<Wrap, ShapeLimit> how;
+  /// For an index, where it is used. Null for what wraps on the host.
+  const Access *access = nullptr;
+};
+
+/// A limit is a fault if it is below the user's largest input. Otherwise it is likely where the
+/// code shows that it expects large sizes. Each kernel gets one answer of each kind, or with a
+/// largest input each launch.
+Answers<SizeLimit> decideWrapLimits(const Trace &trace);
+Answers<SizeLimit> decideShapeLimits(const Trace &trace);
+
+} // namespace warplint
