@@ -65,7 +65,7 @@ std::optional<Wrap> wrapIn(Term term, const Assignment &values) {
 std::vector<Term> sourcesOf(llvm::ArrayRef<Term> terms) {
   llvm::SetVector<Term> parts;
   const auto add = [&](Term part) {
-    if (part.exists() && part.has(trait::input | trait::opaque) && part->type != boolType &&
+    if (part.exists() && part.has(ValueSearch::open) && part->type != boolType &&
         !part.is(Op::Pointer) && !part.isReal())
       parts.insert(part);
   };

@@ -67,7 +67,7 @@ public:
     return llvm::none_of(ofHost, [](Term one) { return one.has(ValueSearch::open); });
   }
   bool isWorthAsking() const {
-    return !indices.empty() &&
+    return !indices.empty() && (launch.site != 0 || hasWideSizes) &&
            (trace.largestInput || hasWideSizes || isFixed() || hasWideInput(ofHost));
   }
 
@@ -84,13 +84,19 @@ public:
     if (!values)
       return std::nullopt;
     const Wide elements = wrap.part->type.range().high + 1;
-    SizeLimit limit{&launch, *values, ofHost, static_cast<int64_t>(elements), wrap, access};
-    if (isFixed())
+    SizeLimit limit{&kernel, launch.site != 0 ? &launch : nullptr, *values,
+                    ofHost,  static_cast<int64_t>(elements),       wrap,
+                    access};
+    if (isFixed() && limit.launch != nullptr)
       return {{std::move(limit), {}}};
     const bool isNarrowed = wrap.part.is(Op::Cast) && hasWideInput(wrap.part);
     const bool isProduct = !partsOf(wrap.part, ValueSearch::open, [](Term part) {
                               return part.is(Op::Mul) && !part[1].is(Op::Constant);
                             }).empty();
+    if (limit.launch == nullptr)
+      return hasWideSizes && isProduct && access != nullptr
+                 ? Found({std::move(limit), {Harm::Fault, Ground::Assumed}})
+                 : std::nullopt;
     return judge(trace, std::move(limit),
                  access == nullptr
                      ? isNarrowed
@@ -140,6 +146,9 @@ private:
         values.set(binding.parameter, *value);
     }
     for (const bool isLast : {false, true}) {
+      // In the last column of blocks, a guard may stop what the rows alone bring about.
+      if (isLast && host[launch.grid[1]] > 1)
+        values.set(kernel.threads.blockIdx[0], 0);
       for (const Repeat &loop : loops) {
         const Wide trips =
             isLast && loop.trips.exists() ? values.evaluate(loop.trips).value_or(1) : 1;
@@ -204,10 +213,14 @@ Found findShapeLimit(const Trace &trace, const Launch &launch, const Assignment 
   if (!values)
     return std::nullopt;
   const std::optional<Rounding> rounding = roundingOf(limit.value);
-  return judge(
-      trace,
-      {&launch, *values, {limit.value}, (*values)[rounding ? rounding->items : limit.value], limit},
-      true);
+  return judge(trace,
+               {trace.kernelOf(launch),
+                &launch,
+                *values,
+                {limit.value},
+                (*values)[rounding ? rounding->items : limit.value],
+                limit},
+               true);
 }
 
 /// The product that wraps, or whose value the wrapping sum or conversion takes.
@@ -231,7 +244,11 @@ askLaunches(const Trace &trace, llvm::function_ref<bool(const Walk &, const Laun
     const Location &place = trace.sites[kernel.site].location;
     if (kernel.kind != Walk::Kernel || kernel.isRepeat)
       continue;
-    for (const Launch *launch : distinctLaunches(trace, launches[&kernel])) {
+    std::optional<Launch> imagined;
+    std::vector<const Launch *> own = distinctLaunches(trace, launches[&kernel]);
+    if (!kernel.isLaunched && asked[place] == 0)
+      own = {&imagined.emplace(imaginedLaunch(kernel, Habits(kernel)))};
+    for (const Launch *launch : own) {
       if (answered.contains(place) || asked[place] > most || !isOpen(kernel, *launch))
         continue;
       if (++asked[place] > most) {
@@ -277,7 +294,7 @@ Answers<SizeLimit> decideShapeLimits(const Trace &trace) {
   return askLaunches(
       trace,
       [&](const Walk &kernel, const Launch &launch) {
-        return !openLimitsOf(trace, kernel, launch).empty();
+        return kernel.isLaunched && !openLimitsOf(trace, kernel, launch).empty();
       },
       [&](const Walk &kernel, const Launch &launch, const Assignment &start) {
         Found found;

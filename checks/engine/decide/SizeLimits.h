@@ -7,6 +7,8 @@
 namespace warplint {
 
 struct SizeLimit {
+  const Walk *kernel = nullptr;
+  /// Null if none is in sight.
   const Launch *launch = nullptr;
   Assignment values;
   /// The host's terms that the limit depends on.

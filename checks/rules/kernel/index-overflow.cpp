@@ -62,8 +62,8 @@ void reportLateWidening(Reporter &reporter, const NarrowSize &size, Provenance p
 
 void reportLimit(Reporter &reporter, SiteId site, const SizeLimit &limit, Provenance provenance) {
   const Wrap &wrap = std::get<Wrap>(limit.how);
-  const Launch &launch = *limit.launch;
-  const bool isArgument = limit.access == nullptr && site == launch.site;
+  const Launch *launch = limit.launch;
+  const bool isArgument = launch != nullptr && site == launch->site;
   std::string subject = isArgument ? "a size of this launch" : reporter.quote(site, "this product");
   if (limit.access != nullptr && site == limit.access->site)
     subject = "the index of " + reporter.quote(*limit.access);
@@ -74,8 +74,12 @@ void reportLimit(Reporter &reporter, SiteId site, const SizeLimit &limit, Proven
   if (limit.access != nullptr)
     finding.callChain(*limit.access)
         .note(limit.access->site != site ? limit.access->site : 0, "it is part of this index");
-  finding.note(launch.site, "{0}it should be {1} in this launch", inputs, toString(wrap.value))
-      .callChain(launch)
+  if (launch != nullptr)
+    finding.note(launch->site, "{0}it should be {1} in this launch", inputs, toString(wrap.value))
+        .callChain(*launch);
+  else
+    finding.note(limit.kernel->site, "no launch is in sight, but the kernel has 64-bit sizes too");
+  finding
       .note(site,
             isArgument ? "keep it in 64 bits, or reject larger inputs before the launch" : cure)
       .evidence("value", static_cast<int64_t>(wrap.value))
@@ -83,9 +87,8 @@ void reportLimit(Reporter &reporter, SiteId site, const SizeLimit &limit, Proven
 }
 
 /// One cure for a kernel's widths is enough.
-bool hasFirmerFinding(const Trace &trace, const Reporter &reporter,
-                      const Violated<SizeLimit> &limit) {
-  return llvm::any_of(trace.kernelOf(*limit.witness.launch)->events, [&](const AnyEvent &event) {
+bool hasFirmerFinding(const Reporter &reporter, const Violated<SizeLimit> &limit) {
+  return llvm::any_of(limit.witness.kernel->events, [&](const AnyEvent &event) {
     return reporter.hasReportedLine(baseOf(event).site, limit.provenance);
   });
 }
@@ -103,7 +106,7 @@ void checkIndexOverflow(const Trace &trace, Reporter &reporter) {
   for (const auto &[site, verdict] : decideWrapLimits(trace))
     if (const auto *limit = reporter.weigh(site, verdict);
         limit != nullptr && !reporter.hasReportedLine(site, limit->provenance) &&
-        !hasFirmerFinding(trace, reporter, *limit))
+        !hasFirmerFinding(reporter, *limit))
       reportLimit(reporter, site, limit->witness, limit->provenance);
 }
 

@@ -114,6 +114,16 @@ void reportCount(Reporter &reporter, const Access &access, const IgnoredCount &i
       .callChain(*launch);
 }
 
+void reportUneven(Reporter &reporter, const UnevenGuard &uneven, Provenance provenance) {
+  reporter
+      .report(provenance, uneven.access->site,
+              "{0} has no bounds check, though that element gets one later",
+              reporter.quote(*uneven.access))
+      .callChain(*uneven.access)
+      .note(uneven.guarded->site,
+            "unless the buffer is padded, the guard on this access must cover both");
+}
+
 void judgeMissingGuards(const Trace &trace, const Answers<Overrun> &answers, Reporter &reporter) {
   for (const auto &[site, verdict] : answers) {
     const auto *overrun = reporter.weighOwn(site, verdict, std::mem_fn(&Overrun::lacksGuard));
@@ -124,6 +134,8 @@ void judgeMissingGuards(const Trace &trace, const Answers<Overrun> &answers, Rep
       reportSurplus(trace, reporter, *overrun->witness.access, *surplus, overrun->provenance);
     else if (const auto *count = std::get_if<IgnoredCount>(&overrun->witness.how))
       reportCount(reporter, *overrun->witness.access, *count, overrun->provenance);
+    else if (const auto *uneven = std::get_if<UnevenGuard>(&overrun->witness.how))
+      reportUneven(reporter, *uneven, overrun->provenance);
     else
       reportUnguarded(reporter, overrun->witness, overrun->provenance);
   }

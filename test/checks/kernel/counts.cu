@@ -58,6 +58,22 @@ void runCrossed(float *out, int width, int height) {
   transposes<<<grid, dim3(16, 16)>>>(out, width, height);
 }
 
+struct Lists {
+  float *values[40], *padded[40];
+  int sizes[40];
+};
+__global__ void forgetsBraces(Lists lists) {
+  float *values = lists.values[blockIdx.x], *padded = lists.padded[blockIdx.x];
+  for (int start = 0; start < lists.sizes[blockIdx.x]; start += 64) {
+    int i = start + threadIdx.x;
+    float sum = padded[i]; // quiet
+    sum += values[i];      // advice: though that element gets one later
+    if (i < lists.sizes[blockIdx.x])
+      values[i] = sum;
+  }
+}
+void runLists(const Lists &lists) { forgetsBraces<<<40, 64>>>(lists); }
+
 // No argument is the count, though one has a value near it.
 __global__ void grouped(float *out, int groupSize) {
   int i = INDEX(x);

@@ -56,6 +56,15 @@ __global__ void secondTrip(int *out, int rows) {
 }
 void runSecondTrip(int *out, int rows) { secondTrip<<<min(rows, 65535), 64>>>(out, rows); }
 
+__global__ void secondBlock(int *last, int *own, int n) {
+  if (T == 0)
+    *last = blockIdx.x; // warning: one of another block
+  own[INDEX(x)] = n;    // quiet
+}
+void runSecondBlock(int *last, int *own, int n) {
+  secondBlock<<<divUp(n, 1 << 20), 64>>>(last, own, n);
+}
+
 __global__ void eitherBlock(int *out) {
   __shared__ int few[64], many[128];
   few[T] = 0;  // warning: past the end

@@ -33,6 +33,15 @@ __global__ void throughTable(float **table, float *out) {
   out[threadIdx.x + 1] = value; // probe: not-reproduced: only other faults
 }
 
+// The replay carries the marker that the fault needs.
+__global__ void followsMarker(const int *parents, float *weights) {
+  int parent = parents[threadIdx.x];
+  float weight = weights[parent]; // probe: confirmed
+  if (parent >= 0)
+    weights[32 + threadIdx.x] = weight;
+  weights[64 + threadIdx.x] = weight;
+}
+
 __global__ void unseenBuffer(float *out) {
   out[blockIdx.x * blockDim.x + threadIdx.x] = 1; // probe: skipped: the buffer's size is out of sight
 }
@@ -48,6 +57,9 @@ void run(float *out, int *numbers, float **table, int n) {
   halfWaits<<<1, 64>>>(numbers);
   histogram<<<1, 1>>>(numbers, numbers, n);
   throughTable<<<1, 32>>>(table, exact);
+  float *weights;
+  cudaMalloc(&weights, 96 * sizeof(float));
+  followsMarker<<<1, 32>>>(numbers, weights);
   unseenBuffer<<<(n + 63) / 64, 64>>>(out);
   bounded<<<1, 256>>>();     // probe: confirmed: the launch fails with CUDA_ERROR_INVALID_VALUE
   idle<<<1, 32, 65536>>>();  // probe: confirmed: the launch fails with CUDA_ERROR_INVALID_VALUE

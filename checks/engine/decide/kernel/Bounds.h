@@ -33,11 +33,13 @@ struct Overrun {
   const Access *access = nullptr;
   /// Of a stray thread, a loose guard or a bad index.
   const Execution *execution = nullptr;
-  std::variant<Stray, LooseGuard, Surplus, Unguarded, ShortBuffer, BadIndex, IgnoredCount> how;
+  std::variant<Stray, LooseGuard, Surplus, Unguarded, ShortBuffer, BadIndex, IgnoredCount,
+               UnevenGuard>
+      how;
 
   bool lacksGuard() const {
     return std::holds_alternative<Surplus>(how) || std::holds_alternative<Unguarded>(how) ||
-           std::holds_alternative<IgnoredCount>(how);
+           std::holds_alternative<IgnoredCount>(how) || std::holds_alternative<UnevenGuard>(how);
   }
 };
 

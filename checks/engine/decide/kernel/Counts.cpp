@@ -71,6 +71,34 @@ std::optional<Violated<IgnoredCount>> findUncomparedCount(const Execution &execu
   return std::nullopt;
 }
 
+std::optional<UnevenGuard> findUnevenGuard(const Trace &trace, const Walk &kernel) {
+  const auto boundsOn = [](const Access &access) {
+    const std::vector<Term> indices =
+        partsOf(access.offset, trait::anyThread, [](Term) { return true; });
+    std::vector<Literal> bounds = impliedLiterals(access.condition, [&](Term atom) {
+      return atom.is(Op::Less) && !atom[1].has(trait::anyThread) &&
+             atom[1].has(ValueSearch::open) && !atom[0].isVariable() &&
+             llvm::is_contained(indices, atom[0]);
+    });
+    std::erase_if(bounds, [](const Literal &one) { return !one.holds; });
+    return bounds;
+  };
+  llvm::DenseMap<std::pair<ObjectId, Term>, const Access *> unguarded;
+  for (const Access &access : kernel.all<Access>()) {
+    const Object &buffer = trace.objects[access.object];
+    if (buffer.space == Space::Local || buffer.size.exists() || buffer.space == Space::Shared ||
+        !access.offset.hasDirectly(trait::anyThread))
+      continue;
+    const auto earlier = unguarded.find({access.object, access.offset});
+    if (!access.condition.hasDirectly(trait::anyThread))
+      unguarded.try_emplace({access.object, access.offset}, &access);
+    else if (earlier != unguarded.end() && !boundsOn(access).empty() &&
+             !earlier->second->condition.hasDirectly(trait::unknown))
+      return UnevenGuard{earlier->second, &access};
+  }
+  return std::nullopt;
+}
+
 std::optional<Violated<IgnoredCount>> findCrossedGuard(const Execution &execution,
                                                        const Access &access) {
   const Launch *launch = execution.scenario.launch;

@@ -23,6 +23,16 @@ std::optional<Violated<IgnoredCount>> findUncomparedCount(const Execution &execu
 std::optional<Violated<IgnoredCount>> findCrossedGuard(const Execution &execution,
                                                        const Access &access);
 
+/// The kernel makes `access` with no bound on its index, and `guarded`, on the same element, with
+/// one.
+struct UnevenGuard {
+  const Access *access = nullptr;
+  const Access *guarded = nullptr;
+};
+
+/// The first in a kernel. It needs no size, so it also sees buffers that the kernel loads.
+std::optional<UnevenGuard> findUnevenGuard(const Trace &trace, const Walk &kernel);
+
 /// `blockIdx * blockDim + threadIdx`, as it stands in an address.
 bool usesGlobalIndex(const Walk &kernel, const Access &access, unsigned axis);
 

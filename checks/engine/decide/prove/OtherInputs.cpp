@@ -64,7 +64,7 @@ bool OtherInputs::isAlignmentTested(const Access &access) const {
                       std::mem_fn(&Literal::holds));
 }
 
-std::optional<Scenario> OtherInputs::solve(Term goal, Term fault, const Event &event,
+std::optional<Scenario> OtherInputs::solve(Term goal, Term fault, const Event *event,
                                            llvm::ArrayRef<Term> inputs) {
   goal = goal && bound.domain;
   const std::vector<Term> variables = variablesOf({goal, fault}, ValueSearch::open);
@@ -92,7 +92,8 @@ std::optional<Scenario> OtherInputs::solve(Term goal, Term fault, const Event &e
       continue;
     const Dim3 &block = bound.blockIdx;
     found->focusBlocks = {{(*witness)[block[0]], (*witness)[block[1]], (*witness)[block[2]]}};
-    for (const Repeat *loop : anatomy.loopsAround(event))
+    for (const Repeat *loop :
+         event != nullptr ? anatomy.loopsAround(*event) : llvm::SmallVector<const Repeat *, 4>())
       found->focusIterations[loop].insert((*witness)[loop->iteration]);
     return found;
   }
@@ -105,7 +106,7 @@ std::optional<Scenario> OtherInputs::reaching(const Access &access) {
     if (const Term size = trace.objects[target.object].size; size.exists())
       overruns = overruns || less(size, target.offset + access.width());
   const Term goal = bound(surelyReachable(access.condition));
-  std::optional<Scenario> found = solve(goal, overruns, access, inputsOf(goal));
+  std::optional<Scenario> found = solve(goal, overruns, &access, inputsOf(goal));
   if (!found)
     return found;
   found->aims.emplace();
@@ -118,13 +119,21 @@ std::optional<Scenario> OtherInputs::reaching(const Access &access) {
 std::optional<Scenario> OtherInputs::repeating(const Repeat &loop) {
   const Term second = substituted(loop.enters, loop.iteration, loop.iteration.like(1));
   const Term goal = bound(surelyReachable(second));
-  std::optional<Scenario> found = solve(goal, goal.like(1), loop, inputsOf(goal));
+  std::optional<Scenario> found = solve(goal, goal.like(1), &loop, inputsOf(goal));
   if (!found)
     return found;
   found->aims.emplace();
   for (const Access &access : anatomy.kernel.all<Access>())
     if (access.order > loop.order && access.order < loop.end)
       found->aims->insert(&access);
+  return found;
+}
+
+std::optional<Scenario> OtherInputs::spreading() {
+  const Term goal = !less(scenario.launch->grid[0], 2);
+  std::optional<Scenario> found = solve(goal, goal.like(1), nullptr, inputsOf(goal));
+  if (found)
+    found->aims.emplace();
   return found;
 }
 
@@ -137,7 +146,7 @@ std::optional<Scenario> OtherInputs::misaligning(const Access &access) {
   std::erase_if(inputs, [&](Term input) { return !llvm::is_contained(tested, input); });
   const Term goal = bound(surelyReachable(access.condition)) &&
                     !equal(bound(access.offset) % access.alignment, 0);
-  std::optional<Scenario> found = solve(goal, goal.like(1), access, inputs);
+  std::optional<Scenario> found = solve(goal, goal.like(1), &access, inputs);
   if (found)
     found->aims.emplace({&access});
   return found;

@@ -25,13 +25,15 @@ public:
 
   std::optional<Scenario> reaching(const Access &access);
   std::optional<Scenario> repeating(const Repeat &loop);
+  /// With a second block.
+  std::optional<Scenario> spreading();
   std::optional<Scenario> misaligning(const Access &access);
 
 private:
   std::vector<Term> inputsOf(Term term) const;
   /// The goal is in the host's terms. Only an input that has to give up its divisors for it is
   /// chosen so that `fault` holds too.
-  std::optional<Scenario> solve(Term goal, Term fault, const Event &event,
+  std::optional<Scenario> solve(Term goal, Term fault, const Event *event,
                                 llvm::ArrayRef<Term> inputs);
 
   const Anatomy &anatomy;

@@ -6,8 +6,8 @@ namespace warplint {
 namespace {
 
 // In Z3's steps.
-constexpr unsigned stepsPerQuestion = 200'000;
-constexpr uint64_t stepsPerKernel = 8'000'000;
+constexpr unsigned stepsPerQuestion = 800'000;
+constexpr uint64_t stepsPerKernel = 12'000'000;
 constexpr uint64_t stepsPerFile = 60'000'000;
 
 constexpr const char *guessed = "the kernel's template arguments were guessed";

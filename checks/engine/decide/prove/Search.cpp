@@ -228,6 +228,8 @@ std::vector<Scenario> Search::vary() {
   const auto mayTry = [&](Term condition) {
     return found.size() < mostVariations && inputs.dependsOnOne(condition) && mayAsk();
   };
+  if (followed->grid == Extent{1, 1, 1} && mayTry(kernel->threads.gridDim[0]))
+    add(inputs.spreading());
   llvm::DenseSet<Term> tried;
   for (const Bundle &bundle : anatomy->bundles) {
     const Access &access = bundle.first();

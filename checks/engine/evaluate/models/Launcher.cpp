@@ -220,6 +220,7 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
 }
 
 void Launcher::launch(Term kernel, const LaunchShape &shape, ArgumentAt argumentAt, SiteId site) {
+  ++launchesMet;
   const Term path = machine.state.path;
   for (const Target &target : targetsOf(machine.memory.asPointer(kernel))) {
     machine.state.path = path && target.guard;

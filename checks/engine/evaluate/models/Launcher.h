@@ -63,6 +63,9 @@ class Launcher {
 public:
   explicit Launcher(Machine &machine) : machine(machine) {}
 
+  /// Also those that were not recorded.
+  uint64_t launchesMet = 0;
+
   void declareKernel(ObjectId function, KernelInfo info) { kernels[function] = std::move(info); }
   /// Null for anything but a kernel.
   const KernelInfo *kernelInfo(ObjectId function) const;

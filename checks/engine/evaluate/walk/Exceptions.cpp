@@ -129,15 +129,19 @@ void Walker::perform(const ir::Try &statement) {
   for (JumpTarget *target : {&scope.thrown, &scope.suspected}) {
     if (target->parked.isDead())
       continue;
-    if (target == &scope.suspected)
-      machine.noteGap({Reason::Opaque, "handlers are not checked for what code out of sight throws",
-                       siteOf(statement.handlersSite)});
-    const Nesting quiet(machine.muted, target == &scope.suspected);
-    const llvm::SaveAndRestore suspicion(isSuspecting, isSuspecting || target == &scope.suspected);
+    const bool isSuspected = target == &scope.suspected;
+    const uint64_t launchesBefore = launcher.launchesMet;
     State after = std::exchange(machine.state, target->parked);
-    runHandlers(statement, scope.exception);
+    {
+      const Nesting quiet(machine.muted, isSuspected);
+      const llvm::SaveAndRestore suspicion(isSuspecting, isSuspecting || isSuspected);
+      runHandlers(statement, scope.exception);
+    }
     machine.memory.merge(after, machine.state);
     machine.state = after;
+    if (isSuspected)
+      machine.noteGap({Reason::Opaque, "handlers are not checked for what code out of sight throws",
+                       siteOf(statement.handlersSite), launcher.launchesMet != launchesBefore});
   }
 }
 

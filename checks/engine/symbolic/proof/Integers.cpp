@@ -39,10 +39,17 @@ Sum reduced(const Sum &sum) {
 
 } // namespace
 
-Sum Integers::newUnknown(Range range, bool hasFewValues) {
-  unknowns.push_back({{limited(range.low), limited(range.high)},
-                      hasFewValues || range.high - range.low < fewValues});
+Sum Integers::newUnknown(Unknown unknown) {
+  unknown.range = {limited(unknown.range.low), limited(unknown.range.high)};
+  unknown.hasFewValues = unknown.hasFewValues || unknown.range.high - unknown.range.low < fewValues;
+  unknowns.push_back(unknown);
   return Sum(Sum::Monomial{static_cast<uint32_t>(unknowns.size() - 1)});
+}
+
+bool Integers::moves(const Sum &sum) const {
+  return llvm::any_of(llvm::make_first_range(sum.coefficients()), [&](const Sum::Monomial &part) {
+    return llvm::any_of(part, [&](uint32_t factor) { return unknowns[factor].moves; });
+  });
 }
 
 Range Integers::rangeOf(const Sum &sum) const {
@@ -197,7 +204,7 @@ void Integers::addFactorings(const Sum &sum, std::set<Sum> &seen, std::set<Produ
 Integers::Tiers Integers::productsIn(llvm::ArrayRef<const Formulas *> parts,
                                      std::set<Sum::Monomial> &monomials) {
   Tiers tiers;
-  auto &[factorings, pairs, bounds] = tiers;
+  auto &[factorings, signs, pairs, bounds, others] = tiers;
   std::set<Sum> seen;
   std::vector<Sum::Monomial> pending;
   for (const Formulas *part : llvm::reverse(parts)) {
@@ -206,6 +213,7 @@ Integers::Tiers Integers::productsIn(llvm::ArrayRef<const Formulas *> parts,
       llvm::append_range(pending, llvm::make_first_range(sum.coefficients()));
     }
   }
+  const size_t compared = pending.size();
   std::vector<Sum::Monomial> paired;
   for (size_t index = 0; index < pending.size(); ++index) {
     const Sum::Monomial monomial = pending[index];
@@ -214,13 +222,15 @@ Integers::Tiers Integers::productsIn(llvm::ArrayRef<const Formulas *> parts,
     for (const uint32_t unknown : monomial) {
       const Sum factor(Sum::Monomial{unknown});
       const Sum rest = Sum(monomial).split(Sum::Monomial{unknown}).first;
-      pairs.insert({{factor, rest}, {rest, factor}});
+      signs.insert({{factor, rest}, {rest, factor}});
       const Range range = unknowns[unknown].range;
       for (const Wide bound : {range.low, range.high})
         if (range.high - range.low <= narrowRange)
           bounds.emplace(rest, factor - bound);
       pending.push_back(rest.coefficients().begin()->first);
     }
+    if (index >= compared)
+      continue;
     for (const Sum::Monomial &other : paired) {
       Sum::Monomial common;
       std::ranges::set_intersection(monomial, other, std::back_inserter(common));
@@ -231,6 +241,10 @@ Integers::Tiers Integers::productsIn(llvm::ArrayRef<const Formulas *> parts,
     if (paired.size() < mostPaired)
       paired.push_back(monomial);
   }
+  for (std::set<Product> *tier : {&factorings, &signs, &pairs, &bounds})
+    for (auto next = tier->begin(); next != tier->end();)
+      if (const auto one = next++; moves(one->first))
+        others.insert(tier->extract(one));
   return tiers;
 }
 

@@ -30,8 +30,16 @@ public:
 
   z3::context context;
 
-  /// Formulas must state the range themselves. One with few values is tried at each of them.
-  Sum newUnknown(Range range, bool hasFewValues = false);
+  struct Unknown {
+    /// Formulas must state it themselves.
+    Range range;
+    /// It is tried at each of them.
+    bool hasFewValues = false;
+    /// It differs between threads or iterations, so it is seldom the width of a row.
+    bool moves = false;
+  };
+  Sum newUnknown(Unknown unknown);
+  bool moves(const Sum &sum) const;
   Range rangeOf(const Sum &sum) const;
 
   z3::expr isAtLeastZero(const Sum &sum, Formulas &formulas);
@@ -60,10 +68,6 @@ private:
   using Product = std::pair<Sum, Sum>;
   /// Of a model's monomials, as far as they have been read.
   using Values = std::map<Sum::Monomial, std::optional<Wide>>;
-  struct Unknown {
-    Range range;
-    bool hasFewValues = false;
-  };
 
   z3::expr number(Wide value);
   z3::expr linear(const Sum &sum);
@@ -71,7 +75,7 @@ private:
   bool isKept(const Product &product, const z3::model &model, Values &values);
   void addFactorings(const Sum &sum, std::set<Sum> &seen, std::set<Product> &products);
   /// Those that proofs need most often come first.
-  using Tiers = std::array<std::set<Product>, 3>;
+  using Tiers = std::array<std::set<Product>, 5>;
   Tiers productsIn(llvm::ArrayRef<const Formulas *> parts, std::set<Sum::Monomial> &monomials);
   std::vector<Product> casesIn(const z3::model &model, const std::set<Sum::Monomial> &monomials);
 

@@ -23,15 +23,18 @@ Sum Operations::define(Kind kind, Range range, const Sum &first, const Sum &seco
                        const Sum &third, bool hasFewValues) {
   const auto [entry, isNew] = definitions.try_emplace({kind, first, second, third});
   if (isNew)
-    entry->second = integers.newUnknown(range, hasFewValues);
+    entry->second = integers.newUnknown({range, hasFewValues,
+                                         kind == Moving || integers.moves(first) ||
+                                             integers.moves(second) || integers.moves(third)});
   state(integers.boundsOf(entry->second));
   if (kind == Floor || kind == Quotient)
     formulas.quotients.emplace(second, entry->second);
   return entry->second;
 }
 
-Sum Operations::anyValue(uint32_t identity, Range range, const Sum &argument) {
-  return define(Any, range, Wide{identity}, argument, Sum(range.low) + Sum(range.high) * 2);
+Sum Operations::anyValue(uint32_t identity, Range range, bool moves, const Sum &argument) {
+  return define(moves ? Moving : Any, range, Wide{identity}, argument,
+                Sum(range.low) + Sum(range.high) * 2);
 }
 
 Sum Operations::named(const Sum &value) {

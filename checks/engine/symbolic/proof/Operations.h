@@ -24,7 +24,7 @@ public:
   void state(const z3::expr &formula) { formulas.all.push_back(formula); }
 
   /// One of which only the range is known. `identity` tells it from all others.
-  Sum anyValue(uint32_t identity, Range range, const Sum &argument = {});
+  Sum anyValue(uint32_t identity, Range range, bool moves, const Sum &argument = {});
   Sum multiply(const Sum &left, const Sum &right);
   Sum choose(const z3::expr &condition, const Sum &then, const Sum &otherwise, bool hasFewValues);
   Sum wrap(const Sum &value, ScalarType type);
@@ -40,7 +40,7 @@ public:
   Sum bitAnd(const Sum &left, const Sum &right);
 
 private:
-  enum Kind : uint8_t { Any, Name, Choice, Floor, Quotient, Remainder, Shift, Bit, Mask };
+  enum Kind : uint8_t { Any, Moving, Name, Choice, Floor, Quotient, Remainder, Shift, Bit, Mask };
   Sum define(Kind kind, Range range, const Sum &first, const Sum &second = {},
              const Sum &third = {}, bool hasFewValues = false);
   Sum named(const Sum &value);

@@ -31,6 +31,7 @@ struct Prover::State {
 
 namespace {
 
+constexpr Traits moving = trait::anyThread | trait::anyBlock | trait::iteration | trait::varying;
 constexpr size_t mostLoadsCompared = 24;
 constexpr unsigned mostPasses = 3;
 /// Whether an operation wraps is asked often, and gets this part of a question's steps.
@@ -159,10 +160,10 @@ private:
       const llvm::SaveAndRestore perhaps(isEvaluated, false);
       const Sum offset = numberOf(term[1]);
       own.loads.emplace_back(term, offset);
-      return operations.anyValue(term[0]->id, term->range, offset);
+      return operations.anyValue(term[0]->id, term->range, term[0].has(moving), offset);
     }
     if (term.isVariable() || term.isReal())
-      return operations.anyValue(term->id, term->range);
+      return operations.anyValue(term->id, term->range, term.has(moving));
     if (term->type == boolType)
       return operations.choose(truthOf(term), 1, 0, true);
     if (term.is(Op::Select)) {
@@ -170,7 +171,8 @@ private:
       const z3::expr test =
           sizeOf(term[0]) <= largestChoice
               ? truthOf(term[0])
-              : operations.isAtLeastZero(operations.anyValue(term[0]->id, boolType.range()) - 1);
+              : operations.isAtLeastZero(
+                    operations.anyValue(term[0]->id, boolType.range(), term[0].has(moving)) - 1);
       const Sum then = numberOf(term[1]);
       const auto isConstant = [](Term choice) { return choice.is(Op::Constant); };
       return operations.choose(test, then, numberOf(term[2]),
