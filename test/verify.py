@@ -10,7 +10,8 @@ Usage: verify.py [WARPLINT OPTIONS] FILE [-- FLAGS]
     // quiet: unknown TEXT                              a verdict here is unknown, because of TEXT
     // status: partial                                  the file's status, if not complete
 
-A line may have several, each after its own `//`.
+A line may have several, each after its own `//`. No check may say that a place holds where it has
+a finding.
 """
 
 import json
@@ -43,12 +44,21 @@ def is_quiet_because(verdicts: list[Any], why: str) -> bool:
     return any(v["kind"] == "exempt" and v["reason"].split(":")[0] == why for v in unknowns)
 
 
+def false_proofs(report: Any) -> list[str]:
+    def place(one: Any) -> tuple[str, str, int, int]:
+        return one["check"], one["file"], one["line"], one["column"]
+
+    proved = {place(v) for v in report["files"][0].get("verdicts", []) if v["verdict"] == "holds"}
+    return [f"{f['line']}: {f['check']} has a finding, and holds"
+            for f in report["findings"] if place(f) in proved]
+
+
 def mismatches(report: Any) -> list[str]:
     [file] = report["files"]
     findings = [(f["file"], f["line"], f["severity"], f["message"]) for f in report["findings"]]
     notes = [(n["file"], n["line"], "note", n["message"])
              for finding in report["findings"] for n in finding["notes"]]
-    problems = []
+    problems = false_proofs(report)
     status = "complete"
     for number, line in enumerate(Path(file["path"]).read_text().splitlines(), 1):
         for kind, text in MARKER.findall(line):

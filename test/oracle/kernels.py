@@ -1,6 +1,7 @@
 """Generates small kernels with their launches. Many are right, and many just barely wrong."""
 
 import random
+from typing import Any
 
 BUFFERS = ["out", "tile"]
 
@@ -17,7 +18,7 @@ class Kernel:
         # Most accesses of a kernel share an index, so that few kernels race by accident.
         self.habits = {"out": self.index("out"), "tile": self.index("tile")}
 
-    def pick(self, *choices):  # type: ignore[no-untyped-def]
+    def pick(self, *choices: Any) -> Any:
         return self.random.choice(choices)
 
     def chance(self, share: float) -> bool:
@@ -58,7 +59,8 @@ class Kernel:
                               f"{counter} % 2 * {self.threads} + t")
         elif self.chance(0.35):
             index = self.twisted(index)
-        return [f"{self.pick('LOAD', 'LOAD', 'STORE', 'STORE', 'STORE', 'BUMP')}({buffer}, {index});"]
+        action = self.pick("LOAD", "LOAD", "STORE", "STORE", "STORE", "BUMP")
+        return [f"{action}({buffer}, {index});"]
 
     def guard(self) -> str:
         return str(self.pick(
@@ -69,7 +71,8 @@ class Kernel:
     def loop(self, depth: int) -> list[str]:
         k = f"k{len(self.counters)}"
         head = self.pick(
-            f"int {k} = 0; {k} < m; ++{k}", f"int {k} = 0; {k} < m; ++{k}", f"int {k} = m; {k} > 0; --{k}",
+            f"int {k} = 0; {k} < m; ++{k}", f"int {k} = 0; {k} < m; ++{k}",
+            f"int {k} = m; {k} > 0; --{k}",
             f"int {k} = i; {k} < n; {k} += gridDim.x * {self.pick(self.threads, 'blockDim.x')}",
             f"unsigned {k} = t; {k} < n; {k} += {self.threads}", f"int {k} = 0; {k} < 3; ++{k}",
             f"int {k} = m; {k} > 0; {k} >>= 1", f"unsigned {k} = 1; {k} < n; {k} *= 2")
@@ -97,7 +100,8 @@ class Kernel:
 
     def lines(self) -> list[str]:
         grid = self.pick(1, 3, 7, "m", *[f"(n + {self.threads - 1}) / {self.threads}"] * 3)
-        size = self.pick("n", "n", "n + 1", "n * m", "2 * n + 64", 4096, f"({grid}) * {self.threads}")
+        size = self.pick("n", "n", "n + 1", "n * m", "2 * n + 64", 4096,
+                         f"({grid}) * {self.threads}")
         return [
             f"__global__ void {self.name}(OUT, const int *table, int n, int m) {{",
             f"SHARED(tile, {self.threads * self.pick(1, 2, 4)});",

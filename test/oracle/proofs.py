@@ -43,8 +43,9 @@ def judge_batch(args: argparse.Namespace, work: Path, numbers: range) -> tuple[C
     source.write_text("\n".join(lines) + "\n")
     run(args.compiler, *NATIVE, work / "threads.o", "-x", "c++", source, "-o", native)
     faults = {(question, int(line)) for question, line in map(str.split, run(native).splitlines())}
-    lint = subprocess.run([args.warplint, "--format=json", "--verdicts", "--no-cache", "--no-toolkit",
-                           "--checks=cuda-*-race,cuda-out-of-bounds", source, "--", f"-I{INPUTS}"],
+    lint = subprocess.run([args.warplint, "--format=json", "--verdicts", "--no-cache",
+                           "--no-toolkit", "--checks=cuda-*-race,cuda-out-of-bounds", source,
+                           "--", f"-I{INPUTS}"],
                           capture_output=True, text=True, check=False)
     [file] = json.loads(lint.stdout)["files"]
     kernels, accesses = held(file.get("kernel_verdicts", [])), held(file.get("verdicts", []))

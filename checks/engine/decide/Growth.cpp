@@ -54,6 +54,22 @@ private:
   llvm::SmallDenseMap<Term, std::optional<Wide>, 32> results;
 };
 
+/// What keeps a grid a function of its sizes: nothing negative is divided as if it were huge, and
+/// no choice passes from a known value to one that is not modelled.
+std::vector<Term> keepingExact(llvm::ArrayRef<Term> grid) {
+  std::vector<Term> conditions;
+  const auto isOfInterest = [](Term part) { return part.is(Op::Div) || part.is(Op::Select); };
+  for (const Term extent : grid) {
+    for (const Term part : partsOf(extent, ValueSearch::open, isOfInterest)) {
+      if (part.is(Op::Div) && part->type.bits == offsetType.bits)
+        conditions.push_back(less(part[0], Wide{1} << 62));
+      else if (part.is(Op::Select) && part[1].has(trait::unknown) != part[2].has(trait::unknown))
+        conditions.push_back(part[1].has(trait::unknown) ? !part[0] : part[0]);
+    }
+  }
+  return conditions;
+}
+
 } // namespace
 
 std::optional<Wrap> wrapIn(Term term, const Assignment &values) {
@@ -78,7 +94,8 @@ std::vector<Term> sourcesOf(llvm::ArrayRef<Term> terms) {
   return sources;
 }
 
-Growth::Growth(const Trace &trace, const Launch &launch, const Assignment &start) : start(start) {
+Growth::Growth(const Trace &trace, const Launch &launch, const Assignment &start)
+    : start(start), conditions(keepingExact(launch.grid)) {
   const auto isUnchosen = [&](Term atom) { return !start.evaluate(atom); };
   conditions.push_back(forSome(happens(launch), isUnchosen));
   for (const Term deadEnd : trace.deadEnds)
@@ -109,16 +126,18 @@ std::optional<Assignment>
 Growth::smallest(llvm::ArrayRef<Term> sizes, llvm::function_ref<bool(const Assignment &)> isAllowed,
                  llvm::function_ref<bool(const Assignment &)> breaks) const {
   Assignment values = start;
+  const auto isLaunched = [&] {
+    return llvm::all_of(conditions, [&](Term one) { return values.holds(one); });
+  };
   const auto trySet = [&](Term size, Wide value, bool mustBreak) {
     const Wide old = values[size];
     values.set(size, value);
-    const bool isKept = llvm::all_of(conditions, [&](Term one) { return values.holds(one); }) &&
-                        isAllowed(values) && (!mustBreak || breaks(values));
+    const bool isKept = isLaunched() && isAllowed(values) && (!mustBreak || breaks(values));
     if (!isKept)
       values.set(size, old);
     return isKept;
   };
-  for (bool isBroken = breaks(values); !isBroken;) {
+  for (bool isBroken = isLaunched() && breaks(values); !isBroken;) {
     bool hasGrown = false;
     for (const Term size : sizes) {
       const Wide most = std::min(size->range.high, largestSize);

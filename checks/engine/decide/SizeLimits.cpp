@@ -23,12 +23,16 @@ bool isShapeValid(const Launch &launch, const Assignment &values) {
   });
 }
 
+/// A container keeps its length in a `size_t` however small it stays, so that one shows nothing.
 bool hasWideInput(llvm::ArrayRef<Term> terms) {
-  return llvm::any_of(sourcesOf(terms), isWideInput);
+  return llvm::any_of(sourcesOf(terms), [](Term source) {
+    const bool isParameter = source.is(Op::Symbol) && !source.has(trait::opaque);
+    return isWideInput(source) && (source->type.kind == ScalarType::Signed || isParameter);
+  });
 }
 
 Found judge(const Trace &trace, SizeLimit limit, bool isExpected) {
-  if (limit.elements <= trace.largestInput.value_or(0))
+  if (trace.largestInput && limit.elements <= *trace.largestInput)
     return {{std::move(limit), {Harm::Fault, Ground::Input}}};
   // The user's word on how large inputs get outweighs what the types suggest.
   if (!isExpected || trace.largestInput)
