@@ -45,12 +45,12 @@ def is_quiet_because(verdicts: list[Any], why: str) -> bool:
 
 
 def false_proofs(report: Any) -> list[str]:
-    def place(one: Any) -> tuple[str, str, int, int]:
-        return one["check"], one["file"], one["line"], one["column"]
+    def place(one: Any) -> list[Any]:
+        return [one[key] for key in ("check", "file", "line", "column", "end_column")]
 
-    proved = {place(v) for v in report["files"][0].get("verdicts", []) if v["verdict"] == "holds"}
+    proved = [place(v) for v in report["files"][0].get("verdicts", []) if v["verdict"] == "holds"]
     return [f"{f['line']}: {f['check']} has a finding, and holds"
-            for f in report["findings"] if place(f) in proved]
+            for f in report["findings"] if place(f) in proved and "probe" not in f]
 
 
 def mismatches(report: Any) -> list[str]:

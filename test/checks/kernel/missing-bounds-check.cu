@@ -103,11 +103,11 @@ __global__ void guardsBitwise(float *out, int n) {
 __device__ bool isInside(int);
 __global__ void guardsOutOfSight(float *out, int) {
   if (isInside(INDEX(x)))
-    out[INDEX(x)] = 0; // quiet: unknown leaves its buffer
+    out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 __global__ void guardsByFloat(float *out, int n) {
   if (INDEX(x) * 0.37f < n * 0.37f)
-    out[INDEX(x)] = 0; // quiet: unknown leaves its buffer
+    out[INDEX(x)] = 0; // quiet: unknown size of its buffer
 }
 __global__ void guardsByLoadedCount(float *out, int) {
   if (INDEX(x) < *(int *)out)

@@ -264,7 +264,7 @@ private:
       }
       const auto values = llvm::ArrayRef(instance.values).take_back(instance.symbols.size());
       for (const auto &[place, held] : llvm::zip(instance.symbols, values))
-        walker.symbolValues.push_back({place, held});
+        walker.symbolValues.emplace_back(place, held);
       machine.unread.insert_range(places);
       walker.enter(kernel, {}, arguments, {}, 0);
       for (const auto &[parameter, place] : llvm::zip(machine.walk().parameters, places))

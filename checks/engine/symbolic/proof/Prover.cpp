@@ -75,6 +75,7 @@ public:
 
   Integers::Result decide(const Formulas &more = {}, unsigned share = 1) {
     std::vector<const Formulas *> parts;
+    parts.reserve(all.size() + 1);
     for (const Facts *facts : all)
       parts.push_back(&facts->formulas);
     parts.push_back(&more);

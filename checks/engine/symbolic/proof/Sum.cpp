@@ -11,7 +11,9 @@ Wide magnitudeOf(Wide value) { return value < 0 ? -value : value; }
 } // namespace
 
 void Sum::add(const Monomial &monomial, Wide coefficient) {
-  if ((parts[monomial] += coefficient) == 0)
+  Wide &total = parts[monomial];
+  total += coefficient;
+  if (total == 0)
     parts.erase(monomial);
 }
 
