@@ -14,14 +14,17 @@ Term areEqual(const Dim3 &left, const Dim3 &right) {
 } // namespace
 
 Phases::Phases(const Anatomy &anatomy) : anatomy(anatomy) {
+  Barriers divergent;
   for (const Barrier &barrier : anatomy.kernel.all<Barrier>()) {
-    if (barrier.scope == Barrier::Group && barrier.strength == Barrier::Whole &&
-        isUniform(barrier, barrier.groupSize <= warpSize ? trait::lane : trait::varying))
+    // Threads that skip one barrier pair the others up wrongly.
+    if (barrier.scope == Barrier::Group && barrier.strength == Barrier::Whole) {
       ofGroups[barrier.groupSize].push_back(&barrier);
+      if (!isUniform(barrier, barrier.groupSize <= warpSize ? trait::lane : trait::varying))
+        divergent.push_back(&barrier);
+    }
     if (barrier.scope != Barrier::Block && barrier.scope != Barrier::Grid)
       continue;
     ofBlock.push_back(&barrier);
-    // Threads that skip one barrier pair the others up wrongly.
     isDivergent = isDivergent || !isUniform(barrier, trait::varying);
     if (barrier.scope != Barrier::Grid)
       continue;
@@ -30,6 +33,8 @@ Phases::Phases(const Anatomy &anatomy) : anatomy(anatomy) {
   }
   if (isDivergent)
     ofBlock = ofGrid = {};
+  for (const Barrier *barrier : divergent)
+    ofGroups.erase(barrier->groupSize);
 }
 
 /// A thread that has left the kernel counts as having arrived.
