@@ -84,9 +84,9 @@ public:
     const std::optional<Assignment> values = growth.smallest(
         sizes, [&](const Assignment &one) { return isShapeValid(launch, one) || wrapOnHost(one); },
         [&](const Assignment &one) { return wrapAt(one).has_value(); });
-    const auto [wrap, access] = (values ? wrapAt(*values) : std::nullopt).value_or(Place());
     if (!values)
       return std::nullopt;
+    const auto [wrap, access] = wrapAt(*values).value_or(Place());
     const Wide elements = wrap.part->type.range().high + 1;
     SizeLimit limit{&kernel, launch.site != 0 ? &launch : nullptr, *values,
                     ofHost,  static_cast<int64_t>(elements),       wrap,
@@ -124,7 +124,9 @@ private:
   }
 
   std::optional<Wrap> wrapOnHost(const Assignment &values) const {
-    for (const Term size : llvm::ArrayRef(ofHost).take_front(isFixed() ? 0 : ofHost.size()))
+    if (isFixed())
+      return std::nullopt;
+    for (const Term size : ofHost)
       if (const std::optional<Wrap> wrap = wrapIn(size, values))
         return wrap;
     return std::nullopt;

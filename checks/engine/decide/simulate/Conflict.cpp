@@ -1,6 +1,7 @@
 #include "engine/decide/simulate/Conflict.h"
 
 #include "engine/decide/Exemptions.h"
+#include "engine/decide/simulate/Witness.h"
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Rewrite.h"
 
@@ -13,17 +14,6 @@ constexpr Traits indexing = trait::anyThread | trait::anyBlock;
 
 const Access &accessOf(const Touch &touch) { return *touch.step->as<Access>(); }
 bool isAtLoadedIndex(const Touch &touch) { return (touch.step->offset().basis & basis::data) != 0; }
-
-void forEachIndex(const Execution &execution, const Touch &touch,
-                  llvm::function_ref<void(Term, int64_t)> visit) {
-  const ThreadSpace &threads = execution.kernel.threads;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    visit(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
-    visit(threads.blockIdx[axis], touch.block->index[axis]);
-  }
-  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
-    visit(one->loop->iteration, one->number);
-}
 
 std::optional<Wide> offsetWithOtherInputs(const Execution &execution, const Touch &touch,
                                           Wide seed) {

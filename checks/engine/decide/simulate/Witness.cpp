@@ -18,17 +18,22 @@ Provenance provenanceOf(const Execution &execution, Basis rests, bool isSure) {
   return isSpareArm ? excused(provenance, Exemption::SpareDispatchArm) : provenance;
 }
 
+void forEachIndex(const Execution &execution, const Touch &touch,
+                  llvm::function_ref<void(Term, int64_t)> visit) {
+  const ThreadSpace &threads = execution.kernel.threads;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    visit(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
+    visit(threads.blockIdx[axis], touch.block->index[axis]);
+  }
+  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
+    visit(one->loop->iteration, one->number);
+}
+
 Assignment valuesAt(const Execution &execution, const Touch &touch) {
   Assignment values;
   for (const auto &[parameter, number] : execution.scenario.parameters)
     values.set(parameter, parameter->type.wrap(number.value));
-  const ThreadSpace &threads = execution.kernel.threads;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    values.set(threads.threadIdx[axis], execution.indexOf(touch.thread)[axis]);
-    values.set(threads.blockIdx[axis], touch.block->index[axis]);
-  }
-  for (const Iteration *one = touch.step->iteration; one != nullptr; one = one->outer)
-    values.set(one->loop->iteration, one->number);
+  forEachIndex(execution, touch, [&](Term index, int64_t value) { values.set(index, value); });
   return values;
 }
 
@@ -38,21 +43,20 @@ Basis basisOfReach(const Execution &execution, const Step &step) {
   if ((whole & basis::chosen) == 0)
     return whole;
   const Access &access = *step.as<Access>();
+  const std::vector<Term> atoms = atomsOf(access.condition);
+  // An input that stands beside a constant index may well be the length of that array.
+  if (llvm::any_of(atoms, [](Term atom) {
+        return atom.is(Op::Less) && atom.has(trait::parameter) &&
+               !atom.has(trait::iteration | trait::anyBlock);
+      }))
+    return whole;
   const std::vector<Term> indices = variablesOf(access.offset, moving);
   Basis bearing = 0;
-  for (const Term atom : atomsOf(access.condition))
+  for (const Term atom : atoms)
     if (llvm::any_of(variablesOf(atom, moving),
                      [&](Term one) { return llvm::is_contained(indices, one); }))
       for (const Term parameter : variablesOf(atom, trait::parameter))
         bearing |= execution.scenario.parameters.lookup(parameter).basis;
-  // An input that stands beside a constant index may well be the length of that array.
-  const auto boundsConstant = [](Term atom) {
-    return atom.is(Op::Less) && !atom.has(trait::iteration);
-  };
-  if (llvm::any_of(atomsOf(access.condition), [&](Term atom) {
-        return boundsConstant(atom) && atom.has(trait::parameter) && !atom.has(trait::anyBlock);
-      }))
-    return whole;
   return (whole & (bearing | ~basis::chosen)) | basis::defaulted;
 }
 

@@ -9,6 +9,10 @@ namespace warplint {
 /// For a fault with values of this basis, which its threads surely reach or only for some data.
 Provenance provenanceOf(const Execution &execution, Basis rests, bool isSure);
 
+/// The thread's and the block's indices, and the iteration of each loop around the step.
+void forEachIndex(const Execution &execution, const Touch &touch,
+                  llvm::function_ref<void(Term, int64_t)> visit);
+
 /// The numbers that a thread has at a step: the scenario's, its indices and its iterations.
 Assignment valuesAt(const Execution &execution, const Touch &touch);
 
