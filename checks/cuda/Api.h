@@ -182,7 +182,6 @@ inline constexpr int64_t perThreadStreamHandle = 2;
 inline constexpr int64_t maxDynamicSharedAttribute = 8;
 inline constexpr int64_t pageableAccessAttribute = 88;
 inline constexpr int64_t relaxedCaptureMode = 2;
-inline constexpr int64_t externalRecordFlag = 1;
 inline constexpr int64_t deviceLocation = 1;
 inline constexpr std::string_view hostGeneratorNoun = "cuRAND host generator";
 
@@ -191,6 +190,8 @@ namespace launch_attribute {
 inline constexpr int64_t size = 72;
 inline constexpr int64_t valueOffset = 8;
 inline constexpr int64_t cooperative = 2;
+inline constexpr int64_t cluster = 4;
+inline constexpr int64_t earlyStart = 6;
 inline constexpr int64_t programmaticEvent = 7;
 inline constexpr int64_t completionEvent = 12;
 } // namespace launch_attribute

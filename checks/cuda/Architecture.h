@@ -14,6 +14,13 @@ inline constexpr int64_t warpSize = 32;
 inline constexpr int64_t maxThreadsPerBlock = 1024;
 inline constexpr std::array<int64_t, 3> maxBlockExtent{1024, 1024, 64};
 inline constexpr std::array<int64_t, 3> maxGridExtent{2'147'483'647, 65'535, 65'535};
+inline constexpr int64_t maxBlocksPerCluster = 16;
+/// More need an opt-in.
+inline constexpr int64_t portableBlocksPerCluster = 8;
+inline constexpr int64_t namedBarriers = 16;
+inline constexpr int64_t warpgroupSize = 128;
+/// In bytes, for one `cp.async`.
+inline constexpr int64_t widestCopy = 16;
 inline constexpr int64_t defaultSharedLimit = int64_t{48} * 1024;
 inline constexpr std::array<std::string_view, 3> axisNames{"x", "y", "z"};
 

@@ -26,6 +26,8 @@ struct CalleeTraits {
   /// or else its first argument, and of the one that it makes.
   GroupShape group;
   GroupShape made;
+  /// Its first template argument, if that is a number.
+  int32_t number = 0;
 };
 
 struct Callee : CalleeTraits {

@@ -11,20 +11,34 @@ enum class Instruction : uint8_t {
   Unlisted,
   Compute, ///< In registers.
   Branch,
+  Hint, ///< Changes no value and orders nothing.
   Load,
-  Update, ///< Of memory: a store, an atomic or a bulk copy.
+  Store,
+  Atomic,
+  Reduction, ///< An atomic with no result.
   Exit,
   Trap,
   CopyAsync,
-  CommitCopies,
-  WaitForCopies,
+  CopyBulk,
+  CopyTensor,
+  StoreAsync,
+  Commit,
+  WaitForBatches,
   WaitForAllCopies,
   LoadMatrix,
   StoreMatrix,
+  MultiplyAsync,
   Fence,
+  Shuffle,
+  Vote,
+  Elect,
   WarpWide,
+  WarpBarrier,
   NamedBarrier,
-  OtherBarrier,
+  ClusterBarrier,
+  MemoryBarrier,
+  ArriveOnCopies,
+  GridOrder,
 };
 
 struct InstructionRow {

@@ -15,6 +15,7 @@ Rows commonRows() {
   using enum Arithmetic;
   return {
       {"dim3::*", Walked},
+      {"cuda::aligned_size_t::*", Walked},
       {"{std,thrust}::{array,pair,tuple}::*", Walked},
       {"std::{initializer_list,numeric_limits,integral_constant,_Tuple_impl,_Head_base}::*",
        Walked},
@@ -232,7 +233,6 @@ Rows deviceRows() {
       {"{__trap,__assert_fail}", Trap},
       {"__cvta_generic_to_{global,shared,constant,local,grid_constant}/1", ConvertAddress},
       {"__cvta_{global,shared,constant,local,grid_constant}_to_generic/1", ConvertAddress},
-      {"__pipeline_memcpy_async/{3,4}", CopyAsync},
       {"__ld{g,ca,cg,cs,lu}/1", Load},
       {"__ldcv/1", VolatileLoad},
       {"__st{wb,cg,cs,wt}/2", Store},
@@ -246,16 +246,6 @@ Rows deviceRows() {
       {"nvcuda::wmma::store_matrix_sync/{3,4}", StoreFragment},
 
       {"__syncthreads{,_and,_or,_count}", BlockBarrier},
-      {"__threadfence{,_block,_cluster,_system}", Fence},
-      {"{__nv_,cuda::,std::}atomic_thread_fence", Fence},
-      {"cuda::ptx::fence{,_mbarrier_init,_proxy_{alias,async,tensormap_generic}}", Fence},
-      {"__pipeline_{commit,wait_prior}", AsyncStep},
-      {"{__barrier_sync{,_count},__nvvm_{bar_sync,bar_warp_sync,barrier_sync{,_cnt}}}", MayOrder},
-      {"{__cluster_barrier_{arrive{,_relaxed},wait},__pipeline_arrive_on}", MayOrder},
-      {"__mbarrier_{init,inval,arrive{,_and_drop},{test,try}_wait{,_parity}}", MayOrder},
-      {"cuda::ptx::mbarrier_{arrive{,_expect_tx,_no_complete},{test,try}_wait{,_parity}}",
-       MayOrder},
-      {"cuda::{init,memcpy_async}", General::Plain},
       {"cub::Block{AdjacentDifference,Discontinuity,Exchange,Histogram,Load,Store,Shuffle}::*",
        BlockPrimitive},
       {"cub::Block{MergeSort{,Strategy},Radix{Sort,Rank{,Match}},Reduce,RunLengthDecode,Scan}::*",
@@ -283,9 +273,11 @@ Rows groupRows() {
       {"cooperative_groups::this_thread", MakeOfThread},
       {"cooperative_groups::tiled_partition/2", Partition},
       {"cooperative_groups::{sync,synchronize}", Group::Sync},
-      {"cooperative_groups::{wait{,_prior},barrier_{arrive,wait}}", Sync::MayOrder},
+      {"cooperative_groups::barrier_arrive", Arrive},
+      {"cooperative_groups::barrier_wait", Wait},
+      {"cooperative_groups::map_shared_rank", MapShared},
       {"cooperative_groups::{reduce,{in,ex}clusive_scan}", Collective},
-      {"cooperative_groups::{memcpy_async,is_valid,{map,query}_shared_rank}", General::Plain},
+      {"cooperative_groups::{is_valid,query_shared_rank}", General::Plain},
       {"cooperative_groups::{{num,dim}_clusters,cluster_{rank,index},get_type}", General::Plain},
 
       {"cooperative_groups::{,details::invoke_one_impl::}invoke_one{,_broadcast}", General::Walked},
@@ -325,7 +317,7 @@ const std::vector<LibraryRow> &libraryRows() {
   static const Rows rows = [] {
     Rows all;
     for (const auto part : {commonRows, hostRows, containerRows, algorithmRows, atomicRows,
-                            deviceRows, groupRows, torchRows})
+                            deviceRows, groupRows, orderRows, torchRows})
       std::ranges::move(part(), std::back_inserter(all));
     return all;
   }();
@@ -377,12 +369,14 @@ bool isWalked(const Model *model) {
 
 bool mayOrderAccesses(const Model &model) {
   if (const auto *group = std::get_if<Group>(&model))
-    return *group == Group::Sync || *group == Group::Collective;
+    return *group == Group::Sync || *group == Group::Collective || *group == Group::Wait;
   if (const auto *host = std::get_if<Host>(&model))
     return *host == Host::Waits || *host == Host::Joins;
   if (std::holds_alternative<TensorOperation>(model) || std::holds_alternative<TorchRuntime>(model))
     return true;
-  return std::holds_alternative<Sync>(model) || std::holds_alternative<Warp>(model);
+  return std::holds_alternative<Sync>(model) || std::holds_alternative<Warp>(model) ||
+         std::holds_alternative<Fence>(model) || std::holds_alternative<Phase>(model) ||
+         std::holds_alternative<Transfer>(model) || std::holds_alternative<Pipeline>(model);
 }
 
 Library libraryOfScope(std::string_view scope) {
@@ -415,7 +409,8 @@ GroupKind groupKindOf(std::string_view className) {
       {{"thread_block"}, GroupKind::Block},
       {{"grid_group"}, GroupKind::Grid},
       {{"coalesced_group"}, GroupKind::Coalesced},
-      {variantsOf("{cluster,multi_grid}_group"), GroupKind::Other},
+      {{"cluster_group"}, GroupKind::Cluster},
+      {{"multi_grid_group"}, GroupKind::Other},
       {variantsOf("{{,internal_,__single_warp_,__multi_warp_}thread_block_tile,"
                   "thread_block_tile_impl,__{,static_size_,static_parent_}thread_block_tile_base,"
                   "__static_size_{,multi_warp_}tile_base}"),

@@ -122,7 +122,6 @@ struct Algorithm {
 enum class Device : uint8_t {
   Trap,
   ConvertAddress,
-  CopyAsync,
   Load,
   VolatileLoad,
   Store,
@@ -147,12 +146,63 @@ struct Atomic {
 
 enum class Sync : uint8_t {
   BlockBarrier,
-  Fence,
   MayOrder,
-  AsyncStep,
   BlockPrimitive,
   WarpPrimitive,
 };
+
+enum class Fence : uint8_t {
+  Block,
+  Cluster,
+  Device,
+  ByOrder, ///< Takes a memory order, and perhaps a scope.
+  ByTags,  ///< Takes the tags of `cuda::ptx`.
+  Proxy,
+  Other, ///< Orders nothing that is followed.
+};
+
+/// A barrier with phases. One in memory is the object, or the first argument that is no tag.
+enum class Phase : uint8_t {
+  Init,
+  Arrive,
+  ArriveAndWait,
+  ArriveAndDrop,
+  ArriveExpecting,      ///< Takes the bytes,
+  ArriveCountExpecting, ///< or a count and the bytes.
+  Expect,
+  ArriveOnCopies,
+  CountCopiesAsArrival,
+  Wait,
+  WaitParity,
+  TryWait,
+  TryWaitParity,
+  Handle,
+  Nothing,
+  NamedAligned,
+  Named,
+  ClusterArrive,
+  ClusterWait,
+  GridWait,
+  GridRelease,
+};
+
+enum class Transfer : uint8_t {
+  Primitive, ///< Of `cuda_pipeline.h`, as the next two.
+  Commit,
+  Wait,
+  Async, ///< `memcpy_async`, in all its forms.
+  AsyncWithBytes,
+  GroupWait,
+  Bulk,
+  Tensor,
+  BulkCommit,
+  BulkWait,
+};
+
+/// `cuda::pipeline`.
+enum class Pipeline : uint8_t { Make, Acquire, Commit, Wait, WaitPrior, Release, CommitTo };
+
+enum class Cluster : uint8_t { Map, Rank, Size };
 
 /// As an intrinsic it takes a mask first; as a method it works on its group.
 enum class Warp : uint8_t { Vote, Shuffle, ShuffleUp, ShuffleDown, ShuffleXor };
@@ -177,6 +227,9 @@ enum class Group : uint8_t {
   ThreadExtent,
   BlockExtent,
   GroupExtent,
+  Arrive,
+  Wait,
+  MapShared,
 };
 
 } // namespace model
@@ -187,7 +240,8 @@ using Model =
                  model::Device, model::Atomic, model::Sync, model::Warp, model::Group,
                  model::Policy, model::Optional, model::TensorHandle, model::TensorQuery,
                  model::TensorMaker, model::TensorView, model::TensorOperation, model::Setting,
-                 model::List, model::Accessor, model::TorchRuntime>;
+                 model::List, model::Accessor, model::TorchRuntime, model::Fence, model::Phase,
+                 model::Transfer, model::Pipeline, model::Cluster>;
 
 struct LibraryRow {
   /// A qualified name, without inline namespaces or template arguments. `{a,b}` lists variants, a
@@ -199,6 +253,8 @@ struct LibraryRow {
 const std::vector<LibraryRow> &libraryRows();
 /// The part of those that is about PyTorch.
 std::vector<LibraryRow> torchRows();
+/// The part that is about fences, barriers with phases and asynchronous copies.
+std::vector<LibraryRow> orderRows();
 /// The names that a row's `{a,b}` stand for.
 std::vector<std::string> variantsOf(std::string_view names);
 /// `scope` is empty or ends in `::`. Null if the function has no model.
@@ -213,7 +269,7 @@ Library libraryOfScope(std::string_view scope);
 bool isWorthParsing(std::string_view scope);
 
 /// `Any` is the class that every group converts to.
-enum class GroupKind : uint8_t { None, Any, Block, Grid, Tile, Slice, Coalesced, Other };
+enum class GroupKind : uint8_t { None, Any, Block, Grid, Tile, Slice, Coalesced, Cluster, Other };
 
 /// For a class of cooperative groups, by its own name.
 GroupKind groupKindOf(std::string_view className);

@@ -18,7 +18,8 @@ void reportClash(const Execution &execution, Reporter &reporter, const Clash &cl
                       verbOf(second), reporter.quote(second),
                       race.first.block == race.second.block ? "another" : "one of another block",
                       verbOf(first), isScope ? ", and the atomic holds only within a block" : "");
-  const int64_t element = race.second.step->offset()[race.second.thread] / second.width();
+  const int64_t element =
+      race.second.step->offset()[race.second.thread] / std::max<int64_t>(second.width(), 1);
   finding.callChain(second)
       .note(second.site, "{0} {1} element {2}{3}", describe(execution, race.second), verbOf(second),
             element, clash.isLoaded ? ", for some data" : "")

@@ -3,10 +3,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-# The start and end of the text to replace, and what replaces it.
-Edit = tuple[int, int, str]
-NOISE = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|^[ \t]*#(?:[^\n]*\\\n)*[^\n]*""",
-                   re.DOTALL | re.MULTILINE)
+import order_faults
+from syntax import Edit, arguments, closing, code_of, functions, statements
 
 
 @dataclass
@@ -16,6 +14,8 @@ class Kind:
     edits: Callable[[str], Iterator[Edit]]
     # Such a fault may lie in a binding or a header, and be told as a note on an earlier finding.
     of_extensions: bool = False
+    # Such a fault may lie in a header, and in the text of an `asm` statement.
+    of_order: bool = False
 
 
 @dataclass
@@ -24,45 +24,6 @@ class Mutant:
     line: int
     function: range
     source: str
-
-
-def code_of(source: str) -> str:
-    """With spaces for its comments, strings and directives, so that every offset stays."""
-    return NOISE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), source)
-
-
-def closing(text: str, start: int) -> int:
-    """The index of the bracket that closes the one at `start`."""
-    depth = 0
-    for index in range(start, len(text)):
-        depth += (text[index] in "([{") - (text[index] in ")]}")
-        if depth == 0:
-            return index
-    return len(text) - 1
-
-
-def arguments(text: str, start: int) -> list[str]:
-    """Those of the call whose opening bracket is at `start`."""
-    parts, index, end = [""], start + 1, closing(text, start)
-    while index < end:
-        after = closing(text, index) + 1 if text[index] in "([{" else index + 1
-        if text[index] == ",":
-            parts.append("")
-        else:
-            parts[-1] += text[index:after]
-        index = after
-    return [part.strip() for part in parts]
-
-
-def functions(code: str) -> Iterator[tuple[int, int, bool]]:
-    """The start and end of each function, and whether it is device code."""
-    end = 0
-    for brace in re.finditer(r"\)\s*(?:const\s*)?\{", code):
-        if brace.start() >= end:
-            start = max(code.rfind(mark, 0, brace.start()) for mark in ";{}") + 1
-            start += len(code[start:]) - len(code[start:].lstrip())
-            end = closing(code, brace.end() - 1) + 1
-            yield start, end, bool(re.search("__global__|__device__", code[start:brace.end()]))
 
 
 def barriers(body: str) -> Iterator[Edit]:
@@ -106,14 +67,6 @@ def atomics(body: str) -> Iterator[Edit]:
             yield match.start(1), end, (
                 f"{place} {updates[name]} ({operands[1]})" if name in updates
                 else f"{place} = {name.lower()}({place}, {operands[1]})")
-
-
-def statements(body: str, calls: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each statement that is one of the calls, bare or inside a check."""
-    for match in re.finditer(rf"(?<=[;{{}}])\s*((?:\w+\s*\(\s*)?(?:{calls})\s*\()", body):
-        end = closing(body, body.index("(", match.start(1))) + 1
-        if body[end:].lstrip().startswith(";") and not re.match(r"(if|while)\b", match[1]):
-            yield match.start(1), end
 
 
 def frees(body: str) -> Iterator[Edit]:
@@ -196,6 +149,7 @@ def output_shapes(body: str) -> Iterator[Edit]:
 
 RACES = ["cuda-shared-race", "cuda-global-race"]
 BOUNDS = ["cuda-missing-bounds-check", "cuda-out-of-bounds"]
+ORDER = [*RACES, "cuda-barrier-misuse", "cuda-missing-fence"]
 KINDS = {
     "barrier": Kind([*RACES, "cuda-warp-mask"], True, barriers),
     "guard": Kind(BOUNDS, True, guards),
@@ -212,21 +166,28 @@ KINDS = {
     "zeros": Kind(["cuda-uninitialized-global"], False, zeros, True),
     "shape": Kind([*BOUNDS, "cuda-size-mismatch", "cuda-library-argument"], False, output_shapes,
                   True),
+    "async-wait": Kind(ORDER, True, order_faults.waits, of_order=True),
+    "commit": Kind(ORDER, True, order_faults.commits, of_order=True),
+    "fence": Kind(ORDER, True, order_faults.fences, of_order=True),
+    "count": Kind(ORDER, True, order_faults.counts, of_order=True),
+    "bytes": Kind(ORDER, True, order_faults.byte_totals, of_order=True),
+    "parity": Kind(ORDER, True, order_faults.parities, of_order=True),
+    "swizzle": Kind(["cuda-bank-conflict"], True, order_faults.swizzles, of_order=True),
 }
 
 
 def mutants_of(source: str, kind: str) -> Iterator[Mutant]:
-    code = code_of(source)
+    code = code_of(source, KINDS[kind].of_order)
 
     def line_at(index: int) -> int:
         return code.count("\n", 0, index) + 1
 
-    for first, last, on_device in functions(code):
+    for first, last, on_device in functions(code_of(source)):
         if on_device != KINDS[kind].on_device:
             continue
         for start, end, text in KINDS[kind].edits(code[first:last]):
             start, end = first + start, first + end
             # Every line keeps its number.
-            text = text.replace("\n", " ") + "\n" * code.count("\n", start, end)
+            text += "\n" * (code.count("\n", start, end) - text.count("\n"))
             yield Mutant(kind, line_at(start), range(line_at(first), line_at(last) + 1),
                          source[:start] + text + source[end:])

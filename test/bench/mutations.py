@@ -67,7 +67,8 @@ def choose(folder: Path, kinds: list[str], most: int) -> dict[Path, list[Site]]:
                 for file, text in texts.items()}
     chosen: dict[Path, list[Site]] = {}
     for kind in kinds:
-        files = [file for file in texts if file.suffix == ".cu" or KINDS[kind].of_extensions]
+        files = [file for file in texts if file.suffix == ".cu"
+                 or KINDS[kind].of_extensions or KINDS[kind].of_order]
         sites = [(file, mutant) for file in files for mutant in mutants_of(texts[file], kind)]
         count = min(len(sites), most)
         for step in range(count):

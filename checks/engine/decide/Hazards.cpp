@@ -56,6 +56,12 @@ bool isNeverRecorded(const Trace &trace, const Walk &walk, Term event) {
          llvm::none_of(walk.events, mayRecord);
 }
 
+bool letsNextStart(const Trace &trace, const AnyEvent &launch) {
+  const Walk *kernel = trace.kernelOf(std::get<Launch>(launch));
+  return kernel != nullptr && llvm::any_of(kernel->all<GridOrder>(),
+                                           [](const GridOrder &order) { return !order.waits; });
+}
+
 bool isContiguous(const AnyEvent &work) {
   const auto *copy = std::get_if<Copy>(&work);
   return copy == nullptr || copy->isContiguous;
@@ -200,8 +206,13 @@ std::optional<Violated<StreamHazard>> Hazards::compare(const QueuedWork &earlier
   }
   doubts.add(firsts.omission).add(seconds.omission);
 
+  const bool isEarlyStart = !overlapped.empty() && &earlier == &overlapped.back();
   unsigned questions = 0;
   for (const auto &[first, second] : conflictsOf(firsts, seconds)) {
+    // A kernel that never lets the next one start has made its reads by then.
+    if (isEarlyStart &&
+        (!second->isEarly || (!first->writes && !letsNextStart(trace, *earlier.event))))
+      continue;
     const Term clash =
         first->condition && second->condition && meet(second->offset, second->size, *first);
     doubts.addUnlessFalse(clash);
@@ -235,11 +246,30 @@ std::optional<Violated<StreamHazard>> Hazards::compare(const QueuedWork &earlier
     } else {
       // Whether a staged copy has arrived is up to the driver.
       return Violated<StreamHazard>{
-          {&earlier, object, *first, *second},
+          {&earlier, object, *first, *second, isEarlyStart},
           {Harm::Fault, earlier.isStaged ? Ground::OutOfSight : groundOfPath(unfinished)}};
     }
   }
   return std::nullopt;
+}
+
+/// The kernel just before it in its stream, if nothing that may wait lies between.
+const QueuedWork *Hazards::overlappedBy(const Launch &launch) {
+  for (const AnyEvent &event :
+       llvm::reverse(llvm::ArrayRef(walk.events).take_front(launch.order))) {
+    const auto *before = std::get_if<Launch>(&event);
+    const auto *operation = std::get_if<StreamOp>(&event);
+    if (before != nullptr && before->stream == launch.stream)
+      return &overlapped.emplace_back(QueuedWork{.event = &event,
+                                                 .condition = before->condition,
+                                                 .stream = before->stream,
+                                                 .isSurelyDone = trace.terms.boolean(false)});
+    if (std::holds_alternative<Unseen>(event) ||
+        (before == nullptr && workOf(event) != nullptr &&
+         (operation == nullptr || operation->kind != StreamOp::FetchStream)))
+      break;
+  }
+  return nullptr;
 }
 
 Verdict<StreamHazard> Hazards::decideWork(const AnyEvent &work) {
@@ -248,6 +278,11 @@ Verdict<StreamHazard> Hazards::decideWork(const AnyEvent &work) {
     return doubts;
   const Event &event = baseOf(work);
   const Term stream = streamOf(work);
+  if (const auto *launch = std::get_if<Launch>(&work); launch != nullptr && launch->startsEarly)
+    if (const QueuedWork *before = overlappedBy(*launch))
+      for (const ObjectId object : objectsOf(work))
+        if (auto hazard = compare(*before, work, object, doubts))
+          return *hazard;
   if (!isKnownStream(trace, stream))
     return doubts.add(Reason::Opaque, "its stream comes from out of sight, and may be any other");
   if (ordering.isCaptured(*workOf(work)))

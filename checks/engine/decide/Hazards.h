@@ -24,6 +24,8 @@ struct StreamHazard {
   ObjectId object = 0;
   Use first;
   Use second;
+  /// Both are in one stream, and the second may start early.
+  bool isEarlyStart = false;
 };
 
 /// Ask about the events of a host walk in their order.
@@ -40,6 +42,7 @@ public:
   Verdict<StreamHazard> decideWork(const AnyEvent &work);
 
 private:
+  const QueuedWork *overlappedBy(const Launch &launch);
   std::optional<Violated<StreamHazard>> compare(const QueuedWork &earlier, const AnyEvent &later,
                                                 ObjectId object, Doubts &doubts);
 
@@ -48,6 +51,7 @@ private:
   Solver &solver;
   Uses uses;
   Ordering ordering;
+  std::deque<QueuedWork> overlapped;
   /// The questions that had no answer, and how many pairs of work from two sites asked new ones.
   llvm::DenseSet<Term> fruitless;
   std::map<std::tuple<SiteId, SiteId, bool>, unsigned> repeats;

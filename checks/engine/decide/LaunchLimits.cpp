@@ -64,6 +64,33 @@ Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch
   return doubts;
 }
 
+Verdict<InvalidCluster> decideCluster(const Walk &walk, Solver &solver, const Launch &launch) {
+  Doubts doubts(walk);
+  const auto find = [&](Term fault, llvm::ArrayRef<Term> values) {
+    doubtUnlessExcluded(launch, fault, doubts);
+    const Term fixed = whereFixed(fault, values);
+    return solver.isPossible(fixed) ? solver.find(happens(launch) && fixed) : std::nullopt;
+  };
+  const Term blocks = volumeOf(launch.cluster);
+  if (blocks.equals(1))
+    return Holds();
+  // An attribute of the kernel, which is not followed, may allow more than the portable size.
+  const bool mayOptIn = llvm::any_of(walk.all<Status>(), [](const Status &call) {
+    return call.function.find("SetAttribute") != std::string::npos;
+  });
+  const Wide most =
+      mayOptIn || walk.kind != Walk::Main ? maxBlocksPerCluster : portableBlocksPerCluster;
+  if (std::optional<Assignment> values = find(!less(blocks, most + 1), blocks))
+    return Violated<InvalidCluster>{{std::nullopt, std::move(*values)},
+                                    {Harm::Fault, groundOf(blocks)}};
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const std::array extents{launch.grid[axis], launch.cluster[axis]};
+    if (std::optional<Assignment> values = find(!equal(extents[0] % extents[1], 0), extents))
+      return Violated<InvalidCluster>{{axis, std::move(*values)}, {Harm::Fault, groundOf(extents)}};
+  }
+  return doubts;
+}
+
 Verdict<GridBarrier> decideCooperation(const Trace &trace, Solver &solver, const Launch &launch) {
   const Walk *kernel = trace.kernelOf(launch);
   if (kernel == nullptr || launch.isCooperative == true)

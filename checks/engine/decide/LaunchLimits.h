@@ -25,6 +25,14 @@ struct InvalidShape {
 
 Verdict<InvalidShape> decideShape(const Walk &walk, Solver &solver, const Launch &launch);
 
+/// The grid is no multiple of the cluster along an axis, or with no axis the cluster is too large.
+struct InvalidCluster {
+  std::optional<size_t> axis;
+  Assignment values;
+};
+
+Verdict<InvalidCluster> decideCluster(const Walk &walk, Solver &solver, const Launch &launch);
+
 struct GridBarrier {
   const Barrier *barrier = nullptr;
 };

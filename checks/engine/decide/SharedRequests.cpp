@@ -35,7 +35,8 @@ int64_t mergedWidth(const Split &split, const std::set<int64_t> &neighbours) {
     return entry.second == width && entry.first.factors.size() == 1 &&
            entry.first.has(trait::iteration) && !entry.first.has(trait::rolled | trait::varying);
   };
-  for (int64_t chunk = widestAccess; chunk > width && !access.isVolatile; chunk /= 2) {
+  for (int64_t chunk = widestAccess; chunk > width && !access.isVolatile && !access.isOneRequest;
+       chunk /= 2) {
     const auto &parts = split.moving.coefficients();
     if (!llvm::all_of(
             parts, [&](const auto &entry) { return entry.second % chunk == 0 || sweeps(entry); }))
@@ -166,7 +167,10 @@ std::vector<Split> splitAccesses(const Trace &trace, const Walk &kernel) {
   std::vector<Split> splits;
   unsigned barriers = 0;
   for (const AnyEvent &event : kernel.events) {
-    barriers += std::holds_alternative<Barrier>(event) ? 1 : 0;
+    barriers += std::holds_alternative<Barrier>(event) || std::holds_alternative<Signal>(event) ||
+                        std::holds_alternative<Fence>(event)
+                    ? 1
+                    : 0;
     const auto *access = std::get_if<Access>(&event);
     if (access == nullptr || !isSharedRequest(trace, *access) || access->offset.isWarpUniform())
       continue;
@@ -185,7 +189,8 @@ std::vector<Split> splitAccesses(const Trace &trace, const Walk &kernel) {
 } // namespace
 
 bool isSharedRequest(const Trace &trace, const Access &access) {
-  return trace.objects[access.object].space == Space::Shared && !access.isBulk &&
+  return trace.objects[access.object].space == Space::Shared &&
+         (!access.isBulk || access.isOneRequest) && !access.rank.exists() &&
          access.kind != Access::Atomic && access.width() >= 1 && access.width() <= widestAccess;
 }
 

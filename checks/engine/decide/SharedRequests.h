@@ -21,7 +21,8 @@ struct SharedRequest {
   /// The distinct patterns over the block's warps and the first iterations of enclosing loops.
   std::shared_ptr<const std::vector<WarpPattern>> patterns;
 
-  bool isLoad() const { return access->kind == Access::Read; }
+  /// As the bank model means it: `ldmatrix` is served like a store.
+  bool isLoad() const { return access->kind == Access::Read && !access->isOneRequest; }
 };
 
 struct SharedRequests {
@@ -31,7 +32,7 @@ struct SharedRequests {
   llvm::DenseMap<SiteId, Reason> doubts;
 };
 
-/// A plain load or store of shared memory.
+/// A plain load or store of the block's own shared memory, or an instruction that is served as one.
 bool isSharedRequest(const Trace &trace, const Access &access);
 
 SharedRequests sharedRequestsOf(const Trace &trace, const Walk &kernel);

@@ -183,8 +183,9 @@ bool takesWholeTiles(const Walk &kernel) {
   const auto stepsByTiles = [&](const Repeat &loop) {
     const auto body = llvm::ArrayRef(kernel.events).slice(loop.order, loop.end - loop.order);
     return loop.enters.has(trait::parameter) && !loop.enters.has(trait::anyThread) &&
-           llvm::any_of(
-               body, [](const AnyEvent &event) { return std::holds_alternative<Barrier>(event); });
+           llvm::any_of(body, [](const AnyEvent &event) {
+             return std::holds_alternative<Barrier>(event) || mayOrderBlock(event);
+           });
   };
   return llvm::any_of(kernel.all<Repeat>(), stepsByTiles) &&
          llvm::none_of(kernel.all<Access>(), [](const Access &access) {

@@ -56,11 +56,23 @@ llvm::SmallDenseSet<ObjectId> namesOf(const Trace &trace, const Launch &launch,
   return names;
 }
 
+/// The order of the first event that may wait for the grid before.
+uint32_t firstGridWaitOf(const Walk &kernel) {
+  const auto found = std::ranges::find_if(kernel.events, [](const AnyEvent &event) {
+    const auto *order = std::get_if<GridOrder>(&event);
+    const auto *barrier = std::get_if<Barrier>(&event);
+    return (order != nullptr && order->waits) || std::holds_alternative<Unseen>(event) ||
+           (barrier != nullptr && barrier->scope == Barrier::Unknown);
+  });
+  return static_cast<uint32_t>(found - kernel.events.begin());
+}
+
 void addKernelUses(Footprint &footprint, const Trace &trace, const Launch &launch,
                    const llvm::SmallDenseSet<ObjectId> &names, ObjectId object, bool onlyWrites) {
   const Walk &kernel = *trace.kernelOf(launch);
   BoundLaunch bound(trace, launch, kernel);
   std::map<std::tuple<SiteId, ObjectId, bool>, const Access *> seen;
+  const uint32_t firstWait = launch.startsEarly ? firstGridWaitOf(kernel) : 0;
   for (const Access &access : kernel.all<Access>()) {
     if (!names.contains(access.object) || (onlyWrites && !access.writes()))
       continue;
@@ -88,7 +100,8 @@ void addKernelUses(Footprint &footprint, const Trace &trace, const Launch &launc
     }
     for (const Target &target : bound.targetsOf(access))
       if (target.object == object || target.object == access.object)
-        footprint.uses.push_back(useOf(bound, access, target));
+        footprint.uses.emplace_back(useOf(bound, access, target)).isEarly =
+            access.order < firstWait;
   }
 }
 
@@ -213,7 +226,7 @@ const AnyEvent &Uses::firstLike(const AnyEvent &work) {
     return *first;
   // Launches on two streams may be compared with each other, so each needs its own threads.
   std::vector<uint32_t> terms{static_cast<uint32_t>(*launch->instance), launch->stream->id,
-                              happens(*launch)->id};
+                              happens(*launch)->id, launch->startsEarly ? launch->order + 1 : 0};
   for (const Term extent : llvm::concat<const Term>(launch->grid, launch->block))
     terms.push_back(extent->id);
   for (const Binding &binding : launch->bindings)

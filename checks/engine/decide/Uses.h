@@ -17,6 +17,8 @@ struct Use {
   bool isSystemWide = false;
   /// The offset that the first thread of the first block uses.
   Term firstOffset;
+  /// The kernel has not waited for the grid before it when it comes here.
+  bool isEarly = false;
 };
 
 /// What one piece of work does to one object.

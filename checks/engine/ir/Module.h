@@ -213,6 +213,8 @@ struct Function {
   Text ownerName;
   Ref<Type> element;
   Ref<Constant> maxThreads;
+  /// The extents of `__cluster_dims__`, as far as it gives them.
+  std::array<Ref<Constant>, 3> cluster;
 
   CalleeTraits traits;
   Text libraryName;

@@ -155,7 +155,9 @@ struct Assembly : StatementOf<Action::Assembly> {
   struct Output {
     Place place;
     std::optional<ScalarType> scalar;
+    bool isAlsoInput = false;
   };
+  bool isVolatile = false;
   bool clobbersMemory = false;
   Text code;
   Refs<Expression> inputs;

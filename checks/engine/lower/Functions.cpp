@@ -158,6 +158,11 @@ void Lowering::describe(ir::Function &function, const FunctionDecl &declaration)
       [&](ir::Parameter &parameter, const ParmVarDecl *one) { describe(parameter, *one); });
   if (const auto *bounds = declaration.getAttr<CUDALaunchBoundsAttr>())
     function.maxThreads = constantOf(*bounds->getMaxThreads());
+  if (const auto *cluster = declaration.getAttr<CUDAClusterDimsAttr>())
+    for (const auto &[extent, written] :
+         llvm::zip(function.cluster, std::array{cluster->getX(), cluster->getY(), cluster->getZ()}))
+      if (written != nullptr)
+        extent = constantOf(*written);
   if (const auto *method = dyn_cast<CXXMethodDecl>(&declaration))
     describeMethod(function, *method);
   if (const TemplateArgumentList *arguments = declaration.getTemplateSpecializationArgs();

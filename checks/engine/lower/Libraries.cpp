@@ -153,6 +153,10 @@ Callee describeCallee(const FunctionDecl &function) {
   callee.name = scope + nameOf(function);
   callee.model = modelOf(function, scope);
   callee.library = libraryOf(function, scope, callee.model != nullptr);
+  if (const TemplateArgumentList *arguments = function.getTemplateSpecializationArgs();
+      arguments != nullptr && arguments->size() > 0 &&
+      arguments->get(0).getKind() == TemplateArgument::Integral)
+    callee.number = static_cast<int32_t>(arguments->get(0).getAsIntegral().getLimitedValue());
   if (callee.library != Library::Groups)
     return callee;
   const bool isConstructor = isa<CXXConstructorDecl>(function);

@@ -182,10 +182,13 @@ const ir::Statement &Lowering::lowerAssembly(const GCCAsmStmt &statement) {
       statement.inputs(),
       [&](ir::Ref<ir::Expression> &input, const Stmt *one) { input = &lower(*cast<Expr>(one)); });
   node.outputs = image.map<ir::Assembly::Output>(
-      statement.outputs(), [&](ir::Assembly::Output &output, const Stmt *one) {
-        lowerPlace(output.place, *cast<Expr>(one));
-        output.scalar = typeOf(cast<Expr>(one)->getType())->scalar;
+      llvm::seq(statement.getNumOutputs()), [&](ir::Assembly::Output &output, unsigned number) {
+        const Expr &target = *statement.getOutputExpr(number);
+        lowerPlace(output.place, target);
+        output.scalar = typeOf(target.getType())->scalar;
+        output.isAlsoInput = statement.isOutputPlusConstraint(number);
       });
+  node.isVolatile = statement.isVolatile() || statement.getNumOutputs() == 0;
   return node;
 }
 

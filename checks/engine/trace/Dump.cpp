@@ -87,15 +87,16 @@ public:
   }
   std::string operator()(const Access &event) const {
     constexpr std::array names{"read", "write", "atomic"};
-    return formatv("{0} {1} bytes of {2} {3} at {4}", names[event.kind], toString(event.size),
+    return formatv("{0} {1} bytes of {2} {3} at {4}{5}{6}", names[event.kind], toString(event.size),
                    nameOf(trace.objects[event.object].space), object(event.object),
-                   toString(event.offset));
+                   toString(event.offset), inBlock(event.rank),
+                   event.isAsync() ? " by " + std::string(engineName(event.engine)) : "");
   }
   std::string operator()(const OutOfLineUse &event) const {
     return "pass " + object(event.object) + " to " + event.function;
   }
   std::string operator()(const Barrier &event) const {
-    constexpr std::array names{"fence", "group barrier", "block barrier", "grid barrier",
+    constexpr std::array names{"group barrier", "block barrier", "grid barrier",
                                "possible barrier"};
     return names[event.scope];
   }
@@ -107,9 +108,33 @@ public:
   }
   std::string operator()(const AsyncStep &event) const {
     return event.batchesLeft.exists()
-               ? "wait for all but " + toString(event.batchesLeft) + " batches"
-               : "close a batch";
+               ? formatv("wait for all but {0} batches of {1}", toString(event.batchesLeft),
+                         engineName(event.engine))
+                     .str()
+               : formatv("close a batch of {0}", engineName(event.engine)).str();
   }
+  std::string operator()(const Signal &event) const {
+    constexpr std::array kinds{"initialise", "join",       "arrive at", "drop out of",
+                               "expect at",  "deliver to", "wait at"};
+    std::string barrier = "the cluster's barrier";
+    if (event.medium == Signal::Named)
+      barrier = "barrier " + toString(event.offset);
+    else if (event.medium == Signal::Memory)
+      barrier = object(event.object) + " + " + toString(event.offset) + inBlock(event.rank);
+    return formatv("{0} {1}{2}", kinds[event.kind], barrier,
+                   event.amount.exists() ? " with " + toString(event.amount) : "");
+  }
+  std::string operator()(const Fence &event) const {
+    constexpr std::array scopes{"block", "cluster", "device"};
+    if (event.kind != Fence::Memory)
+      return event.kind == Fence::Proxy ? "proxy fence" : "matrix fence";
+    return formatv("fence of the {0}{1}{2}", scopes[event.scope], event.acquires ? ", acquire" : "",
+                   event.releases ? ", release" : "");
+  }
+  std::string operator()(const GridOrder &event) const {
+    return event.waits ? "wait for the grid before" : "let the next grid start";
+  }
+  std::string operator()(const Assembly &event) const { return "assembly " + event.opcode; }
   std::string operator()(const Collective &event) const {
     return event.function + " in " + object(event.storage);
   }
@@ -130,6 +155,16 @@ public:
   std::string operator()(const Promotion &) const { return "promote to double"; }
 
 private:
+  static const char *engineName(Engine engine) {
+    constexpr std::array names{"the thread", "the copy engine", "the bulk engine",
+                               "the matrix engine"};
+    return names[static_cast<size_t>(engine)];
+  }
+
+  static std::string inBlock(Term rank) {
+    return rank.exists() ? " of block " + toString(rank) : "";
+  }
+
   std::string object(ObjectId id) const { return formatv("{0}#{1}", trace.objects[id].name, id); }
 
   std::string value(Term term) const {

@@ -3,36 +3,13 @@
 
 #include "cuda/Api.h"
 #include "cuda/Torch.h"
-#include "engine/symbolic/TermPool.h"
-#include "engine/trace/Reason.h"
+#include "engine/trace/DeviceEvents.h"
 
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace warplint {
-
-/// An index into the frames of the Trace. Zero is "none".
-using FrameId = uint32_t;
-
-using Dim3 = std::array<Term, 3>;
-
-inline Term volumeOf(const Dim3 &extent) { return extent[0] * extent[1] * extent[2]; }
-
-inline Term rankOf(const Dim3 &index, const Dim3 &extent) {
-  return index[0] + (extent[0] * (index[1] + (extent[1] * index[2])));
-}
-
-struct Event {
-  /// The position in its walk.
-  uint32_t order = 0;
-  SiteId site = 0;
-  FrameId frame = 0;
-  /// When the event happens, counted from the start of the walk.
-  Term condition;
-  /// It is about one of several objects, and something that is not fixed decides which.
-  bool isDoubtful = false;
-};
 
 /// A tensor whose elements some work is given, as it is on the way to that work.
 struct TensorArgument {
@@ -251,6 +228,10 @@ struct Launch : Work {
   bool returnsStatus = false;
   /// Nothing if that is not known.
   std::optional<bool> isCooperative = false;
+  /// The blocks of a cluster; ones without clusters.
+  Dim3 cluster;
+  /// It may start while the kernel before it in its stream still runs.
+  bool startsEarly = false;
   /// Its condition, in the terms that what is known of its tensors has put its values in.
   Term tensorPath;
   /// The number of a tensor's elements, if the grid comes from one.
@@ -314,136 +295,21 @@ struct Unseen : Event {
   bool isUserCode = false;
 };
 
-struct Access : Event {
-  enum Kind : uint8_t { Read, Write, Atomic };
-  Kind kind = Read;
-  ObjectId object = 0;
-  Term offset;
-  /// In bytes. No term where the extent is not known.
-  Term size;
-  /// What a write stores, or a read gives. No term where that is not one scalar.
-  Term value;
-  /// What an atomic addition gives.
-  Term old;
-  /// What the instruction demands of the address; zero if that is not known.
-  int64_t alignment = 0;
-  bool isVolatile = false;
-  /// An atomic that the host may race with on purpose.
-  bool isSystemWide = false;
-  /// An atomic that holds only against the threads of its own block.
-  bool isBlockWide = false;
-  /// An atomic that stores its operand whatever the old value is.
-  bool isExchange = false;
-  /// A write that lands at some time up to the AsyncStep that waits for it.
-  bool isAsync = false;
-  /// How many loops that a compiler cannot unroll are around it.
-  unsigned loopDepth = 0;
-  /// Made by a library function, in instructions of its own choice.
-  bool isBulk = false;
-  /// MPI may take device memory too.
-  bool isByMpi = false;
-
-  bool writes() const { return kind != Read; }
-  int64_t width() const {
-    return size.exists() ? static_cast<int64_t>(size.constant().value_or(0)) : 0;
-  }
-};
-
-/// The address of a local object goes to a function that will not be inlined.
-struct OutOfLineUse : Event {
-  ObjectId object = 0;
-  std::string function;
-};
-
-struct Barrier : Event {
-  /// `Unknown` is code that may order any of the block's accesses, or none.
-  enum Scope : uint8_t { Fence, Group, Block, Grid, Unknown };
-  Scope scope = Block;
-  /// For a group, how many neighbouring threads it has at most.
-  int64_t groupSize = 0;
-  /// Whether it orders the accesses of all those threads; of those that come; or, as a shuffle or a
-  /// vote, only happens to do so on today's GPUs.
-  enum Strength : uint8_t { Whole, Partial, Incidental };
-  Strength strength = Whole;
-};
-
-struct WarpOp : Event {
-  enum Kind : uint8_t { Vote, Shuffle, ShuffleUp, ShuffleDown, ShuffleXor };
-  Kind kind = Vote;
-  std::string function;
-  Term mask;
-  /// For a shuffle: the value given, the lane or distance, and the lanes of a segment.
-  Term value;
-  Term operand;
-  Term width;
-};
-
-/// Closes a batch of asynchronous copies, or waits until only some batches are left.
-struct AsyncStep : Event {
-  /// No term for the close of a batch.
-  Term batchesLeft;
-};
-
-/// A block-wide primitive of CUB works in its storage.
-struct Collective : Event {
-  std::string function;
-  ObjectId storage = 0;
-  Term offset;
-};
-
-/// The events up to `end` are one iteration of a loop in device code.
-struct Repeat : Event {
-  uint32_t end = 0;
-  Term iteration;
-  /// Where the iteration is entered, and where it leads on to the next.
-  Term enters;
-  Term continues;
-  /// How many iterations run. No term if the loop's test alone does not say.
-  Term trips;
-  /// Stand for "every earlier iteration went on", in the conditions of the events.
-  std::vector<Term> premises;
-  /// False if later iterations use other objects than the events name.
-  bool isSteady = true;
-};
-
-/// Threads leave the kernel.
-struct ThreadExit : Event {
-  /// By a failed assertion or a trap, which the program means never to happen.
-  bool isFailure = false;
-};
-
-/// A pointer is cast to one whose pointee needs a stricter alignment.
-struct PointerCast : Event {
-  ObjectId object = 0;
-  int64_t alignment = 0;
-};
-
-/// A 32-bit product or sum is converted to 64 bits, or overflows with constant operands.
-struct NarrowArithmetic : Event {
-  enum Kind : uint8_t {
-    Overflows,
-    Widened,
-    WidenedOnPurpose, ///< By a cast, or into a 64-bit variable.
-  };
-  Kind kind = Widened;
-  Term value;
-  /// The same arithmetic in 64 bits.
-  Term exact;
-};
-
-/// A `double` literal takes `float` arithmetic into double precision.
-struct Promotion : Event {
-  SiteId literal = 0;
-};
-
-using AnyEvent =
-    std::variant<Allocate, Release, Pass, Escape, Overwrite, Keep, Lose, Reset, Status, Copy,
-                 Launch, StreamOp, Unseen, Access, OutOfLineUse, Barrier, WarpOp, SharedOptIn,
-                 AsyncStep, Collective, Repeat, ThreadExit, PointerCast, NarrowArithmetic,
-                 Promotion, LibraryWork, Demand, Expire, Leave, ReadClock>;
+using AnyEvent = std::variant<Allocate, Release, Pass, Escape, Overwrite, Keep, Lose, Reset, Status,
+                              Copy, Launch, StreamOp, Unseen, Access, OutOfLineUse, Barrier, WarpOp,
+                              SharedOptIn, AsyncStep, Collective, Repeat, ThreadExit, PointerCast,
+                              NarrowArithmetic, Promotion, LibraryWork, Demand, Expire, Leave,
+                              ReadClock, Signal, Fence, GridOrder, Assembly>;
 
 inline const Event &baseOf(const AnyEvent &event) {
   return std::visit([](const Event &base) -> const Event & { return base; }, event);
+}
+
+/// Whether the event may order the accesses of any two threads of a block.
+inline bool mayOrderBlock(const AnyEvent &event) {
+  const auto *barrier = std::get_if<Barrier>(&event);
+  return (barrier != nullptr && barrier->scope >= Barrier::Block) ||
+         std::holds_alternative<Signal>(event);
 }
 
 /// Null for any other event.

@@ -74,8 +74,8 @@ struct Object {
   /// The device that a buffer, a stream or an event belongs to.
   Term device;
   bool isTensor = false;
-  /// The stream that PyTorch's caller has made current.
-  bool isCurrentStream = false;
+  /// The handle that stands for a tensor map; its size is that of the map's box.
+  bool isTensorMap = false;
   bool isHostPool = false;
   /// Its bytes are undefined at first; or, for `__constant__` memory, have no initialiser.
   bool startsUnwritten = false;
@@ -113,6 +113,7 @@ struct ThreadSpace {
   Dim3 blockIdx;
   Dim3 blockDim;
   Dim3 gridDim;
+  Dim3 clusterDim;
 
   Term lane() const { return rankOf(threadIdx, blockDim) % warpSize; }
 };

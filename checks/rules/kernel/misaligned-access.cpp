@@ -14,8 +14,17 @@ const PointerCast *castBefore(const Execution &execution, const Access &access) 
 }
 
 void report(const Execution &execution, Reporter &reporter, const Violated<Misalignment> &fault) {
-  const auto &[touch, byte] = fault.witness;
+  const auto &[touch, byte, isOfLength] = fault.witness;
   const Access &access = *touch.step->as<Access>();
+  if (isOfLength) {
+    reporter
+        .report(fault.provenance, access.site,
+                "this bulk copy has {0} bytes, which is not a multiple of {1}", access.width(),
+                widestCopy)
+        .callChain(access)
+        .evidence("alignment", widestCopy);
+    return;
+  }
   Diagnostic finding = reporter.report(
       fault.provenance, access.site, "{0} is {1} at an address that is not a multiple of {2}",
       reporter.quote(access), access.writes() ? "written" : "read", access.alignment);

@@ -18,7 +18,8 @@ void suggestGuard(const Trace &trace, Diagnostic &finding, const Access &access,
           return part == index;
         }).empty())
       continue;
-    const bool mayLeave = kernel.all<Barrier>().empty() && kernel.all<WarpOp>().empty();
+    const bool mayLeave = kernel.all<Barrier>().empty() && kernel.all<Signal>().empty() &&
+                          kernel.all<WarpOp>().empty();
     if (const Binding *limit = boundFor(trace, surplus, index))
       finding.note(access.site, "skip the access when '{0} >= {1}'", name, limit->name)
           .remedy(Remedy::Guard, access.site,

@@ -83,6 +83,26 @@ void checkCooperation(const Trace &trace, Reporter &reporter, const Launch &laun
         .note(launch.site, "launch it with 'cudaLaunchCooperativeKernel'");
 }
 
+void checkCluster(const Walk &walk, Reporter &reporter, const Launch &launch) {
+  const auto verdict = decideCluster(walk, reporter.solver, launch);
+  const auto *invalid = reporter.weigh(launch.site, verdict);
+  if (invalid == nullptr || reporter.hasReported(launch.site, invalid->provenance))
+    return;
+  const auto &[axis, values] = invalid->witness;
+  const int64_t value = values[axis ? launch.grid[*axis] : volumeOf(launch.cluster)];
+  const std::string fault =
+      axis
+          ? llvm::formatv("the grid's {0} extent is {1}, which is no multiple of the cluster's {2}",
+                          axisNames[*axis], value, values[launch.cluster[*axis]])
+                .str()
+          : llvm::formatv("its clusters have {0} blocks", value).str();
+  reporter.report(invalid->provenance, launch.site, "this launch is rejected: {0}", fault)
+      .callChain(launch)
+      .note(launch.site, axis ? "round the grid up to whole clusters"
+                              : "a cluster may have 8 blocks, or 16 with an opt-in")
+      .evidence("value", value);
+}
+
 void checkEmptyTensors(const Trace &trace, Reporter &reporter) {
   constexpr Provenance likely{Harm::Fault, Ground::OutOfSight};
   FileHabit habit(trace, reporter);
@@ -115,6 +135,7 @@ void checkInvalidLaunch(const Trace &trace, Reporter &reporter) {
           invalid != nullptr && !reporter.hasReported(launch.site, invalid->provenance))
         report(trace, reporter, launch, *invalid);
       checkCooperation(trace, reporter, launch);
+      checkCluster(walk, reporter, launch);
     }
   }
   for (const auto &[site, verdict] : decideShapeLimits(trace))

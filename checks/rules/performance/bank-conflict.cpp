@@ -6,12 +6,22 @@
 namespace warplint {
 namespace {
 
-void suggestFix(Diagnostic &finding, const Object &array, Rows rows,
-                std::optional<int64_t> padding) {
+void suggestFix(Diagnostic &finding, const Object &array, const BankConflict &conflict) {
+  const Rows &rows = conflict.rows;
+  const std::optional<int64_t> &padding = conflict.padding;
+  if (const std::optional<Swizzle> &swizzle = conflict.swizzle)
+    finding
+        .note(array.site,
+              "with {0} 'i' kept at 'i ^ ((i >> {1}) & {2})', no access to it conflicts",
+              array.elementSize > 0 ? "its element" : "its byte", swizzle->shift, swizzle->mask)
+        .evidence("swizzle_shift", swizzle->shift)
+        .evidence("swizzle_mask", swizzle->mask);
+  if (!padding && conflict.swizzle)
+    return;
   if (!padding)
     finding.note(array.site,
-                 "no padding is known to cure every access to it; have neighbouring lanes use "
-                 "neighbouring elements, or swizzle the index");
+                 "no padding or swizzle is known to cure every access to it; have neighbouring "
+                 "lanes use neighbouring elements");
   else if (rows.areDeclared)
     finding.note(array.site, "with rows of {0} elements, not {1}, no access to it conflicts",
                  array.extents.back() + *padding, array.extents.back());
@@ -76,8 +86,8 @@ void report(const Trace &trace, Reporter &reporter,
   }
   addReplay(finding, trace, conflict);
   const Rows &rows = conflict.rows;
-  suggestFix(finding, array, rows, conflict.padding);
-  if (conflict.padding && rows.areDeclared &&
+  suggestFix(finding, array, conflict);
+  if (conflict.padding && rows.areDeclared && !conflict.isAddressedByHand &&
       hasRoomFor(trace, array.site,
                  static_cast<int64_t>(array.size->range.high) / array.extents.back() *
                      *conflict.padding))

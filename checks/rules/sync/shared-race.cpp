@@ -1,3 +1,4 @@
+#include "rules/AsyncFindings.h"
 #include "rules/RaceFindings.h"
 
 namespace warplint {
@@ -18,16 +19,27 @@ void reportReuse(const Execution &execution, Reporter &reporter, const StorageRe
   finding.note(use.site, "put '__syncthreads()' between the two uses");
 }
 
+const char *cureOf(const Execution &execution, const Clash &clash) {
+  if (clash.collisions.front().first.block != clash.collisions.front().second.block)
+    return "put a barrier of the cluster between the two";
+  return execution.kernel.all<Signal>().empty()
+             ? "put '__syncthreads()' between the two, or give each thread its own element"
+             : "let the first arrive at a barrier that the second then waits for";
+}
+
 void inspectSharedRaces(const Execution &execution, Reporter &reporter) {
   for (const auto &[site, verdict] : decideRaces(execution, true)) {
     const auto *race = reporter.weighOwn(site, verdict, std::not_fn(isWarpSynchronous));
     if (race == nullptr)
       continue;
     if (const auto *clash = std::get_if<Clash>(&race->witness))
-      reportClash(execution, reporter, *clash, race->provenance,
-                  "put '__syncthreads()' between the two, or give each thread its own element");
+      reportClash(execution, reporter, *clash, race->provenance, cureOf(execution, *clash));
     else if (const auto *update = std::get_if<LoadedUpdate>(&race->witness))
       reportUpdate(execution, reporter, *update, race->provenance);
+    else if (const auto *overlap = std::get_if<Overlap>(&race->witness))
+      reportOverlap(execution, reporter, *overlap, race->provenance);
+    else if (const auto *lapse = std::get_if<Lapse>(&race->witness))
+      reportLapse(execution, reporter, *lapse, race->provenance);
     else
       reportReuse(execution, reporter, std::get<StorageReuse>(race->witness), race->provenance);
   }

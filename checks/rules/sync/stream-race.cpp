@@ -10,7 +10,7 @@ std::string describeStream(const Reporter &reporter, Term stream) {
 
 void report(const Trace &trace, Reporter &reporter, const AnyEvent &later,
             const Violated<StreamHazard> &hazard) {
-  const auto &[earlier, object, first, second] = hazard.witness;
+  const auto &[earlier, object, first, second, isEarlyStart] = hazard.witness;
   const Event &before = baseOf(*earlier->event);
   const Event &event = baseOf(later);
   Diagnostic finding = reporter.report(
@@ -33,6 +33,21 @@ void report(const Trace &trace, Reporter &reporter, const AnyEvent &later,
                         "with 'cudaStreamWaitEvent'");
 }
 
+void reportEarlyStart(Reporter &reporter, const AnyEvent &later,
+                      const Violated<StreamHazard> &hazard) {
+  const auto &[earlier, object, first, second, isEarlyStart] = hazard.witness;
+  const Event &launch = baseOf(later);
+  reporter
+      .report(hazard.provenance, launch.site,
+              "{0} may start early, and {1} {2} before {3} is done {4} it", describeWork(later),
+              second.writes ? "writes" : "reads", reporter.describe(object),
+              describeWork(*earlier->event), first.writes ? "writing" : "reading")
+      .callChain(launch)
+      .note(baseOf(*earlier->event).site, "the kernel before it is launched here")
+      .note(first.site, "that one {0} the buffer here", first.writes ? "writes" : "reads")
+      .note(second.site, "call 'cudaGridDependencySynchronize()' before this access");
+}
+
 void checkStreamRace(const Trace &trace, Reporter &reporter) {
   for (const Walk &walk : trace.walks) {
     if (walk.isDevice())
@@ -43,8 +58,12 @@ void checkStreamRace(const Trace &trace, Reporter &reporter) {
       if (!streamOf(event).exists() || reporter.hasReported(site, {Harm::Risk}))
         continue;
       const auto verdict = hazards.decideWork(event);
-      if (const auto *hazard = reporter.weigh(site, verdict);
-          hazard != nullptr && !reporter.hasReported(site, hazard->provenance))
+      const auto *hazard = reporter.weigh(site, verdict);
+      if (hazard == nullptr || reporter.hasReported(site, hazard->provenance))
+        continue;
+      if (hazard->witness.isEarlyStart)
+        reportEarlyStart(reporter, event, *hazard);
+      else
         report(trace, reporter, event, *hazard);
     }
   }

@@ -28,6 +28,11 @@ void judgeStep(const Execution &execution, const Block &block, const Step &step,
   const bool isAligned = offset.areAllKnown() &&
                          (start.value + offset.shift) % access.alignment == 0 &&
                          (offset.isUniform() || offset.scale % access.alignment == 0);
+  if (access.engine == Engine::Bulk &&
+      access.width() % std::min(access.alignment, widestCopy) != 0 && step.reach->likely.any())
+    return addViolation(answers, access.site,
+                        {{&block, &step, *firstThread(step.reach->likely)}, 0, true},
+                        provenanceOf(execution, step.reach->basis, step.reach->sure.any()));
   const std::pair key(access.object, access.alignment);
   if (isAligned && execution.scenario.aims)
     residues.try_emplace(key, 0);

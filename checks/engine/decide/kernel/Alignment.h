@@ -10,6 +10,8 @@ struct Misalignment {
   Touch touch;
   /// From the start of the buffer.
   int64_t byte = 0;
+  /// It is the length of a bulk copy that is no multiple.
+  bool isOfLength = false;
 };
 
 Answers<Misalignment> decideAlignment(const Execution &execution);

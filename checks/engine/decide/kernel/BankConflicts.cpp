@@ -38,13 +38,43 @@ bool isCuredBy(const SharedRequest &request, int64_t rowBytes, int64_t padBytes)
 }
 
 std::optional<int64_t> findPadding(llvm::ArrayRef<SharedRequest> requests, ObjectId array,
-                                   Rows rows) {
+                                   Rows rows, int64_t alignment) {
   for (int64_t padding = 1; padding <= mostPadding && rows.bytes > 0; ++padding)
-    if (llvm::all_of(requests, [&](const SharedRequest &request) {
+    if (padding * rows.elementSize % alignment == 0 &&
+        llvm::all_of(requests, [&](const SharedRequest &request) {
           return request.access->object != array ||
                  isCuredBy(request, rows.bytes, padding * rows.elementSize);
         }))
       return padding;
+  return std::nullopt;
+}
+
+/// Moves whole units, each as wide as the widest request, within their row of banks. It prefers the
+/// fewest bits, from the lowest place.
+std::optional<Swizzle> findSwizzle(llvm::ArrayRef<SharedRequest> all, ObjectId array,
+                                   int64_t elementSize, int64_t alignment) {
+  constexpr int64_t longestShift = 12;
+  const auto requests = llvm::make_filter_range(
+      all, [&](const SharedRequest &request) { return request.access->object == array; });
+  int64_t unit = std::max({wordBytes, elementSize, alignment});
+  for (const SharedRequest &request : requests)
+    unit = std::max(unit, request.width);
+  if (elementSize < 1 || !std::has_single_bit(static_cast<uint64_t>(elementSize)))
+    return std::nullopt;
+  for (int64_t bits = 1; (unit << bits) <= bankRowBytes; ++bits) {
+    const int64_t mask = (unit << bits) - unit;
+    for (int64_t shift = bits; shift <= longestShift; ++shift) {
+      const auto isCured = [&](const SharedRequest &request) {
+        return llvm::all_of(*request.patterns, [&](WarpPattern pattern) {
+          for (int64_t &address : pattern.lanes)
+            address ^= address != inactiveLane ? (address >> shift) & mask : 0;
+          return bankCost(pattern.lanes, request.width, request.isLoad()).excess() == 0;
+        });
+      };
+      if (llvm::all_of(requests, isCured))
+        return Swizzle{shift, mask / elementSize};
+    }
+  }
   return std::nullopt;
 }
 
@@ -53,10 +83,32 @@ bool staysInside(const Object &array, const LaneAddresses &lanes) {
   return !array.size.exists() || std::ranges::max(lanes) < array.size->range.high;
 }
 
-/// Inline PTX, such as `ldmatrix`, reads it in patterns that a padding may spoil.
+/// An engine, or code that is not followed, counts on the array's layout.
 bool isUsedOutOfSight(const Walk &kernel, ObjectId array) {
   return llvm::any_of(kernel.all<Escape>(),
-                      [&](const Escape &escape) { return escape.object == array; });
+                      [&](const Escape &escape) { return escape.object == array; }) ||
+         llvm::any_of(kernel.all<Access>(), [&](const Access &access) {
+           return access.object == array && access.engine >= Engine::Bulk;
+         });
+}
+
+void findCure(const Trace &trace, llvm::ArrayRef<SharedRequest> requests, BankConflict &conflict) {
+  const ObjectId id = conflict.request.access->object;
+  const Object &array = trace.objects[id];
+  // `cp.async.cg` is no request to the banks, but needs its rows aligned as one would.
+  int64_t alignment = 1;
+  for (const Access &access : conflict.kernel->all<Access>())
+    if (access.object == id && access.isBulk && access.alignment > 0)
+      alignment = std::max(alignment, access.alignment);
+  conflict.isAddressedByHand = alignment > 1;
+  conflict.padding = findPadding(requests, id, conflict.rows, alignment);
+  const int64_t grown =
+      conflict.padding && conflict.rows.areDeclared
+          ? static_cast<int64_t>(array.size->range.high) / array.extents.back() * *conflict.padding
+          : 0;
+  if (grown == 0 || !hasRoomFor(trace, array.site, grown))
+    conflict.swizzle =
+        findSwizzle(requests, id, std::max<int64_t>(array.elementSize, 1), alignment);
 }
 
 } // namespace
@@ -85,14 +137,13 @@ Answers<BankConflict> decideBankConflicts(const Trace &trace) {
           doubts.try_emplace(access.site, Reason::Opaque,
                              "its lanes collide only outside the array");
         else if (cost.excess() > 0 && cost.wavefronts > worst[access.site].cost.wavefronts)
-          worst[access.site] = {&kernel,     request, pattern, cost, rowsOf(array, access),
-                                std::nullopt};
+          worst[access.site] = {&kernel, request, pattern, cost, rowsOf(array, access)};
       }
     }
     for (auto &[site, conflict] : worst)
       if (const ObjectId array = conflict.request.access->object;
           conflict.kernel == &kernel && !isUsedOutOfSight(kernel, array))
-        conflict.padding = findPadding(requests, array, conflict.rows);
+        findCure(trace, requests, conflict);
     llvm::DenseSet<SiteId> seen;
     for (const Access &access : kernel.all<Access>())
       if (isSharedRequest(trace, access) && seen.insert(access.site).second)

@@ -1,4 +1,5 @@
-// Do lanes of a warp collide in a bank of shared memory, and what padding would part them?
+// Do lanes of a warp collide in a bank of shared memory, and what padding or swizzle would
+// part them?
 #pragma once
 
 #include "engine/decide/SharedRequests.h"
@@ -13,6 +14,12 @@ struct Rows {
   bool areDeclared = false;
 };
 
+/// Changes each element's index to `index ^ ((index >> shift) & mask)`.
+struct Swizzle {
+  int64_t shift = 0;
+  int64_t mask = 0;
+};
+
 struct BankConflict {
   const Walk *kernel = nullptr;
   SharedRequest request;
@@ -21,6 +28,10 @@ struct BankConflict {
   Rows rows;
   /// The fewest elements a row that leave no access to the array with a conflict.
   std::optional<int64_t> padding;
+  /// The same for a swizzle, where no padding of declared rows does it or has room.
+  std::optional<Swizzle> swizzle;
+  /// Instructions are given addresses in the array, which the code may have worked out itself.
+  bool isAddressedByHand = false;
 
   LaneAddresses paddedLanes() const;
   int64_t paddedWidth() const;

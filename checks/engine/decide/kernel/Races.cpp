@@ -1,6 +1,7 @@
 #include "engine/decide/kernel/Races.h"
 
 #include "engine/decide/prove/Proofs.h"
+#include "engine/decide/simulate/Conflict.h"
 #include "engine/decide/simulate/Witness.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -50,6 +51,8 @@ public:
       else
         answers.push_back({site, *verdict.unknown()});
     }
+    if (inShared && needsSchedule(execution.kernel))
+      addScheduled();
     addClashes(inShared ? Among::Shared : Among::GlobalInBlock);
     if (inShared)
       addStorageReuses();
@@ -83,15 +86,64 @@ private:
       answers.push_back({reason.site, reason});
   }
 
+  static bool isAsync(const Overlap &overlap) {
+    return accessOf(overlap.first).isAsync() || accessOf(overlap.second).isAsync();
+  }
+
+  /// Without signals, the search for collisions finds all that no engine takes part in.
+  bool isFault(const Overlap &overlap, bool hasSignals) const {
+    const Access &first = accessOf(overlap.first);
+    const Access &second = accessOf(overlap.second);
+    // Threads past an edge may all fetch, or zero, the last element.
+    if (isAsync(overlap))
+      return overlap.first.step != overlap.second.step;
+    return (hasSignals || first.rank.exists() || second.rank.exists()) && !first.isVolatile &&
+           !second.isVolatile && !mayHaveOneLeader(overlap.first, overlap.second) &&
+           !doubtAbout(execution, overlap.first, overlap.second);
+  }
+
+  void addScheduled() {
+    const Schedule *schedule = scheduleOf(execution);
+    Reason shortfall = shortfallOf(execution);
+    // Any other misuse is the cause of the races that come with it.
+    if (schedule != nullptr && (!schedule->fault || isUnwaited(*schedule))) {
+      const bool hasSignals = !execution.kernel.all<Signal>().empty();
+      const Overlaps found =
+          findOverlaps(*schedule, [&](const Overlap &one) { return isFault(one, hasSignals); });
+      for (const Overlap &overlap : found.unordered) {
+        const Collision collision{overlap.first, overlap.second};
+        for (const Touch &touch : {overlap.second, overlap.first})
+          addViolation(answers, accessOf(touch).site,
+                       isAsync(overlap) ? Race(overlap) : Clash{{collision}},
+                       provenanceOf(execution, collision));
+      }
+      // The memory of a block that has exited is seldom given out again before a copy has read it.
+      for (const Lapse &lapse : findLapses(*schedule))
+        addViolation(
+            answers, lapse.touch.step->base().site, lapse,
+            provenanceOf(execution, lapse.kind == Lapse::OwnExit ? basis::opaque : 0, false));
+      if (!found.isComplete)
+        shortfall = {Reason::Cap, "the steps for comparing a schedule's accesses were used up"};
+    }
+    for (const Access &access : execution.toExplain<Access>())
+      if (execution.spaceOf(access) == Space::Shared && (access.isAsync() || access.rank.exists()))
+        addQuiet(answers, access.site, shortfall);
+  }
+
+  /// A barrier goes on to its next phase, and nobody has waited for the last.
+  static bool isUnwaited(const Schedule &schedule) {
+    return schedule.fault->kind == BarrierFault::Surplus &&
+           schedule.actAt(schedule.fault->at).as<Signal>()->kind == Signal::Expect;
+  }
+
   void addStorageReuses() {
     const Block &block = execution.blocks.front();
     const Step *last = nullptr;
     for (const Step &step : block.steps) {
       const auto *use = step.as<Collective>();
-      const auto *barrier = step.as<Barrier>();
       const bool isOwnBarrier = last != nullptr && step.base().site == last->base().site;
-      if ((barrier != nullptr && barrier->scope >= Barrier::Block && !isOwnBarrier) ||
-          step.as<Unseen>() != nullptr || step.as<Repeat>() != nullptr)
+      if ((mayOrderBlock(*step.event) && !isOwnBarrier) || step.as<Unseen>() != nullptr ||
+          step.as<Repeat>() != nullptr)
         last = nullptr;
       if (use == nullptr)
         continue;

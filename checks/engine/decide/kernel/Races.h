@@ -1,6 +1,7 @@
 // Can two threads of a launch use one place in no order, with one of them writing?
 #pragma once
 
+#include "engine/decide/schedule/Overlaps.h"
 #include "engine/decide/simulate/Collisions.h"
 #include "engine/decide/simulate/Updates.h"
 
@@ -21,7 +22,8 @@ struct StorageReuse {
   const Collective *earlier = nullptr;
 };
 
-using Race = std::variant<Clash, LoadedUpdate, StorageReuse>;
+/// An Overlap is a race with an asynchronous access.
+using Race = std::variant<Clash, LoadedUpdate, StorageReuse, Overlap, Lapse>;
 
 class ProofSession;
 

@@ -68,8 +68,8 @@ void Anatomy::bundleAccesses() {
     const Polynomial offset(access->offset, offsetType.bits);
     const Term moving =
         offset.filter([](const auto &part) { return !part.factors.empty(); }).toTerm();
-    const unsigned kind =
-        (access->kind * 4U) + (access->isBlockWide ? 2 : 0) + (access->isAsync ? 1 : 0);
+    const unsigned kind = (access->kind * 4U) + (access->isBlockWide ? 2 : 0) +
+                          (access->isAsync() || access->rank.exists() ? 1 : 0);
     const auto [entry, isNew] = known.try_emplace(
         {access->object, access->condition, moving, innermostLoops[access->order], barriers, kind},
         bundles.size(), offset.constantPart());

@@ -76,8 +76,10 @@ std::optional<Reason> ProofSession::ask(SymbolicLaunch &threads, const Pair &pai
                                         const Failures &failures) {
   const Access &first = pair.first->first();
   const Access &second = pair.second->first();
-  if (first.isAsync || second.isAsync)
+  if (first.isAsync() || second.isAsync())
     return Reason{Reason::Unmodelled, "proofs do not follow asynchronous copies"};
+  if (first.rank.exists() || second.rank.exists())
+    return Reason{Reason::Unmodelled, "proofs do not follow other blocks' shared memory"};
   // Questions about an access that was too hard once are no easier.
   for (const SiteId site : {first.site, second.site})
     if (const std::optional<Reason> known = reasonAt(failures, site);
@@ -88,6 +90,8 @@ std::optional<Reason> ProofSession::ask(SymbolicLaunch &threads, const Pair &pai
   const Proof proof = refuteMeeting(threads, *phases, *pair.first, *pair.second);
   if (proof.outcome == Proof::Impossible)
     return std::nullopt;
+  if (proof.outcome == Proof::Open && !anatomy->kernel.all<Signal>().empty())
+    return Reason{Reason::Unmodelled, "proofs do not follow barriers with phases"};
   if (phases->mayDiverge() && proof.outcome == Proof::Open)
     return Reason{Reason::Opaque, "some threads of a block may skip a barrier"};
   return reasonFor(proof, {&first, &second}, anatomy->kernel.isLaunched, "two threads meet");

@@ -18,7 +18,8 @@ using Steps = llvm::ArrayRef<Step>;
 class Search {
 public:
   Search(const Execution &execution, const Protocol &protocol, Among among)
-      : execution(execution), protocol(protocol), among(among) {
+      : execution(execution), protocol(protocol), among(among),
+        hasSignals(!execution.kernel.all<Signal>().empty()) {
     for (const Access &access : execution.kernel.all<Access>()) {
       if (!isWatched(access))
         continue;
@@ -42,15 +43,9 @@ public:
 
   void searchWithinBlocks() {
     for (const Block &block : execution.blocks) {
-      batches = {{}};
       for (const Steps steps : block.isFirstOrLast ? intervalsOf(block) : std::vector<Steps>()) {
         begin();
-        std::vector<const Step *> inFlight;
-        for (const auto &batch : batches)
-          llvm::append_range(inFlight, batch);
-        std::ranges::for_each(inFlight, [&](const Step *step) { noteWrite(*step); });
         std::ranges::for_each(steps, [&](const Step &step) { noteWrite(step); });
-        std::ranges::for_each(inFlight, [&](const Step *step) { touch(block, *step); });
         scan(block, steps);
       }
     }
@@ -92,14 +87,20 @@ private:
   bool isWatched(const Access &access) const {
     const bool isInSpace = among == Among::Shared ? execution.spaceOf(access) == Space::Shared
                                                   : execution.isGlobal(access);
-    return isInSpace && access.width() > 0 && access.width() <= widestCompared &&
+    // The schedule knows when an engine works, and whose memory a rank means.
+    return isInSpace && access.engine < Engine::Bulk && !access.rank.exists() &&
+           access.width() > 0 && access.width() <= widestCompared &&
            !execution.trace.objects[access.object].isStaticLocal;
   }
 
   bool separates(const AnyEvent &event, Barrier::Scope least) const {
     const auto *barrier = std::get_if<Barrier>(&event);
     const auto *loop = std::get_if<Repeat>(&event);
-    return std::holds_alternative<Unseen>(event) ||
+    const auto *signal = std::get_if<Signal>(&event);
+    const bool joinsBlocks =
+        signal != nullptr && (signal->medium == Signal::Cluster || signal->rank.exists());
+    return std::holds_alternative<Unseen>(event) || joinsBlocks ||
+           (signal != nullptr && least < Barrier::Grid) ||
            (barrier != nullptr && barrier->scope >= least) || protocol.polls(loop);
   }
 
@@ -139,24 +140,9 @@ private:
     for (const Step &step : steps) {
       touch(block, step);
       const auto *barrier = step.as<Barrier>();
-      const auto *access = step.as<Access>();
       if (barrier != nullptr && barrier->scope == Barrier::Group)
         groupBarriers.push_back(&step);
-      if (access != nullptr && access->isAsync && step.reach->sure.any())
-        batches.back().push_back(&step);
-      if (const auto *async = step.as<AsyncStep>())
-        advanceBatches(*async);
-      if (step.as<Repeat>() != nullptr || separates(*step.event, Barrier::Unknown))
-        batches = {{}};
     }
-  }
-
-  void advanceBatches(const AsyncStep &step) {
-    if (!step.batchesLeft.exists())
-      batches.emplace_back();
-    else
-      while (std::ssize(batches) > step.batchesLeft.constant().value_or(0) + 1)
-        batches.pop_front();
   }
 
   void touch(const Block &block, const Step &step) {
@@ -250,6 +236,10 @@ private:
     if ((areAtomics && !(isAcross && (one.isBlockWide || other.isBlockWide))) ||
         areOrdered(first, second, true))
       return;
+    // Threads on different paths may meet at a barrier that each has in another place.
+    if (hasSignals && !isAcross &&
+        (first.step->reach->possible & second.step->reach->possible).none())
+      return;
     if (mayHaveOneLeader(first, second))
       return dismiss(one, other, exempt(Exemption::OneLeader));
     if (isAcross && one.order > other.order)
@@ -295,8 +285,7 @@ private:
   llvm::DenseMap<ObjectId, Place> places;
   llvm::DenseMap<ObjectId, int64_t> grains;
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, unsigned> attempts;
-  /// Asynchronous writes that have not been waited for; the last batch is still open.
-  std::deque<std::vector<const Step *>> batches;
+  bool hasSignals;
 
   size_t interval = 0;
   llvm::DenseSet<ObjectId> written;

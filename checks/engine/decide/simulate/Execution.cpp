@@ -51,7 +51,7 @@ private:
     const auto *access = std::get_if<Access>(&event);
     if (access == nullptr)
       return !std::holds_alternative<PointerCast>(event) &&
-             !std::holds_alternative<Promotion>(event);
+             !std::holds_alternative<Promotion>(event) && !std::holds_alternative<Assembly>(event);
     const Object &object = execution.trace.objects[access->object];
     if (object.space != Space::Local && object.space != Space::Constant)
       return block.isFirstOrLast || object.space != Space::Shared;

@@ -53,6 +53,8 @@ struct ExecutionOptions {
   bool explains = false;
 };
 
+struct Schedule;
+
 class Execution {
 public:
   Execution(const Trace &trace, const Scenario &scenario, ExecutionOptions options = {});
@@ -70,6 +72,8 @@ public:
   uint64_t work = 0;
   /// For terms that no thread, block or iteration is left in.
   mutable Lanes lanes;
+  /// Made by scheduleOf(), for the checks to share.
+  mutable std::shared_ptr<const Schedule> schedule;
 
   Buffer bufferOf(const Access &access) const { return scenario.bufferOf(trace, access.object); }
   Space spaceOf(const Access &access) const { return trace.objects[access.object].space; }

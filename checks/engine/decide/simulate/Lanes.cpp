@@ -33,8 +33,9 @@ bool isFixedZero(const Values &values) {
 
 } // namespace
 
-Lanes::Lanes(const Scenario &scenario)
-    : scenario(scenario), calculator(scenario.threads()), reaches(2) {
+Lanes::Lanes(const Scenario &scenario, bool bindsOpaque)
+    : scenario(scenario), calculator(scenario.threads()), reaches(2),
+      changing(trait::iteration | (bindsOpaque ? trait::opaque : 0)) {
   const ThreadSet all = ThreadSet().set() >> (maxThreadsPerBlock - scenario.threads());
   reaches[1] = {all, all, all};
   int64_t stride = 1;
@@ -57,15 +58,27 @@ void Lanes::enterBlock(const std::optional<Extent> &index) {
   }
 }
 
-void Lanes::setIteration(Term iteration, int64_t value) {
-  bound[iteration] = Values::same(value);
+void Lanes::setIteration(Term iteration, int64_t value) { bind(iteration, Values::same(value)); }
+
+void Lanes::bind(Term symbol, const Values &values) {
+  bound[symbol] = values;
   caches[2].values.clear();
   caches[2].reaches.clear();
   caches[2].atoms.clear();
 }
 
+void Lanes::presume(const Literal &literal) {
+  if (presumed.try_emplace(literal.atom, literal.holds).second)
+    caches[2] = Cache();
+}
+
+Values Lanes::choose(const ThreadSet &chosen, const Values &then, const Values &otherwise) {
+  return calculator.make([&](size_t thread) { return (chosen[thread] ? then : otherwise)[thread]; },
+                         then.basis | otherwise.basis);
+}
+
 Lanes::Cache &Lanes::cacheOf(Term term) {
-  return term.has(trait::iteration) ? caches[2] : caches[term.has(trait::anyBlock) ? 1 : 0];
+  return term.has(changing) ? caches[2] : caches[term.has(trait::anyBlock) ? 1 : 0];
 }
 
 Values Lanes::variable(Term term) {
@@ -181,7 +194,12 @@ const Reach &Lanes::atomOf(Term atom) {
   auto &known = cacheOf(atom).atoms;
   if (const Reach *found = known.lookup(atom))
     return *found;
-  const Reach reach = compare(atom);
+  Reach reach = compare(atom);
+  if (const auto holds = presumed.find(atom);
+      holds != presumed.end() && reach.sure != reach.possible) {
+    const ThreadSet threads = holds->second ? reach.possible : reach.sure;
+    reach = {threads, threads, threads, reach.basis | basis::data};
+  }
   return *(known[atom] = &reaches.emplace_back(reach));
 }
 

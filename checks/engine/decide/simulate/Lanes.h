@@ -3,6 +3,7 @@
 
 #include "engine/decide/simulate/Scenario.h"
 #include "engine/decide/simulate/Values.h"
+#include "engine/symbolic/Logic.h"
 
 #include <bitset>
 
@@ -22,12 +23,19 @@ struct Reach {
 
 class Lanes {
 public:
-  explicit Lanes(const Scenario &scenario);
+  /// With `bindsOpaque`, bind() may be used.
+  explicit Lanes(const Scenario &scenario, bool bindsOpaque = false);
 
   /// Without a block, the indices of threads and blocks are unknown.
   void enterBlock(const std::optional<Extent> &index);
   void setIteration(Term iteration, int64_t value);
   void assume(Term premise) { bound[premise] = Values::same(1); }
+  /// Gives values to a symbol with trait::unknown.
+  void bind(Term symbol, const Values &values);
+  /// From now on the literal holds wherever nothing decides it, with basis::data.
+  void presume(const Literal &literal);
+  /// `then` for the chosen threads.
+  Values choose(const ThreadSet &chosen, const Values &then, const Values &otherwise);
 
   Values valueOf(Term term);
   const Reach &reachOf(Term condition);
@@ -57,6 +65,9 @@ private:
   std::array<Cache, 3> caches;
   /// Begins with nobody and everyone.
   std::deque<Reach> reaches;
+  llvm::DenseMap<Term, bool> presumed;
+  /// What the terms of the last cache have.
+  Traits changing;
   bool isInBlock = false;
 };
 

@@ -1,5 +1,7 @@
 #include "engine/decide/simulate/Protocol.h"
 
+#include "engine/decide/simulate/Conflict.h"
+
 namespace warplint {
 namespace {
 
@@ -14,34 +16,72 @@ bool isPolling(const Execution &execution, const Repeat &loop) {
   });
 }
 
+bool maySignal(const Access &access) { return access.kind == Access::Atomic || access.isVolatile; }
+
 } // namespace
 
 Protocol::Protocol(const Execution &execution) {
   const Repeat *outermost = nullptr;
+  bool hasFence = false;
   for (const AnyEvent &event : execution.kernel.events) {
     const uint32_t order = baseOf(event).order;
-    const auto *barrier = std::get_if<Barrier>(&event);
+    const auto *fence = std::get_if<Fence>(&event);
     const auto *loop = std::get_if<Repeat>(&event);
     const auto *access = std::get_if<Access>(&event);
     if (outermost == nullptr || order >= outermost->end)
       outermost = loop;
-    const bool isFence = barrier != nullptr && barrier->scope == Barrier::Fence;
-    hasFence = hasFence || isFence;
+    hasFence = hasFence || (fence != nullptr && fence->kind == Fence::Memory);
     if (loop != nullptr && isPolling(execution, *loop))
       pollingLoops.insert(loop);
-    if (!isFence && !polls(loop) &&
-        (access == nullptr || (access->kind != Access::Atomic && !access->isVolatile)))
+    if (!polls(loop) && (access == nullptr || !maySignal(*access)))
       continue;
     first = std::min(first, outermost != nullptr ? outermost->order : order);
     last = std::max(last, outermost != nullptr ? outermost->end - 1 : order);
   }
+  if (first != UINT32_MAX)
+    findObservers(execution.kernel);
+  exists = !pollingLoops.empty() || (hasFence && !observers.empty());
+}
+
+void Protocol::findObservers(const Walk &kernel) {
+  uint32_t lastSteered = 0;
+  for (const AnyEvent &event : kernel.events)
+    if (const auto *access = std::get_if<Access>(&event);
+        baseOf(event).condition.has(trait::ticket) ||
+        (access != nullptr && access->offset.has(trait::ticket)))
+      lastSteered = baseOf(event).order;
+  for (const Access &access : kernel.all<Access>())
+    if (access.kind == Access::Atomic ? access.order < lastSteered || isPolled(access)
+                                      : access.isVolatile && access.kind == Access::Read)
+      observers.insert(&access);
+}
+
+bool Protocol::isPolled(const Access &access) const {
+  return llvm::any_of(pollingLoops, [&](const Repeat *loop) {
+    return loop->order < access.order && access.order < loop->end;
+  });
+}
+
+bool Protocol::awaits(const Event &event, const Access &observer) const {
+  if (event.order <= observer.order)
+    return false;
+  if (isPolled(observer))
+    return true;
+  if (observer.value.exists() && observer.kind == Access::Read)
+    return dependsOn(event, observer);
+  // The last block knows itself by its ticket's value; a mere bound on one shares out work.
+  return llvm::any_of(
+      impliedLiterals(event.condition, [](Term atom) { return atom.has(trait::ticket); }),
+      [&](const Literal &test) {
+        return !test.atom.is(Op::Less) && !implies(observer.condition, test.term());
+      });
 }
 
 bool Protocol::mayOrder(const Access &one, const Access &other) const {
   const auto isSteered = [](const Access &access) {
     return access.condition.has(trait::opaque) || access.offset.has(trait::opaque);
   };
-  return exists() && std::max(one.order, other.order) >= first &&
+  return exists && std::max(one.order, other.order) >= first &&
          (std::min(one.order, other.order) <= last || isSteered(one) || isSteered(other));
 }
 

@@ -1,5 +1,5 @@
-// Where a kernel waits or signals through memory, which orders threads in ways that are not
-// followed.
+// Where a kernel signals and waits through flags in memory, which orders blocks in ways that are
+// not followed.
 #pragma once
 
 #include "engine/decide/simulate/Execution.h"
@@ -14,15 +14,22 @@ public:
 
   /// A loop that goes on for as long as an atomic or a volatile read says so.
   bool polls(const Repeat *loop) const { return pollingLoops.contains(loop); }
-  /// The kernel has a fence or a loop that polls.
-  bool exists() const { return hasFence || !pollingLoops.empty(); }
+  bool isPolled(const Access &access) const;
+  /// An atomic or a volatile read on whose result something waits or branches.
+  bool isWatched(const Access &access) const { return observers.contains(&access); }
+  /// Whether the event happens only once a watched access has seen what it looks for.
+  bool awaits(const Event &event, const Access &observer) const;
   /// Whether one access may come before a signal and the other after it, or a signal may choose who
   /// makes them. Two that both come before all signals, or both after, are in no order.
   bool mayOrder(const Access &one, const Access &other) const;
 
 private:
+  void findObservers(const Walk &kernel);
+
   llvm::DenseSet<const Repeat *> pollingLoops;
-  bool hasFence = false;
+  llvm::DenseSet<const Access *> observers;
+  /// The kernel polls, or has an observer and a fence.
+  bool exists = false;
   /// The orders of the first and the last event that may signal or wait, with the loops around
   /// them.
   uint32_t first = UINT32_MAX;

@@ -15,8 +15,7 @@ constexpr Wide fewValues = 65'536;
 const Access *readBehind(const Execution &execution, const Access &write) {
   const llvm::ArrayRef<AnyEvent> events = execution.kernel.events;
   for (const AnyEvent &event : llvm::reverse(events.take_front(write.order))) {
-    if (const auto *barrier = std::get_if<Barrier>(&event);
-        barrier != nullptr && barrier->scope >= Barrier::Block)
+    if (mayOrderBlock(event))
       break;
     const auto *read = std::get_if<Access>(&event);
     if (read == nullptr || read->kind != Access::Read || read->object != write.object ||

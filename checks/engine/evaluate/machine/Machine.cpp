@@ -170,13 +170,14 @@ void Machine::recordAt(const Place &place, Access access) {
   access.isSystemWide = place.isSystemWide;
   access.isBlockWide = place.isBlockWide;
   access.isExchange = place.isExchange;
-  access.isAsync = place.isAsync;
   access.isByMpi = place.isByMpi;
   access.loopDepth = loopDepth;
   for (const Target &target : targetsOf(place.address)) {
     if (tracksContents(target.object) && !memory.region(target.object).isWatched)
       continue;
-    access.object = target.object;
+    const Region &region = memory.region(target.object);
+    access.object = region.rank.exists() ? region.twin : target.object;
+    access.rank = region.rank;
     access.offset = target.offset;
     record(access, place.site, target.guard);
   }

@@ -23,7 +23,6 @@ struct Place {
   bool isSystemWide = false;
   bool isBlockWide = false;
   bool isExchange = false;
-  bool isAsync = false;
   bool isByMpi = false;
   /// A member of a packed struct, which needs no alignment.
   bool isPacked = false;
@@ -102,6 +101,8 @@ public:
   void fill(Term address, Term size, Term bytes);
   void forget(Term address, Term size = {}, Traits origin = trait::unknown);
   void recordAccess(const Place &place, Access::Kind kind, Term size, bool isBulk = false);
+  /// Completes the access with what the place says, once for each object that it may be in.
+  void recordAt(const Place &place, Access access);
   /// An access by one instruction, which needs its address aligned to its size.
   void recordInstruction(const Place &place, Access::Kind kind, int64_t size, Term value = {});
   /// A kernel may change any number in its buffers. It rarely changes a pointer stored there.
@@ -169,6 +170,8 @@ public:
   std::vector<Term> borrowed;
   /// The addresses of the scalars in a kernel's parameters that nothing has looked at yet.
   llvm::DenseSet<Term> unread;
+  /// By the bytes of their boxes.
+  std::map<int64_t, ObjectId> tensorMaps;
   bool hasRunUnseenCode = false;
   /// The code that is being passed over is known, and releases nothing.
   bool onlyLends = false;
@@ -183,7 +186,6 @@ private:
 
   bool isDoubtful(Term guard) const;
   bool tracksContents(ObjectId object) const;
-  void recordAt(const Place &place, Access access);
   void copyUnlisted(Term destination, Term source, int64_t size);
   Allocation *allocationOf(ObjectId object);
   void noteOverwrite(const Place &place, Term value);

@@ -38,6 +38,10 @@ struct Region {
   /// For an opaque object, the objects whose hidden pointers it may be one of.
   llvm::SmallVector<ObjectId, 1> foundIn;
   llvm::SmallVector<MemberArray, 1> arrays;
+  /// For another block's shared memory: that block's rank in the cluster, and this block's own
+  /// object at the same place.
+  Term rank;
+  ObjectId twin = 0;
   /// The path on which it came to be.
   Term madeOn;
   /// Its accesses are events.

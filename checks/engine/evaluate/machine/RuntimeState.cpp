@@ -70,7 +70,6 @@ Term RuntimeState::currentStream(Term device) {
       Object stream;
       stream.name = "the current stream";
       stream.device = device;
-      stream.isCurrentStream = true;
       callers = machine.terms.pointer(machine.memory.create(
           stream, Lifetime::Static, trait::input, machine.terms.symbol(boolType, trait::input)));
     }

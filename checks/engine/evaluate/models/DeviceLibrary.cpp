@@ -1,7 +1,7 @@
 // Library functions as device code calls them. One with no model does what its arguments allow.
 #include "engine/evaluate/models/torch/TorchCall.h"
 
-#include "engine/evaluate/models/Ptx.h"
+#include "engine/evaluate/models/order/Operations.h"
 #include "engine/symbolic/Pointers.h"
 #include "engine/symbolic/Reals.h"
 
@@ -182,8 +182,6 @@ Term otherFunction(Machine &machine, const Call &call) {
   if (values.empty())
     values.push_back(machine.unknown(intType));
   const bool isAtomic = call.is(Device::AtomicObject);
-  if (isAtomic)
-    machine.synchronize(Barrier::Fence, call.site);
   if (isAtomic || call.library == Library::Cub)
     values.push_back(machine.unknown(intType, isAtomic ? trait::ticket : trait::shuffled));
   const auto overwrite = [&](Term address, const TypeInfo *type) {
@@ -220,11 +218,6 @@ Term intrinsic(Machine &machine, const Call &call, Device kind) {
     return unknownResult(machine, call);
   case Device::ConvertAddress:
     return resultOf(machine, call, arguments[0].value);
-  case Device::CopyAsync:
-    copyAsync(machine, {arguments[0].value, arguments[0].site},
-              {arguments[1].value, arguments[1].site},
-              arguments.size() == 3 || arguments[3].value.equals(0), toOffset(arguments[2].value));
-    return unknownResult(machine, call);
   case Device::Load:
   case Device::VolatileLoad:
   case Device::Store:
@@ -273,14 +266,19 @@ Term callDeviceLibrary(Machine &machine, const Call &call) {
   if (const auto *kind = call.as<Device>())
     if (const Term result = intrinsic(machine, call, *kind); result.exists())
       return result;
-  for (const auto model : {callSynchronization, callAtomic, heapFunction})
+  for (const auto model : {callSynchronization, callAtomic, callFence, callPhase, callCluster,
+                           callTransfer, callPipeline, heapFunction})
     if (const Term result = model(machine, call); result.exists())
       return result;
   if (call.is(model::Host::Prints))
     machine.noteAside(machine.walk().prints, call.site);
   const bool isUnlisted = call.callee->model == nullptr;
+  // These come here only in a form that their models do not know.
+  const bool isUnfollowed = call.as<model::Transfer>() != nullptr ||
+                            call.as<model::Pipeline>() != nullptr ||
+                            (call.is(Device::AtomicObject) && !call.isConstructor);
   const bool mayOrder = call.is(model::Sync::MayOrder) || (isUnlisted && call.callee->mayOrder) ||
-                        mayCooperate(machine, call);
+                        isUnfollowed || mayCooperate(machine, call);
   if (mayOrder)
     machine.synchronize(Barrier::Unknown, call.site);
   if (mayOrder || (!call.is(model::Host::Prints) && isGivenMemory(machine, call)))

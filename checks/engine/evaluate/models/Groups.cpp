@@ -2,6 +2,7 @@
 // `thread_group` or a tile whose parent is `void`, the first bytes of the object do.
 #include "engine/evaluate/models/Synchronization.h"
 
+#include "engine/evaluate/models/order/Operations.h"
 #include "engine/symbolic/Pointers.h"
 
 namespace warplint {
@@ -79,7 +80,10 @@ public:
     case GroupKind::Block:
       return choose(wanted, Group::Rank, inBlock, Group::Size, blockSize);
     case GroupKind::Grid:
-      return ofGrid(wanted);
+      return ofBlocks(wanted, cast(rankOf(threads.blockIdx, threads.gridDim), sizeType),
+                      cast(volumeOf(threads.gridDim), sizeType));
+    case GroupKind::Cluster:
+      return ofBlocks(wanted, OrderModel(machine, 0).rankInCluster(), volumeOf(threads.clusterDim));
     case GroupKind::Slice:
       return choose(wanted, Group::Rank, inBlock % size, Group::Size,
                     binary(Op::Min, blockSize - (inBlock / size * size), size));
@@ -97,22 +101,24 @@ public:
   }
 
   Term along(size_t axis, Group wanted) const {
-    const bool isGrid = shape.kind == GroupKind::Grid;
-    if (!isGrid && shape.kind != GroupKind::Block)
+    const bool isCluster = shape.kind == GroupKind::Cluster;
+    const bool hasBlocks = isCluster || shape.kind == GroupKind::Grid;
+    if (!hasBlocks && shape.kind != GroupKind::Block)
       return {};
     const Term extent = threads.blockDim[axis];
+    const Term blocks = (isCluster ? threads.clusterDim : threads.gridDim)[axis];
+    const Term block = isCluster ? threads.blockIdx[axis] % blocks : threads.blockIdx[axis];
     switch (wanted) {
     case Group::ThreadIndex:
-      return isGrid ? (threads.blockIdx[axis] * extent) + threads.threadIdx[axis]
-                    : threads.threadIdx[axis];
+      return hasBlocks ? (block * extent) + threads.threadIdx[axis] : threads.threadIdx[axis];
     case Group::BlockIndex:
     case Group::GroupIndex:
-      return threads.blockIdx[axis];
+      return block;
     case Group::ThreadExtent:
-      return isGrid ? threads.gridDim[axis] * extent : extent;
+      return hasBlocks ? blocks * extent : extent;
     case Group::BlockExtent:
     case Group::GroupExtent:
-      return isGrid ? threads.gridDim[axis] : extent;
+      return hasBlocks ? blocks : extent;
     default:
       return {};
     }
@@ -131,12 +137,10 @@ private:
     return wanted == second ? ifSecond : Term();
   }
 
-  Term ofGrid(Group wanted) const {
-    const Term block = cast(rankOf(threads.blockIdx, threads.gridDim), sizeType);
-    const Term blocks = cast(volumeOf(threads.gridDim), sizeType);
-    const Term each = cast(blockSize, sizeType);
+  Term ofBlocks(Group wanted, Term block, Term blocks) const {
+    const Term each = cast(blockSize, block->type);
     if (wanted == Group::Rank || wanted == Group::Size)
-      return wanted == Group::Rank ? (block * each) + cast(inBlock, sizeType) : blocks * each;
+      return wanted == Group::Rank ? (block * each) + cast(inBlock, block->type) : blocks * each;
     return choose(wanted, Group::BlockRank, block, Group::Blocks, blocks);
   }
 
@@ -170,6 +174,30 @@ Barrier::Scope scopeOf(GroupShape shape) {
   return mostThreadsOf(shape) > 0 ? Barrier::Group : Barrier::Unknown;
 }
 
+void sync(Machine &machine, GroupShape shape, SiteId site) {
+  if (shape.kind != GroupKind::Cluster)
+    return machine.synchronize(scopeOf(shape), site, mostThreadsOf(shape),
+                               shape.kind == GroupKind::Tile ? Barrier::Whole : Barrier::Partial);
+  for (const Signal::Kind kind : {Signal::Arrive, Signal::Wait})
+    OrderModel(machine, site).clusterBarrier(kind);
+}
+
+/// Any group but a cluster has only one barrier, at which the wait is what counts.
+void syncInHalves(Machine &machine, const Call &call, GroupShape shape) {
+  if (shape.kind == GroupKind::Cluster)
+    OrderModel(machine, call.site)
+        .clusterBarrier(call.is(Group::Wait) ? Signal::Wait : Signal::Arrive);
+  else if (call.is(Group::Wait))
+    sync(machine, shape, call.site);
+}
+
+GroupShape shapeOf(Machine &machine, const Argument &group) {
+  const GroupKind kind = groupKindOf(group.type->className);
+  if (kind == GroupKind::Tile && !group.type->numbers.empty())
+    return {kind, GroupKind::None, static_cast<uint16_t>(group.type->numbers[0])};
+  return kind == GroupKind::Any ? unpacked(machine.peek(group.value, sizeType)) : GroupShape{kind};
+}
+
 Term collective(Machine &machine, const Call &call, GroupShape shape) {
   const int64_t threads = mostThreadsOf(shape);
   if (call.as<model::Warp>() != nullptr && shape.kind == GroupKind::Tile && threads <= warpSize)
@@ -193,6 +221,16 @@ Term coordinate(Machine &machine, const Call &call, Group wanted, GroupShape sha
 
 } // namespace
 
+Term rankInGroup(Machine &machine, const Argument &group) {
+  const GroupShape shape = shapeOf(machine, group);
+  return shape.kind == GroupKind::Coalesced ? Term()
+                                            : Coordinates(machine, shape).number(Group::Rank);
+}
+
+void syncGroup(Machine &machine, const Argument &group, SiteId site) {
+  sync(machine, shapeOf(machine, group), site);
+}
+
 Term callGroups(Machine &machine, const Call &call) {
   const auto *operation = call.as<Group>();
   if (operation == nullptr && call.as<model::Warp>() == nullptr)
@@ -204,8 +242,14 @@ Term callGroups(Machine &machine, const Call &call) {
   case Group::Partition:
     return make(machine, call, *operation, shape);
   case Group::Sync:
-    return barrier(machine, call, scopeOf(shape), mostThreadsOf(shape),
-                   shape.kind == GroupKind::Tile ? Barrier::Whole : Barrier::Partial);
+    sync(machine, shape, call.site);
+    return unknownResult(machine, call);
+  case Group::Arrive:
+  case Group::Wait:
+    syncInHalves(machine, call, shape);
+    return unknownResult(machine, call);
+  case Group::MapShared:
+    return OrderModel(machine, call.site).inBlock(call.arguments[0].value, call.arguments[1].value);
   case Group::Collective:
     return collective(machine, call, shape);
   case Group::Broadcast:

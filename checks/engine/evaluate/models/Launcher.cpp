@@ -1,5 +1,6 @@
 #include "engine/evaluate/models/Launcher.h"
 
+#include "engine/evaluate/models/order/TensorMaps.h"
 #include "engine/evaluate/models/torch/TorchCall.h"
 #include "engine/symbolic/Pointers.h"
 #include "engine/symbolic/Rewrite.h"
@@ -52,34 +53,38 @@ Term Launcher::parameterFor(std::string name, ScalarType type) {
 }
 
 bool Launcher::isCarriedAsItIs(Term argument) const {
-  if (argument.is(Op::Pointer))
-    return machine.trace.objects[argument.object()].space == Space::Function;
-  return argument.is(Op::Constant);
+  if (!argument.is(Op::Pointer))
+    return argument.is(Op::Constant);
+  const Object &object = machine.trace.objects[argument.object()];
+  return object.space == Space::Function || object.isTensorMap;
 }
 
 KernelInstance Launcher::genericInstance(ObjectId kernel) {
   KernelInstance instance;
   instance.kernel = kernel;
+  if (const std::optional<Extent> &cluster = kernels[kernel].cluster)
+    std::ranges::copy(*cluster, instance.cluster.begin());
   for (const KernelParameter &parameter : kernels[kernel].parameters)
     for (const Leaf &leaf : parameter.type->leaves)
       instance.values.push_back(parameterFor(parameter.name + leaf.path, leaf.type));
   return instance;
 }
 
-size_t Launcher::instanceFor(ObjectId kernel, const KnownBlock &block,
+size_t Launcher::instanceFor(ObjectId kernel, const KnownBlock &block, const KnownBlock &cluster,
                              llvm::ArrayRef<Term> arguments,
                              const std::vector<SymbolPlace> &symbols) {
   std::vector<uint32_t> constants;
   for (const Term argument : arguments)
     constants.push_back(argument.exists() && isCarriedAsItIs(argument) ? argument->id + 1 : 0);
   const auto [entry, isNew] =
-      requestIndex.try_emplace({kernel, block, constants, symbols}, requests.size());
+      requestIndex.try_emplace({kernel, block, cluster, constants, symbols}, requests.size());
   if (isNew) {
     KernelInstance &instance = requests.emplace_back(genericInstance(kernel));
     instance.symbols = symbols;
     for (const SymbolPlace &place : symbols)
       instance.values.push_back(parameterFor(nameOf(place), place.type));
     instance.block = block;
+    instance.cluster = cluster;
     instance.isSpecialised = block != KnownBlock();
     for (size_t index = 0; index < arguments.size(); ++index) {
       if (constants[index] != 0) {
@@ -104,9 +109,10 @@ size_t Launcher::commonInstance(llvm::ArrayRef<size_t> instances) {
       common.symbols.clear();
     }
     keepShared(common.block, requests[index].block);
+    keepShared(common.cluster, requests[index].cluster);
     keepShared(common.values, requests[index].values);
   }
-  return instanceFor(common.kernel, common.block, common.values, common.symbols);
+  return instanceFor(common.kernel, common.block, common.cluster, common.values, common.symbols);
 }
 
 void Launcher::rebind(Launch &launch, size_t instance) const {
@@ -168,6 +174,8 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
   launch.function = kernel;
   launch.kernelSite = info.site;
   launch.maxThreads = info.maxThreads;
+  for (size_t axis = 0; axis < 3 && info.cluster; ++axis)
+    launch.cluster[axis] = machine.terms.constant((*info.cluster)[axis], unsignedType);
   std::vector<Term> arguments;
   std::vector<std::string> names;
   std::vector<const TypeInfo *> pointees;
@@ -206,7 +214,15 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
   }
   if (machine.muted > 0 || machine.state.isDead())
     return;
-  launch.instance = instanceFor(kernel, knownExtentsOf(launch.block), arguments, symbols);
+  std::vector<Term> known = arguments;
+  for (const auto &[value, pointee] : llvm::zip(known, pointees))
+    if (const Term map = pointee != nullptr && pointee->className.starts_with("CUtensorMap")
+                             ? tensorMapAt(machine, value)
+                             : Term();
+        map.exists())
+      value = map;
+  launch.instance = instanceFor(kernel, knownExtentsOf(launch.block),
+                                knownExtentsOf(launch.cluster), known, symbols);
   for (const auto &[parameter, argument, name] :
        llvm::zip(requests[*launch.instance].values, arguments, names))
     launch.bindings.push_back({parameter, argument, name});
@@ -240,6 +256,9 @@ void Launcher::launch(Term kernel, const LaunchShape &shape, ArgumentAt argument
     event.returnsStatus = shape.returnsStatus;
     event.isNode = shape.isNode;
     event.isCooperative = shape.isCooperative;
+    const Term one = machine.terms.constant(1, unsignedType);
+    event.cluster = shape.cluster.value_or(Dim3{one, one, one});
+    event.startsEarly = shape.startsEarly;
     if (kernelInfo(target.object) != nullptr)
       bind(event, target.object, argumentAt);
     machine.record(std::move(event), site);

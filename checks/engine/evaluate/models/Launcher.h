@@ -21,6 +21,7 @@ struct KernelInfo {
   SiteId site = 0;
   std::vector<KernelParameter> parameters;
   std::optional<int64_t> maxThreads;
+  std::optional<Extent> cluster;
 };
 
 /// The extents of a block that are constant.
@@ -41,6 +42,7 @@ struct SymbolPlace {
 struct KernelInstance {
   ObjectId kernel = 0;
   KnownBlock block;
+  KnownBlock cluster;
   /// Known only where the user states it; a launch binds it later.
   std::optional<Extent> grid;
   /// A value for each leaf of each parameter, in order, and then for each of `symbols`.
@@ -61,6 +63,9 @@ struct LaunchShape {
   bool returnsStatus = false;
   bool isNode = false;
   std::optional<bool> isCooperative = false;
+  /// What an attribute of the launch asks for.
+  std::optional<Dim3> cluster;
+  bool startsEarly = false;
 };
 
 class Launcher {
@@ -91,12 +96,13 @@ public:
   void dropUnusedSymbols(Launch &launch) const;
 
 private:
-  using Key = std::tuple<ObjectId, KnownBlock, std::vector<uint32_t>, std::vector<SymbolPlace>>;
+  using Key =
+      std::tuple<ObjectId, KnownBlock, KnownBlock, std::vector<uint32_t>, std::vector<SymbolPlace>>;
 
   Term parameterFor(std::string name, ScalarType type);
   bool isCarriedAsItIs(Term argument) const;
-  size_t instanceFor(ObjectId kernel, const KnownBlock &block, llvm::ArrayRef<Term> arguments,
-                     const std::vector<SymbolPlace> &symbols);
+  size_t instanceFor(ObjectId kernel, const KnownBlock &block, const KnownBlock &cluster,
+                     llvm::ArrayRef<Term> arguments, const std::vector<SymbolPlace> &symbols);
   std::string nameOf(const SymbolPlace &place) const;
   void bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt);
   void describeTensors(Launch &launch, std::vector<Term> &arguments,

@@ -1,4 +1,4 @@
-// Barriers, fences, warp operations and CUB's collectives.
+// Barriers, warp operations and CUB's collectives.
 #include "engine/evaluate/models/Synchronization.h"
 
 #include "engine/symbolic/Pointers.h"
@@ -42,15 +42,6 @@ Term blockPrimitive(Machine &machine, const Call &call) {
   return {};
 }
 
-Term asyncStep(Machine &machine, const Call &call) {
-  AsyncStep event;
-  if (!call.arguments.empty())
-    event.batchesLeft = call.arguments[0].value;
-  machine.record(event, call.site);
-  machine.forgetSharedData();
-  return unknownResult(machine, call);
-}
-
 /// What the source lane computes, where the whole warp takes part and the value says how it
 /// depends on the thread.
 Term broadcastValue(Machine &machine, const WarpOp &shuffle) {
@@ -69,25 +60,33 @@ Term broadcastValue(Machine &machine, const WarpOp &shuffle) {
   return substituted(shuffle.value, thread, (thread / warpSize * warpSize) + lane);
 }
 
-} // namespace
-
-Term barrier(Machine &machine, const Call &call, Barrier::Scope scope, int64_t groupSize,
-             Barrier::Strength strength) {
-  machine.synchronize(scope, call.site, groupSize, strength);
+Term blockBarrier(Machine &machine, const Call &call) {
+  machine.synchronize(Barrier::Block, call.site);
   // The barriers that count or vote tell every thread the same.
   const std::optional<ScalarType> type = call.resultType->scalar;
   return type ? machine.terms.symbol(*type, trait::data) : unknownResult(machine, call);
 }
 
+} // namespace
+
 Term exchangedResult(Machine &machine, const Call &call) {
-  constexpr Traits exchange = trait::lane | trait::varying | trait::shuffled;
   llvm::SmallVector<Term, 4> values;
   for (const Argument &argument : call.arguments)
     if (argument.type->scalar)
       values.push_back(scalarOf(machine, argument));
   if (!call.resultType->scalar || call.returnsReference)
-    return unknownResult(machine, call, trait::data | exchange);
-  return machine.terms.derived(*call.resultType->scalar, values, exchange);
+    return unknownResult(machine, call, trait::data | exchangeTraits);
+  return machine.terms.derived(*call.resultType->scalar, values, exchangeTraits);
+}
+
+Term exchangeInWarp(Machine &machine, const WarpOp &operation, bool isBarrier, SiteId site,
+                    int64_t lanes) {
+  Barrier::Strength strength = Barrier::Incidental;
+  if (isBarrier)
+    strength = operation.mask.equals(UINT32_MAX) ? Barrier::Whole : Barrier::Partial;
+  machine.record(operation, site);
+  machine.synchronize(Barrier::Group, site, lanes, strength);
+  return broadcastValue(machine, operation);
 }
 
 Term warpOperation(Machine &machine, const Call &call, Term mask, llvm::ArrayRef<Argument> operands,
@@ -101,12 +100,8 @@ Term warpOperation(Machine &machine, const Call &call, Term mask, llvm::ArrayRef
     event.operand = operands[1].value;
     event.width = operands.size() > 2 ? operands[2].value : width;
   }
-  Barrier::Strength strength = Barrier::Incidental;
-  if (call.resultType->size == 0)
-    strength = mask.equals(UINT32_MAX) ? Barrier::Whole : Barrier::Partial;
-  machine.record(event, call.site);
-  machine.synchronize(Barrier::Group, call.site, static_cast<int64_t>(width->value), strength);
-  const Term exact = broadcastValue(machine, event);
+  const Term exact = exchangeInWarp(machine, event, call.resultType->size == 0, call.site,
+                                    static_cast<int64_t>(width->value));
   return exact.exists() ? resultOf(machine, call, exact) : exchangedResult(machine, call);
 }
 
@@ -117,10 +112,8 @@ Term callSynchronization(Machine &machine, const Call &call) {
     return blockPrimitive(machine, call);
   if (call.is(Sync::WarpPrimitive) && !call.isConstructor)
     machine.synchronize(Barrier::Group, call.site, warpSize);
-  if (call.is(Sync::BlockBarrier) || call.is(Sync::Fence))
-    return barrier(machine, call, call.is(Sync::Fence) ? Barrier::Fence : Barrier::Block);
-  if (call.is(Sync::AsyncStep))
-    return asyncStep(machine, call);
+  if (call.is(Sync::BlockBarrier))
+    return blockBarrier(machine, call);
   if (call.as<model::Warp>() == nullptr)
     return {};
   const Term wholeWarp = machine.terms.constant(warpSize, intType);

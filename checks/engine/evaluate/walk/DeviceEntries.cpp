@@ -36,6 +36,10 @@ ThreadSpace threadSpaceOf(TermPool &terms, const KernelInstance &instance,
     space.gridDim[axis] = terms.symbol(unsignedType, trait::parameter, "gridDim" + suffix, blocks);
     space.blockIdx[axis] = terms.symbol(unsignedType, trait::block(axis), "blockIdx" + suffix,
                                         Range{0, blocks.high - 1});
+    const std::optional<int64_t> cluster = instance.cluster[axis];
+    space.clusterDim[axis] =
+        terms.symbol(unsignedType, trait::unknown, "clusterDim" + suffix,
+                     Range{cluster.value_or(1), cluster.value_or(maxBlocksPerCluster)});
   }
   return space;
 }

@@ -98,17 +98,53 @@ private:
     });
   }
 
+  Repeat *recorded() const {
+    std::vector<AnyEvent> &events = machine.walk().events;
+    return head < events.size() ? std::get_if<Repeat>(&events[head]) : nullptr;
+  }
+
+  /// What a carried variable holds now; for a pointer, how far it has moved. No term if neither.
+  Term numberIn(const Carried &one) const {
+    if (machine.state.isDead())
+      return {};
+    const Term value = machine.peek(terms.pointer(one.object, one.offset), one.initial->type);
+    if (!one.initial.isAddress())
+      return value;
+    const Term distance = value - one.initial;
+    return distance.has(trait::address) ? Term() : distance;
+  }
+
+  /// Tells the simulation which symbol stands for the variable after the loop.
+  void follow(const Carried &one, Term after) const {
+    const auto found = std::ranges::find(followed, &one, &Followed::first);
+    if (found == followed.end() || recorded() == nullptr)
+      return;
+    Repeat::Carry &carry = recorded()->carries[found - followed.begin()];
+    carry.after = symbolIn(one, after);
+    carry.leaving = numberIn(one);
+  }
+
+  static Term symbolIn(const Carried &one, Term opaque) {
+    if (!one.initial.isAddress())
+      return opaque;
+    const std::vector<Term> symbols =
+        partsOf(opaque, trait::unknown, [](Term part) { return part.is(Op::Symbol); });
+    return *std::ranges::max_element(symbols, {}, [](Term symbol) { return symbol->id; });
+  }
+
   void iterateOnDevice(const Itinerary &itinerary) {
     std::vector<AnyEvent> &events = machine.walk().events;
-    const size_t head = events.size();
+    head = events.size();
     machine.record(Repeat(), site);
     std::vector<Term> premises;
     loop.enter(itinerary.isReached(iteration, premises));
     const Term enters = machine.state.path;
     loop.runBody();
-    auto *repeat = head < events.size() ? std::get_if<Repeat>(&events[head]) : nullptr;
+    Repeat *repeat = recorded();
     if (repeat == nullptr)
       return;
+    for (const auto &[one, during] : followed)
+      repeat->carries.push_back({.during = during, .next = numberIn(*one)});
     repeat->end = static_cast<uint32_t>(events.size());
     repeat->iteration = iteration;
     repeat->enters = enters;
@@ -131,6 +167,8 @@ private:
           machine.memory.standFor(earlier.object(), one.initial);
         if (one.kind == Carried::Rotated)
           withoutEarlier.replace(earlier, one.initial);
+        if (machine.isDevice() && !one.movesOn() && !one.initial.isReal())
+          followed.emplace_back(&one, symbolIn(one, earlier));
         evolution.set(one, select(equal(iteration, 0), one.initial, earlier));
       }
     }
@@ -189,6 +227,7 @@ private:
       const Term value = opaqueValue(one);
       if (one.kind == Carried::Roaming)
         machine.memory.standFor(value.object(), walked);
+      follow(one, value);
       return value;
     };
     if (replayed.exists())
@@ -315,6 +354,10 @@ private:
   Term iteration;
   /// Takes out what stood for the buffers of earlier iterations.
   Substitution withoutEarlier;
+  /// On the device: the order of the Repeat, and its carries with their symbols.
+  size_t head = SIZE_MAX;
+  using Followed = std::pair<const Carried *, Term>;
+  std::vector<Followed> followed;
 };
 
 } // namespace

@@ -1,11 +1,10 @@
 // Control flow. Paths are never forked: a jump parks its state at its target, where it is merged.
 #include "engine/evaluate/walk/Walker.h"
 
-#include "engine/evaluate/models/Ptx.h"
+#include "engine/evaluate/models/ptx/InlinePtx.h"
 #include "engine/evaluate/walk/FailingPaths.h"
 #include "engine/symbolic/Pointers.h"
 
-#include <llvm/Support/Regex.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace warplint {
@@ -183,31 +182,36 @@ void Walker::perform(const ir::Case &label) {
 }
 
 void Walker::perform(const ir::Assembly &statement) {
-  const StringRef code = statement.code.view();
-  static const llvm::Regex readsLaneId(
-      "^[[:space:]]*mov\\.[usb]32[[:space:]]+%0,[[:space:]]*%%?laneid[;[:space:]]*$");
-  InlinePtx ptx{code,
+  InlinePtx ptx{statement.code.view(),
                 {},
+                statement.isVolatile,
                 statement.clobbersMemory,
-                siteOf(statement.site),
-                static_cast<unsigned>(statement.outputs.size())};
-  for (const ir::Expression *input : statement.inputs)
-    ptx.inputs.push_back(evaluate(*input));
-  for (const auto &[target, type] : statement.outputs) {
-    const Place place = locate(target);
-    if (!type)
-      continue;
-    Term value = machine.unknown(*type);
-    machine.explain(value, {Origin::Assembly, ptx.site});
-    if (machine.isDevice() && readsLaneId.match(code))
-      value = cast(machine.walk().threads.lane(), *type);
-    machine.store(place, value);
+                siteOf(statement.site)};
+  SmallVector<Place, 4> places;
+  for (const auto &[target, type, isAlsoInput] : statement.outputs) {
+    places.push_back(locate(target));
+    const bool isRead = isAlsoInput && type && type->kind != ScalarType::Real;
+    ptx.slots.push_back(
+        {isRead && machine.isDevice() ? machine.peek(places.back().address, *type) : Term(), type});
+  }
+  for (const ir::Expression *input : statement.inputs) {
+    const Term value = evaluate(*input);
+    ptx.slots.push_back({value, value->type});
+    if (!machine.isDevice() && value.isAddress())
+      machine.forget(value, {}, trait::data);
   }
   if (machine.isDevice())
-    return runPtx(machine, ptx);
-  for (const Term input : ptx.inputs)
-    if (input.isAddress())
-      machine.forget(input, {}, trait::data);
+    runPtx(machine, ptx);
+  for (auto [place, slot] : llvm::zip(places, ptx.slots)) {
+    if (!slot.type)
+      continue;
+    if (!slot.value.exists()) {
+      slot.value = machine.unknown(*slot.type);
+      machine.explain(slot.value, {Origin::Assembly, ptx.site});
+    }
+    machine.store(place,
+                  slot.type == pointerType ? machine.memory.asPointer(slot.value) : slot.value);
+  }
 }
 
 void Walker::execute(const ir::Statement *statement) {

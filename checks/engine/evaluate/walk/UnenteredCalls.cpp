@@ -61,7 +61,7 @@ Term Walker::callModel(const ir::Function *callee, Call &call) {
     machine.forgetSharedData();
     return unknownResult(machine, call);
   }
-  if (call.library == Library::Cuda) {
+  if (call.library == Library::Cuda && call.as<model::Phase>() == nullptr) {
     noteCallback(call);
     return callCudaApi(machine, launcher, call);
   }

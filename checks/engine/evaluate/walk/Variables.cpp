@@ -21,6 +21,9 @@ KernelInfo describeKernel(Walker &walker, const ir::Function &kernel) {
                                walker.layout.ofAny(parameter.pointee)});
   if (kernel.maxThreads && kernel.maxThreads->integer > 0)
     info.maxThreads = kernel.maxThreads->integer;
+  if (kernel.cluster[0])
+    for (const auto &[extent, written] : llvm::zip(info.cluster.emplace(), kernel.cluster))
+      extent = written ? std::max<int64_t>(written->integer, 1) : 1;
   return info;
 }
 

@@ -40,6 +40,8 @@ llvm::SmallVector<Term, 1> ApiModel::readAttributes(LaunchShape &shape) {
   const Term count = setting(".numAttrs");
   if (!count.exists() || !count.is(Op::Constant) || count->value > mostAttributes) {
     shape.isCooperative = std::nullopt;
+    if (count.exists())
+      std::ranges::generate(shape.cluster.emplace(), [&] { return machine.unknown(unsignedType); });
     return events;
   }
   for (int64_t index = 0; index < count->value; ++index) {
@@ -49,6 +51,10 @@ llvm::SmallVector<Term, 1> ApiModel::readAttributes(LaunchShape &shape) {
     if (id.equals(launch_attribute::programmaticEvent) ||
         id.equals(launch_attribute::completionEvent))
       events.push_back(machine.peek(value, pointerType));
+    else if (id.equals(launch_attribute::cluster))
+      shape.cluster = launcher.readDim3(value);
+    else if (id.equals(launch_attribute::earlyStart))
+      shape.startsEarly = toBool(machine.peek(value, intType)).isTrue();
     else if (!(equal(id, launch_attribute::cooperative) && toBool(machine.peek(value, intType)))
                   .isFalse())
       shape.isCooperative = std::nullopt;

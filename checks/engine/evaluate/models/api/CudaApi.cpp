@@ -1,6 +1,7 @@
 #include "engine/evaluate/models/api/CudaApi.h"
 
 #include "engine/evaluate/models/api/ApiModel.h"
+#include "engine/evaluate/models/order/TensorMaps.h"
 
 namespace warplint {
 namespace {
@@ -90,6 +91,7 @@ Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call) {
     carryOut(machine, launcher, call, *api, status);
   else if (!queueRoutine(machine, call))
     callWithoutRoles(machine, call, api);
+  encodeTensorMap(machine, call);
   return status;
 }
 

@@ -1,0 +1,197 @@
+#include "engine/decide/kernel/Fences.h"
+
+#include "engine/decide/simulate/Protocol.h"
+#include "engine/decide/simulate/Witness.h"
+
+namespace warplint {
+namespace {
+
+constexpr size_t mostStepsCompared = 8;
+
+class Handovers {
+public:
+  Handovers(const Execution &execution, Answers<MissingFence> &answers)
+      : execution(execution), events(execution.kernel.events), protocol(execution),
+        answers(answers) {}
+
+  void run() {
+    for (const Access &observer : execution.kernel.all<Access>())
+      if (execution.isGlobal(observer) && protocol.isWatched(observer) &&
+          watched.insert(observer.site).second)
+        for (const Access &read : execution.kernel.all<Access>())
+          if (read.kind == Access::Read && execution.isGlobal(read) && !isFlag(read, observer) &&
+              protocol.awaits(read, observer) && asked.insert(read.site).second)
+            judgeWrites(observer, read);
+  }
+
+private:
+  /// A counter may lie in one buffer with the data.
+  bool isFlag(const Access &access, const Access &observer) const {
+    return access.object == observer.object &&
+           (access.kind == Access::Atomic || access.isVolatile) &&
+           access.width() == observer.width() &&
+           (access.offset == observer.offset || !observer.offset.is(Op::Constant));
+  }
+
+  /// The first write of the flag after the event.
+  const Access *publisherAfter(const Event &event, const Access &observer) const {
+    for (const AnyEvent &later : events.drop_front(event.order + 1))
+      if (const auto *access = std::get_if<Access>(&later);
+          access != nullptr && access->writes() && access->object == observer.object &&
+          (access->offset == observer.offset || isFlag(*access, observer)) &&
+          (access->offset.has(trait::anyBlock) || !excludes(event.condition, access->condition)))
+        return access;
+    return nullptr;
+  }
+
+  void judgeWrites(const Access &observer, const Access &read) {
+    llvm::DenseSet<SiteId> seen;
+    for (const Access &write : execution.kernel.all<Access>()) {
+      if (!write.writes() || write.object != read.object || isFlag(write, observer) ||
+          !seen.insert(write.site).second)
+        continue;
+      Handover handover{.publisher = publisherAfter(write, observer), .observer = &observer};
+      if (handover.publisher == nullptr || !findMeeting(write, read, handover))
+        continue;
+      if (!findLack(write, read, handover)) {
+        addQuiet(answers, handover.publisher->site,
+                 Reason{Reason::Sample, "the handovers that were seen have their fences"});
+        continue;
+      }
+      const Basis rests = basisOfBlock(execution, *handover.write.block) |
+                          basisOfBlock(execution, *handover.read.block);
+      // Today's GPUs do not start a load before the branch that it follows.
+      const bool isRare = handover.lack == Handover::Acquire;
+      addViolation(
+          answers, (isRare ? read : *handover.publisher).site, handover,
+          provenanceOf(execution, (rests & basis::assumed) | (isRare ? basis::opaque : 0), false));
+    }
+  }
+
+  std::vector<Touch> stepsOf(const Access &access) const {
+    std::vector<Touch> found;
+    for (const Block &block : execution.blocks) {
+      const size_t limit = found.size() + mostStepsCompared;
+      for (const Step &step : block.steps)
+        if (const auto *one = step.as<Access>();
+            one != nullptr && one->site == access.site && one->kind == access.kind &&
+            one->object == access.object && (step.offset().basis & basis::data) == 0 &&
+            found.size() < limit)
+          found.push_back({&block, &step});
+    }
+    return found;
+  }
+
+  /// Two blocks that use one place.
+  bool findMeeting(const Access &write, const Access &read, Handover &handover) const {
+    const std::vector<Touch> reads = stepsOf(read);
+    for (Touch writer : stepsOf(write)) {
+      std::map<int64_t, size_t> written;
+      for (size_t thread = execution.threads; thread-- > 0;)
+        if (writer.step->reach->possible[thread] && isKnown(writer.step->offset()[thread]))
+          written.try_emplace(writer.step->offset()[thread], thread);
+      for (Touch reader : reads) {
+        const Values &offset = reader.step->offset();
+        const std::optional<size_t> thread =
+            findThread(reader.step->reach->possible, execution.threads,
+                       [&](size_t one) { return written.contains(offset[one]); });
+        if (reader.block == writer.block || !thread)
+          continue;
+        reader.thread = *thread;
+        writer.thread = written[offset[*thread]];
+        handover.write = writer;
+        handover.read = reader;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Whether something between two events fences for the whole device, or may.
+  bool isFenced(const Event &from, const Event &to, bool Fence::*side, Handover &handover) const {
+    for (const AnyEvent &event : events.slice(from.order, to.order - from.order)) {
+      const auto *fence = std::get_if<Fence>(&event);
+      const auto *barrier = std::get_if<Barrier>(&event);
+      if (std::holds_alternative<Unseen>(event) ||
+          (barrier != nullptr && barrier->scope >= Barrier::Grid))
+        return true;
+      if (fence == nullptr || fence->kind != Fence::Memory || !(fence->*side))
+        continue;
+      if (fence->scope == Fence::Device ||
+          (fence->scope == Fence::Cluster &&
+           !volumeOf(execution.kernel.threads.clusterDim).equals(1)))
+        return true;
+      handover.narrow = fence;
+    }
+    return false;
+  }
+
+  bool isAwaitedByPublisher(const Access &write, const Handover &handover) const {
+    const size_t writer = handover.write.thread;
+    const std::vector<Step> &steps = handover.write.block->steps;
+    for (const Step *step = handover.write.step; step != steps.data() + steps.size(); ++step) {
+      if (mayOrderBlock(*step->event) || step->as<Unseen>() != nullptr)
+        return true;
+      if (step->as<Access>() != handover.publisher)
+        continue;
+      const auto isNear = [&](size_t thread) { return thread / warpSize == writer / warpSize; };
+      return findThread(step->reach->possible, execution.threads, isNear).has_value() ||
+             write.condition == handover.publisher->condition;
+    }
+    return true;
+  }
+
+  bool findLack(const Access &write, const Access &read, Handover &handover) const {
+    if (!isFenced(write, *handover.publisher, &Fence::releases, handover))
+      return true;
+    handover.narrow = nullptr;
+    handover.lack = Handover::Barrier;
+    if (!isAwaitedByPublisher(write, handover))
+      return true;
+    handover.lack = Handover::Acquire;
+    return protocol.isPolled(*handover.observer) && !read.isVolatile &&
+           !isFenced(*handover.observer, read, &Fence::acquires, handover);
+  }
+
+  const Execution &execution;
+  llvm::ArrayRef<AnyEvent> events;
+  Protocol protocol;
+  Answers<MissingFence> &answers;
+  llvm::DenseSet<SiteId> watched;
+  llvm::DenseSet<SiteId> asked;
+};
+
+void addEngineFaults(const Execution &execution, Answers<MissingFence> &answers) {
+  const auto isOfEngine = [&](const Access &access) {
+    return access.engine >= Engine::Bulk && !access.writes() &&
+           execution.spaceOf(access) == Space::Shared;
+  };
+  const Schedule *schedule =
+      llvm::any_of(execution.kernel.all<Access>(), isOfEngine) ? scheduleOf(execution) : nullptr;
+  for (const Access &access : execution.toExplain<Access>())
+    if (isOfEngine(access))
+      addQuiet(answers, access.site, shortfallOf(execution));
+  if (schedule == nullptr)
+    return;
+  const Provenance risk =
+      provenanceOf(execution, execution.scenario.blockBasis & basis::assumed, false);
+  for (const Overlap &overlap :
+       findOverlaps(*schedule, [](const Overlap &) { return true; }).unfenced)
+    addViolation(answers, overlap.second.step->base().site, overlap, risk);
+  if (const auto first = std::ranges::find_if(schedule->uses, &SharedUse::lacksMatrixFence);
+      first != schedule->uses.end()) {
+    const Touch touch = schedule->touchAt(first->start);
+    addViolation(answers, touch.step->base().site, UnfencedMultiply{touch}, risk);
+  }
+}
+
+} // namespace
+
+Answers<MissingFence> decideFences(const Execution &execution) {
+  Answers<MissingFence> answers;
+  Handovers(execution, answers).run();
+  addEngineFaults(execution, answers);
+  return answers;
+}
+
+} // namespace warplint

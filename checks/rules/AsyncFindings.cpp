@@ -1,0 +1,82 @@
+#include "rules/AsyncFindings.h"
+
+namespace warplint {
+namespace {
+
+const char *cureOf(const Overlap &overlap, bool isFirstAsync) {
+  const SharedUse &use = *(isFirstAsync ? overlap.earlier : overlap.later);
+  const SharedUse &other = *(isFirstAsync ? overlap.later : overlap.earlier);
+  const bool isSameBlock = overlap.first.block == overlap.second.block;
+  if (!isFirstAsync && (use.phase || !isSameBlock || other.start.act < use.start.act))
+    return "let a barrier come between that access and the start of this one";
+  if (use.phase)
+    return "wait for the phase of its barrier before the other access";
+  if (!use.isCommitted)
+    return "it is never committed, so no wait covers it";
+  if (use.end < other.start.act && isSameBlock)
+    return "a wait covers only the thread's own work; put a barrier after the wait";
+  return "no wait covers it by then; wait sooner, or leave fewer batches pending";
+}
+
+} // namespace
+
+const char *describeEngine(const Access &access) {
+  constexpr std::array names{"a thread", "an asynchronous copy", "a bulk copy", "a 'wgmma'"};
+  return names[static_cast<size_t>(access.engine)];
+}
+
+void reportOverlap(const Execution &execution, Reporter &reporter, const Overlap &overlap,
+                   Provenance provenance) {
+  const Access &first = *overlap.first.step->as<Access>();
+  const Access &second = *overlap.second.step->as<Access>();
+  const bool isKnown = reporter.hasReportedLine(second.site, provenance) ||
+                       reporter.hasReportedLine(first.site, provenance);
+  // One missing wait leaves every access to the data in a race.
+  for (const SiteId site : {first.site, second.site})
+    if (isKnown)
+      reporter.cover(site, provenance);
+  if (isKnown)
+    return;
+  Diagnostic finding = reporter.report(
+      provenance, second.site, "{0} {1} {2} while {3} may still be {4} it", describeEngine(second),
+      verbOf(second), reporter.nameOf(second.object, "shared memory"),
+      first.isAsync() || second.isAsync() ? describeEngine(first) : "another",
+      first.writes() ? "writing" : "reading");
+  const auto noteAccess = [&](const Touch &touch, const Access &access) {
+    finding.note(access.site,
+                 access.isAsync() ? "{0} starts it here, which {1} byte {2}"
+                                  : "{0} {1} byte {2} here",
+                 describe(execution, touch), verbOf(access), overlap.byte);
+  };
+  finding.callChain(second).evidence("byte", overlap.byte);
+  noteAccess(overlap.second, second);
+  noteAccess(overlap.first, first);
+  if (first.frame != second.frame)
+    finding.callChain(first);
+  noteLaunch(finding, execution, overlap.second);
+  finding.note((first.isAsync() ? first : second).site, cureOf(overlap, first.isAsync()));
+  reporter.cover(first.site, provenance);
+}
+
+void reportLapse(const Execution &execution, Reporter &reporter, const Lapse &lapse,
+                 Provenance provenance) {
+  constexpr std::array messages{
+      "this uses the shared memory of a block that may not have started",
+      "this uses the shared memory of a block that may have exited",
+      "the block may exit while this bulk copy still reads its shared memory"};
+  constexpr std::array cures{"let the cluster pass a barrier before its blocks reach each other",
+                             "let the cluster pass a barrier before its blocks exit",
+                             "commit the copy, and wait for it before the kernel ends"};
+  const Event &event = lapse.touch.step->base();
+  if (reporter.hasReportedLine(event.site, provenance))
+    return;
+  Diagnostic finding = reporter.report(provenance, event.site, messages[lapse.kind]);
+  finding.callChain(event);
+  if (lapse.kind != Lapse::OwnExit)
+    finding.note(event.site, "{0} reaches into {1}", describe(execution, lapse.touch),
+                 describeBlock(execution, *lapse.owner));
+  noteLaunch(finding, execution, lapse.touch);
+  finding.note(event.site, cures[lapse.kind]);
+}
+
+} // namespace warplint
