@@ -22,6 +22,7 @@ from faults import KINDS, Mutant, mutants_of
 
 ROOT = Path(__file__).resolve().parents[2]
 SUFFIXES = (".cu", ".cuh", ".cpp", ".h")
+SITES_A_JOB = 20
 Site = tuple[Path, Mutant]
 
 
@@ -114,9 +115,10 @@ def main() -> None:
     found: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         chosen = choose(args.folder, args.kinds, args.most)
-        outcomes = pool.map(lambda one: measure(args, Path(scratch).resolve(), *one),
-                            chosen.items())
-        for sites, results in zip(chosen.values(), outcomes):
+        jobs = [(entry, sites[first:first + SITES_A_JOB]) for entry, sites in chosen.items()
+                for first in range(0, len(sites), SITES_A_JOB)]
+        outcomes = pool.map(lambda job: measure(args, Path(scratch).resolve(), *job), jobs)
+        for (_, sites), results in zip(jobs, outcomes):
             for (file, mutant), outcome in zip(sites, results):
                 made[mutant.kind] += 1
                 found[mutant.kind] += outcome

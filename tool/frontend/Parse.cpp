@@ -27,7 +27,16 @@ struct Session {
   bool mayShowFindings = true;
   std::vector<Decl *> declarations;
   bool hasEnded = false;
+  /// It may be given up for a newer architecture, and has been.
+  bool isArchitectureOpen = false;
+  bool needsHopper = false;
 };
+
+/// The toolkit and Clang keep clusters and bulk copies from older architectures.
+bool lacksHopper(const ErrorCollector::Error &error) {
+  return llvm::any_of(std::array{"'cluster_dims'", "'__cluster", "cp_async_bulk_", "fence_proxy_async"},
+                      [&](StringRef name) { return StringRef(error.message).contains(name); });
+}
 
 class Consumer : public Supervisor {
 public:
@@ -46,6 +55,9 @@ public:
     for (const std::string &instance : instantiateUnusedTemplates(*sema, collector))
       session.summary.remarks.push_back("'" + instance +
                                         "' was analysed with guessed template arguments");
+    session.needsHopper = session.isArchitectureOpen && llvm::any_of(collector.errors, lacksHopper);
+    if (session.needsHopper)
+      return;
     std::vector<ParsedFile::Misuse> misuses;
     for (const ErrorCollector::Error &error : collector.errors) {
       const bool isOwn = error.declaration.isValid() &&
@@ -108,27 +120,44 @@ private:
   Consumer *supervisor = nullptr;
 };
 
-} // namespace
-
-void parse(const ParseJob &job, llvm::function_ref<void(const ParsedFile &)> use) {
+/// False if nothing was used, since the file needs a newer architecture.
+bool parseFor(const ParseJob &job, const Architecture &architecture,
+              llvm::function_ref<void(const ParsedFile &)> use) {
   const Stopwatch stopwatch(job.summary, "parse");
   ErrorCollector collector;
-  Compilation compilation(job.unit, job.architecture, job.inputs, collector);
+  Compilation compilation(job.unit, architecture, job.inputs, collector);
   llvm::append_range(job.lookups, compilation.inferred.lookups);
   for (const std::filesystem::path &folder : compilation.inferred.folders)
     job.summary.flags.push_back("-idirafter" + folder.native());
   Preamble preamble;
   Session session{compilation, preamble, collector, job.summary, use, !job.isForEditor};
+  session.isArchitectureOpen = architecture.compiledFor.empty() && !job.unit.isPlainCxx;
   if (compilation.invocation) {
     if (job.store != nullptr)
       preamble.prepare(compilation, *job.store, job.inputs, job.summary);
     Action action(session);
     compilation.run(action, collector);
   }
-  if (!session.hasEnded) {
+  if (!session.hasEnded && !session.needsHopper) {
     collector.summarize(job.summary);
     job.summary.markFailed("Clang could not parse it");
   }
+  return !session.needsHopper;
+}
+
+} // namespace
+
+void parse(const ParseJob &job, llvm::function_ref<void(const ParsedFile &)> use) {
+  FileSummary unparsed = job.summary;
+  if (parseFor(job, job.architecture, use))
+    return;
+  const Architecture hopper{.number = 90, .suffix = "a", .compiledFor = {90}};
+  unparsed.seconds = job.summary.seconds;
+  job.summary = std::move(unparsed);
+  job.summary.arch = hopper.name();
+  job.summary.remarks.push_back("parsed for " + hopper.name() +
+                                ", as its code needs; --arch chooses others");
+  parseFor(job, hopper, use);
 }
 
 } // namespace warplint

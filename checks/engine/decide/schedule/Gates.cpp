@@ -93,10 +93,30 @@ bool Scheduler::signal(Moment now, const Signal &event) {
   return !schedule.fault;
 }
 
+/// The first phase that the team does not know to have ended, by a wait or since it comes after all
+/// the arrivals. The lanes of a warp that arrive in one instruction count as arriving at once.
+uint32_t Scheduler::phaseOf(Moment now, size_t gate) {
+  const Clock &clock = teams[now.team].clock;
+  const auto isPast = [&](Moment arrival) {
+    const Team &source = teams[arrival.team];
+    return llvm::any_of(llvm::enumerate(teams), [&](const auto &entry) {
+      const auto &[index, team] = entry;
+      return team.block == source.block && team.warp() == source.warp() &&
+             schedule.actAt(arrival).threads()[team.first] &&
+             (index == now.team ? arrival.act < now.act : clock.hasSeen(index, arrival.act));
+    });
+  };
+  uint32_t known = Clock::at(clock.phases, gate);
+  while (hasEnded(gate, known + 1) && !gates[gate].phases[known].tally.delivery.exists() &&
+         llvm::all_of(gates[gate].phases[known].arrivals, isPast))
+    ++known;
+  return known;
+}
+
 /// Null if that phase has ended, in this schedule, without the act.
 Scheduler::Phase *Scheduler::phaseFor(Moment now, size_t gate) {
   Gate &own = gates[gate];
-  const uint32_t known = Clock::at(teams[now.team].clock.phases, gate);
+  const uint32_t known = phaseOf(now, gate);
   while (own.phases.size() <= known)
     own.phases.push_back({{own.count}});
   Phase &phase = own.phases[known];
@@ -114,7 +134,7 @@ void Scheduler::arrive(Moment now, size_t gate, int64_t count, int64_t needed) {
   Phase *phase = phaseFor(now, gate);
   if (phase == nullptr)
     return;
-  const uint32_t number = Clock::at(teams[now.team].clock.phases, gate);
+  const uint32_t number = phaseOf(now, gate);
   Tally &tally = phase->tally;
   if (gates[gate].medium == Signal::Named && tally.arrival.exists() && tally.needed != needed)
     return fail(BarrierFault::MixedCounts, now, gate, number);
@@ -124,6 +144,7 @@ void Scheduler::arrive(Moment now, size_t gate, int64_t count, int64_t needed) {
     return fail(BarrierFault::Surplus, now, gate, number);
   tally.arrivals += count;
   tally.arrival = now;
+  phase->arrivals.push_back(now);
   release(now, phase->clock);
   progress[now.team].arrivals[gate] = number;
 }
@@ -169,7 +190,7 @@ void Scheduler::arriveByName(Moment now, size_t gate, std::optional<int64_t> thr
   own.phases.resize(std::max<size_t>(own.phases.size(), own.ended + 1));
   Phase &phase = own.phases[own.ended];
   phase.needsAll = true;
-  phase.present.push_back(now.team);
+  phase.arrivals.push_back(now);
   phase.tally.arrivals += teams[now.team].size;
   phase.tally.arrival = now;
   release(now, phase.clock);
@@ -203,7 +224,7 @@ void Scheduler::deliver(Moment now, size_t gate) {
       return false;
     if (!copy.phase) {
       copy.barrier = gate;
-      copy.phase = Clock::at(team.clock.phases, gate);
+      copy.phase = phaseOf(now, gate);
     }
     return true;
   };
@@ -259,8 +280,8 @@ bool Scheduler::isComplete(const Gate &gate, const Phase &phase) const {
   for (const auto &[index, team] : llvm::enumerate(teams))
     if ((gate.medium == Signal::Cluster || team.block == gate.block) && team.state != Team::Ended)
       ++awaited;
-  const auto isThere = [&](size_t team) { return teams[team].state != Team::Ended; };
-  return std::cmp_greater_equal(llvm::count_if(phase.present, isThere), awaited);
+  const auto isThere = [&](Moment arrival) { return teams[arrival.team].state != Team::Ended; };
+  return std::cmp_greater_equal(llvm::count_if(phase.arrivals, isThere), awaited);
 }
 
 } // namespace warplint

@@ -17,8 +17,7 @@ private:
   struct Phase {
     Tally tally;
     Clock clock;
-    /// For a barrier of all threads, the teams that have come.
-    llvm::SmallVector<size_t, 4> present;
+    llvm::SmallVector<Moment, 4> arrivals;
     bool needsAll = false;
   };
   struct Gate {
@@ -63,6 +62,7 @@ private:
   bool syncBlock(Moment now);
   size_t gateAt(Signal::Medium medium, size_t block, ObjectId object, int64_t place);
   std::optional<size_t> gateOf(Moment now);
+  uint32_t phaseOf(Moment now, size_t gate);
   Phase *phaseFor(Moment now, size_t gate);
   void arriveByName(Moment now, size_t gate, std::optional<int64_t> threads);
   std::optional<int64_t> weightInWarp(Moment now);
