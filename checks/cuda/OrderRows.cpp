@@ -11,10 +11,10 @@ std::vector<LibraryRow> orderRows() {
       {"__threadfence_cluster", Fence::Cluster},
       {"__threadfence{,_system}", Fence::Device},
       {"{__nv_,cuda::,std::}atomic_thread_fence", Fence::ByOrder},
-      {"cuda::ptx::fence", Fence::ByTags},
+      {"cuda::ptx::fence{,_mbarrier_init}", Fence::ByTags},
       {"cuda::{ptx::fence_proxy_async,device::experimental::fence_proxy_async_shared_cta}",
        Fence::Proxy},
-      {"cuda::ptx::fence_{mbarrier_init,proxy_{alias,tensormap_generic}}", Fence::Other},
+      {"cuda::ptx::fence_proxy_{alias,tensormap_generic}", Fence::Other},
 
       {"{cuda::init/{2,3},{__,cuda::ptx::}mbarrier_init}", Init},
       {"{cuda::barrier::arrive,{__,cuda::ptx::}mbarrier_arrive{,_no_complete}}", Arrive},

@@ -7,7 +7,8 @@ const char *cureOf(const Overlap &overlap, bool isFirstAsync) {
   const SharedUse &use = *(isFirstAsync ? overlap.earlier : overlap.later);
   const SharedUse &other = *(isFirstAsync ? overlap.later : overlap.earlier);
   const bool isSameBlock = overlap.first.block == overlap.second.block;
-  if (overlap.first.step->base().site == overlap.second.step->base().site && overlap.first.thread != overlap.second.thread)
+  if (overlap.first.step->base().site == overlap.second.step->base().site &&
+      overlap.first.thread != overlap.second.thread)
     return "give each thread's copy a place of its own";
   if (!isFirstAsync && (use.phase || !isSameBlock || other.start.act < use.start.act))
     return "let a barrier come between that access and the start of this one";

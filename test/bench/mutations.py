@@ -71,6 +71,9 @@ def choose(folder: Path, kinds: list[str], most: int) -> dict[Path, list[Site]]:
         files = [file for file in texts if file.suffix == ".cu"
                  or KINDS[kind].of_extensions or KINDS[kind].of_order]
         sites = [(file, mutant) for file in files for mutant in mutants_of(texts[file], kind)]
+        # A header that no source includes is in no build.
+        if KINDS[kind].of_order:
+            sites = [site for site in sites if entry_of(site[0], includes).suffix == ".cu"]
         count = min(len(sites), most)
         for step in range(count):
             site = sites[step * len(sites) // count]

@@ -34,8 +34,9 @@ struct Session {
 
 /// The toolkit and Clang keep clusters and bulk copies from older architectures.
 bool lacksHopper(const ErrorCollector::Error &error) {
-  return llvm::any_of(std::array{"'cluster_dims'", "'__cluster", "cp_async_bulk_", "fence_proxy_async"},
-                      [&](StringRef name) { return StringRef(error.message).contains(name); });
+  return llvm::any_of(
+      std::array{"'cluster_dims'", "'__cluster", "cp_async_bulk_", "fence_proxy_async"},
+      [&](StringRef name) { return StringRef(error.message).contains(name); });
 }
 
 class Consumer : public Supervisor {

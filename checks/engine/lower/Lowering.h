@@ -153,6 +153,7 @@ private:
 
   ir::Expression &lowerObjectValue(const clang::Expr &expression);
   ir::Expression &lowerConstruction(const clang::CXXConstructExpr &construction);
+  ir::Expression &lowerInheritedConstruction(const clang::CXXInheritedCtorInitExpr &construction);
   ir::Expression &lowerList(const clang::Expr &list, llvm::ArrayRef<clang::Expr *> values,
                             const clang::Expr *filler);
   ir::Expression &lowerTemporary(const clang::Expr &value, bool isExtended);

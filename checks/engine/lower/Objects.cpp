@@ -95,6 +95,22 @@ ir::Expression &Lowering::lowerConstruction(const CXXConstructExpr &construction
   return node;
 }
 
+/// The base's constructor gets the very parameters of the one that inherits it.
+ir::Expression &Lowering::lowerInheritedConstruction(const CXXInheritedCtorInitExpr &construction) {
+  const CXXConstructorDecl &constructor = *construction.getConstructor();
+  SmallVector<const Expr *, 4> parameters;
+  for (ParmVarDecl *parameter : current->parameters())
+    parameters.push_back(
+        DeclRefExpr::Create(context, {}, {}, parameter, false, construction.getLocation(),
+                            parameter->getType().getNonReferenceType(), VK_LValue));
+  auto &node = make<ir::Construct>(construction);
+  describeOverriders(*constructor.getParent());
+  node.constructor = functionOf(constructor);
+  node.arguments = lowerArguments(parameters, constructor.getType());
+  node.site = siteOf(construction);
+  return node;
+}
+
 ir::Expression &Lowering::lowerList(const Expr &list, ArrayRef<Expr *> values, const Expr *filler) {
   const ArrayType *array = context.getAsArrayType(list.getType());
   const RecordDecl *record = list.getType()->getAsRecordDecl();
@@ -143,6 +159,8 @@ ir::Expression &Lowering::lowerObjectValue(const Expr &expression) {
   }
   if (const auto *construction = dyn_cast<CXXConstructExpr>(&expression))
     return lowerConstruction(*construction);
+  if (const auto *construction = dyn_cast<CXXInheritedCtorInitExpr>(&expression))
+    return lowerInheritedConstruction(*construction);
   if (const auto *list = dyn_cast<InitListExpr>(&expression))
     return lowerList(*list, list->inits(), list->getArrayFiller());
   if (const auto *list = dyn_cast<CXXParenListInitExpr>(&expression))

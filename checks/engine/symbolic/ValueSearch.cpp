@@ -50,6 +50,9 @@ llvm::SmallVector<Wide, 24> ValueSearch::candidatesFor(Term atom) const {
     return {bound, bound + 1, bound - 1};
   }
   llvm::SmallVector<Wide, 24> candidates{256, 64, 32, 4096, 65536, 16, 8};
+  // A count of tiles is a multiple of anything where it is zero, but then nothing runs.
+  if (atom.is(Op::Equal) && atom[0].is(Op::Rem) && atom[0][0].is(Op::Div))
+    candidates.insert(candidates.begin() + 1, 4096);
   if (!atom.isVariable())
     for (const Term side : {atom[1], atom[0]})
       if (const std::optional<Wide> value = values.evaluate(side))

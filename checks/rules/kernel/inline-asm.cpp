@@ -11,6 +11,11 @@ void report(Reporter &reporter, const Violated<LooseAssembly> &loose) {
       "the compiler may move this reading of the clock, or reuse an earlier one{0}",
       "the compiler may move an access to the other side of this '{0}'"};
   const auto &[kind, statement, other] = loose.witness;
+  // One clobber keeps an access in its place.
+  if (kind == LooseAssembly::Unordered && reporter.hasReported(other->site, loose.provenance))
+    return reporter.cover(statement->site, loose.provenance);
+  if (kind == LooseAssembly::Unordered)
+    reporter.cover(other->site, loose.provenance);
   Diagnostic finding = reporter.report(loose.provenance, statement->site, messages[kind],
                                        kind == LooseAssembly::Clock ? "" : statement->opcode);
   finding.callChain(*statement);

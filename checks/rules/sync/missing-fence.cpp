@@ -54,6 +54,16 @@ void report(const Execution &execution, Reporter &reporter, const UnfencedMultip
   finding.note(event.site, "put 'wgmma.fence' before a warpgroup's first 'wgmma'");
 }
 
+void report(const Execution & /*execution*/, Reporter &reporter, const UnfencedBarrier &barrier,
+            Provenance provenance) {
+  reporter
+      .report(provenance, barrier.init->site,
+              "no fence shows this initialisation to the bulk copies")
+      .callChain(*barrier.init)
+      .note(barrier.delivery->site, "this one is the first to signal a barrier")
+      .note(barrier.init->site, "put 'fence.proxy.async' or 'fence.mbarrier_init' after it");
+}
+
 void inspectFences(const Execution &execution, Reporter &reporter) {
   for (const auto &[site, verdict] : decideFences(execution))
     if (const auto *missing = reporter.weigh(site, verdict);

@@ -72,7 +72,7 @@ private:
     return llvm::any_of(eventsOf(statement), [&](const AnyEvent &event) {
       if (const auto *own = std::get_if<Access>(&event))
         return own->object == plain.object && own->offset == plain.offset && !own->isAsync() &&
-               (own->writes() || plain.writes());
+               !own->isVolatile && (own->writes() || plain.writes());
       return trace.objects[plain.object].space == Space::Shared &&
              (isAfter ? waits(event) && !plain.writes() : arrives(event) && plain.writes());
     });

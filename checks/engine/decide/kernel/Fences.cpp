@@ -185,12 +185,35 @@ void addEngineFaults(const Execution &execution, Answers<MissingFence> &answers)
   }
 }
 
+/// NVIDIA's manuals differ on whether this fence is needed, and no GPU has been seen to need it.
+void addUnfencedBarrier(const Walk &kernel, Answers<MissingFence> &answers) {
+  const Signal *init = nullptr;
+  for (const AnyEvent &event : kernel.events) {
+    const auto *signal = std::get_if<Signal>(&event);
+    const auto *fence = std::get_if<Fence>(&event);
+    const auto *barrier = std::get_if<Barrier>(&event);
+    if (signal != nullptr && signal->kind == Signal::Init) {
+      init = signal;
+    } else if ((fence != nullptr && fence->kind != Fence::Matrix && fence->scope != Fence::Block) ||
+               (signal != nullptr && signal->medium == Signal::Cluster) ||
+               (barrier != nullptr && barrier->scope >= Barrier::Grid) ||
+               std::holds_alternative<Unseen>(event)) {
+      init = nullptr;
+    } else if (init != nullptr && signal != nullptr && signal->kind == Signal::Deliver &&
+               signal->engine == Engine::Bulk) {
+      return addViolation(answers, init->site, UnfencedBarrier{init, signal},
+                          {Harm::Risk, Ground::OutOfSight});
+    }
+  }
+}
+
 } // namespace
 
 Answers<MissingFence> decideFences(const Execution &execution) {
   Answers<MissingFence> answers;
   Handovers(execution, answers).run();
   addEngineFaults(execution, answers);
+  addUnfencedBarrier(execution.kernel, answers);
   return answers;
 }
 

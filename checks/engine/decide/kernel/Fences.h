@@ -27,7 +27,13 @@ struct UnfencedMultiply {
   Touch touch;
 };
 
-using MissingFence = std::variant<Handover, Overlap, UnfencedMultiply>;
+/// A bulk copy signals a barrier whose initialisation no fence has shown to its engine.
+struct UnfencedBarrier {
+  const Signal *init = nullptr;
+  const Signal *delivery = nullptr;
+};
+
+using MissingFence = std::variant<Handover, Overlap, UnfencedMultiply, UnfencedBarrier>;
 
 Answers<MissingFence> decideFences(const Execution &execution);
 

@@ -184,8 +184,9 @@ private:
       firstOfNest = acts.size();
     const bool signals = has<Signal>(execution.bodyOf(loop));
     std::ranges::for_each(loop.premises, [&](Term premise) { lanes.assume(premise); });
-    for (const Literal &literal :
-         impliedLiterals(within(loop.continues, loop.condition), isSharedDoubt))
+    const Term ownEntry = within(loop.enters, loop.condition);
+    const Term ownTest = within(loop.continues, loop.condition);
+    for (const Literal &literal : impliedLiterals(ownTest, isSharedDoubt))
       if (signals)
         lanes.presume(literal);
     const Reach *alive = &lanes.both(entering, *step.reach);
@@ -206,13 +207,13 @@ private:
         number = std::max(number, *resumed) - 1;
         continue;
       }
-      isPresumed = isPresumed || (signals && rested(loop.enters));
+      isPresumed = isPresumed || (signals && rested(ownEntry));
       play(execution.bodyOf(loop), *alive,
            &script.iterations.emplace_back(Iteration{&loop, number, step.iteration}));
       const bool isLast = number >= loop.iteration->range.high;
       const Reach &next =
           lanes.both(lanes.reachOf(isLast ? loop.continues.like(0) : loop.continues), *alive);
-      isOpen = isOpen || !isDecided(next) || (next.possible.any() && rested(loop.continues));
+      isOpen = isOpen || !isDecided(next) || (next.possible.any() && rested(ownTest));
       isPresumed = isPresumed || (signals && isOpen);
       settle(loop, alive->possible & ~next.possible, results);
       advance(loop);

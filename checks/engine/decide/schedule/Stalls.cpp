@@ -55,7 +55,9 @@ void Scheduler::findEndlessWait() {
   if (phase < own.phases.size() && own.phases[phase].needsAll)
     for (const auto &[index, team] : llvm::enumerate(teams))
       if ((own.medium == Signal::Cluster || team.block == own.block) &&
-          (team.state != Team::Ended || llvm::is_contained(llvm::map_range(own.phases[phase].arrivals, std::mem_fn(&Moment::team)), index)))
+          (team.state != Team::Ended ||
+           llvm::is_contained(
+               llvm::map_range(own.phases[phase].arrivals, std::mem_fn(&Moment::team)), index)))
         schedule.fault->tally.needed += team.size;
 }
 

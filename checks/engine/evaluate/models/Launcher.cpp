@@ -216,10 +216,7 @@ void Launcher::bind(Launch &launch, ObjectId kernel, ArgumentAt argumentAt) {
     return;
   std::vector<Term> known = arguments;
   for (const auto &[value, pointee] : llvm::zip(known, pointees))
-    if (const Term map = pointee != nullptr && pointee->className.starts_with("CUtensorMap")
-                             ? tensorMapAt(machine, value)
-                             : Term();
-        map.exists())
+    if (const Term map = tensorMapIn(machine, value, pointee, info.site); map.exists())
       value = map;
   launch.instance = instanceFor(kernel, knownExtentsOf(launch.block),
                                 knownExtentsOf(launch.cluster), known, symbols);

@@ -199,6 +199,7 @@ Term Walker::enter(const ir::Function &function, Term self, ArrayRef<Argument> a
     entered.insert(&function);
   else
     studied.insert(&function);
+  creditFor(function);
   const TypeInfo &resultType = layout.of(*function.result);
   Activation activation;
   activation.function = &function;

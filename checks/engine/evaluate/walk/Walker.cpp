@@ -8,6 +8,9 @@ namespace {
 // Budgets count steps, so that a file gives the same findings on every machine.
 constexpr uint64_t hostStepsAtEase = 400'000;
 constexpr uint64_t deviceStepsAtEase = 150'000;
+/// Template libraries such as CuTe spend thousands of small functions on one address.
+constexpr size_t ordinaryFunctions = 200;
+constexpr uint64_t stepsOfFurtherFunction = 1000;
 constexpr uint64_t stepsInAHurry = 1'500'000;
 constexpr uint64_t termsAtEase = 300'000;
 constexpr uint64_t fileStepsAtEase = 6'000'000;
@@ -27,6 +30,7 @@ Walk &Walker::run(Walk::Kind kind, const ir::Function &subject, llvm::function_r
   stopAt = hurryAt + stepsInAHurry;
   coarseAt = terms.nextId() + termsAtEase;
   visits.beginWalk(isAside);
+  met.clear();
   statics.clear();
   earlyStatics.clear();
   staticsBySymbol.clear();
@@ -46,6 +50,14 @@ Walk &Walker::runAside(Walk::Kind kind, const ir::Function &subject,
   const llvm::SaveAndRestore finishedBefore(finishedAtEase, {});
   const llvm::SaveAndRestore aside(isAside, true);
   return run(kind, subject, body);
+}
+
+void Walker::creditFor(const ir::Function &function) {
+  if (!machine.isDevice() || isHurried() || !met.insert(&function).second ||
+      met.size() <= ordinaryFunctions)
+    return;
+  hurryAt += stepsOfFurtherFunction;
+  stopAt += stepsOfFurtherFunction;
 }
 
 void Walker::step(unsigned count) {

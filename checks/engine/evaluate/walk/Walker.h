@@ -117,6 +117,8 @@ public:
   /// Counts steps, and ends the walk if they were too many.
   void step(unsigned count = 1);
   uint64_t steps = 0;
+  /// A kernel that is made of many functions gets steps for each.
+  void creditFor(const ir::Function &function);
   /// Past the first budget, a walk unrolls nothing and enters each large function only once.
   bool isHurried() const { return steps > hurryAt; }
   /// In a library's code, the place that led there.
@@ -330,6 +332,7 @@ private:
   uint64_t workCounted = 0;
   uint64_t hurryAt = 0;
   uint64_t stopAt = 0;
+  llvm::DenseSet<const ir::Function *> met;
   uint64_t coarseAt = 0;
   Visits visits;
   bool isVisiting = false;

@@ -1,5 +1,7 @@
 #include "engine/evaluate/models/order/TensorMaps.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 namespace warplint {
 namespace {
 
@@ -54,6 +56,37 @@ Term tensorMapAt(Machine &machine, Term address) {
   };
   const Term map = isMap(address) ? address : machine.peek(address, sizeType);
   return isMap(map) ? map : Term();
+}
+
+Term tensorMapIn(Machine &machine, Term argument, const TypeInfo *pointee, SiteId launch) {
+  const bool pointsToMap = pointee != nullptr && pointee->className.starts_with("CUtensorMap");
+  if (machine.tensorMaps.empty() || !argument.exists() || !argument.isAddress())
+    return {};
+  llvm::SmallVector<Term, 2> words{argument};
+  if (pointsToMap)
+    words = llvm::map_to_vector<2>(targetsOf(argument), [&](const Target &target) {
+      return machine.peek(machine.terms.pointer(target.object, target.offset), pointerType);
+    });
+  ObjectId handle = 0;
+  bool isCertain = true;
+  for (const Term word : words) {
+    for (const Target &target : targetsOf(word)) {
+      if (!machine.trace.objects[target.object].isTensorMap)
+        isCertain = false;
+      else if (handle == 0 || handle == target.object)
+        handle = target.object;
+      else
+        return {};
+    }
+  }
+  if (handle == 0)
+    return {};
+  if (!isCertain)
+    machine.trace.origins.try_emplace(
+        machine.terms.pointer(handle),
+        Origin{Origin::Limit, launch,
+               "may be a tensor map from an earlier call, which is taken to be like this call's"});
+  return machine.terms.pointer(handle);
 }
 
 } // namespace warplint

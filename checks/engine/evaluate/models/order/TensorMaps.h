@@ -10,5 +10,8 @@ namespace warplint {
 void encodeTensorMap(Machine &machine, const Call &call);
 /// The handle of the map at an address. No term if that is not known.
 Term tensorMapAt(Machine &machine, Term address);
+/// The handle that an argument of a launch is, or points to, wherever the walk has made the map.
+/// Programs keep their maps between calls, so one from an earlier call is taken to be alike.
+Term tensorMapIn(Machine &machine, Term argument, const TypeInfo *pointee, SiteId launch);
 
 } // namespace warplint

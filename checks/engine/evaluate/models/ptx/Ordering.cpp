@@ -14,7 +14,7 @@ void Interpreter::fence() {
     order.fence(Fence::Matrix);
   else if (has("proxy") && (has("async") || has("async::generic")))
     order.fence(Fence::Proxy);
-  else if (!has("proxy") && !has("mbarrier_init"))
+  else if (!has("proxy"))
     order.fence(scopeNamed(), !has("release"), !has("acquire"));
 }
 
