@@ -5,8 +5,8 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(unit_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_link_libraries(unit_tests PRIVATE warplint_project warplint_checks warplint_probe
-                                         GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE warplint_project warplint_checks warplint_machine
+                                         warplint_probe GTest::gtest_main)
 
 add_executable(oracle_judge oracle/Judge.cpp)
 set_target_properties(oracle_judge PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -21,6 +21,19 @@ const char *cureOf(const Overlap &overlap, bool isFirstAsync) {
   return "no wait covers it by then; wait sooner, or leave fewer batches pending";
 }
 
+void noteFurtherUses(Diagnostic &finding, const Overlap &overlap, const Answers<Race> &all) {
+  constexpr size_t mostNotes = 3;
+  llvm::SmallDenseSet<SiteId> noted;
+  for (const auto &[site, verdict] : all) {
+    const auto *race = verdict.violation();
+    const auto *other = race != nullptr ? std::get_if<Overlap>(&race->witness) : nullptr;
+    if (other != nullptr && other->first.step->event == overlap.first.step->event &&
+        site != overlap.first.step->base().site && site != overlap.second.step->base().site &&
+        noted.size() < mostNotes && noted.insert(site).second)
+      finding.note(site, "this access races with it too");
+  }
+}
+
 } // namespace
 
 const char *describeEngine(const Access &access) {
@@ -29,7 +42,7 @@ const char *describeEngine(const Access &access) {
 }
 
 void reportOverlap(const Execution &execution, Reporter &reporter, const Overlap &overlap,
-                   Provenance provenance) {
+                   const Answers<Race> &all, Provenance provenance) {
   const Access &first = *overlap.first.step->as<Access>();
   const Access &second = *overlap.second.step->as<Access>();
   const bool isKnown = reporter.hasReportedLine(second.site, provenance) ||
@@ -56,6 +69,7 @@ void reportOverlap(const Execution &execution, Reporter &reporter, const Overlap
   noteAccess(overlap.first, first);
   if (first.frame != second.frame)
     finding.callChain(first);
+  noteFurtherUses(finding, overlap, all);
   noteLaunch(finding, execution, overlap.second);
   finding.note((first.isAsync() ? first : second).site, cureOf(overlap, first.isAsync()));
   reporter.cover(first.site, provenance);

@@ -132,3 +132,21 @@ void printing() {
   std::cout << "threads: " << threads << '\n';
   SHOW(threads); // CHECK-NEXT: grid (64,
 }
+
+struct Pair {
+  int first, second;
+};
+struct Holder {
+  Holder(int count, const int &extra, Pair pair) : total(count + extra + pair.second) {}
+  int total;
+};
+struct Heir : Pair, Holder {
+  using Holder::Holder;
+  int own = 7;
+};
+// CHECK-LABEL: function inheritedConstructor
+void inheritedConstructor() {
+  Heir heir(100, 20, {0, 3});
+  SHOW(heir.total); // CHECK-NEXT: grid (123,
+  SHOW(heir.own);   // CHECK-NEXT: grid (7,
+}

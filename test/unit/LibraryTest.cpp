@@ -78,8 +78,8 @@ TEST(Instructions, AreNamedOnceAndFoundByTheirLongestStart) {
       EXPECT_EQ(findInstruction(name + ".b32"), row.instruction) << name;
     }
   }
-  EXPECT_EQ(findInstruction("bar.warp.sync"), Instruction::WarpWide);
-  EXPECT_EQ(findInstruction("bar.arrive"), Instruction::OtherBarrier);
+  EXPECT_EQ(findInstruction("bar.warp.sync"), Instruction::WarpBarrier);
+  EXPECT_EQ(findInstruction("bar.arrive"), Instruction::NamedBarrier);
   EXPECT_EQ(findInstruction("ldx.global"), Instruction::Unlisted);
   EXPECT_EQ(findInstruction(""), Instruction::Unlisted);
 }

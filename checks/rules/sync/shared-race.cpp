@@ -28,7 +28,8 @@ const char *cureOf(const Execution &execution, const Clash &clash) {
 }
 
 void inspectSharedRaces(const Execution &execution, Reporter &reporter) {
-  for (const auto &[site, verdict] : decideRaces(execution, true)) {
+  const Answers<Race> answers = decideRaces(execution, true);
+  for (const auto &[site, verdict] : answers) {
     const auto *race = reporter.weighOwn(site, verdict, std::not_fn(isWarpSynchronous));
     if (race == nullptr)
       continue;
@@ -37,7 +38,7 @@ void inspectSharedRaces(const Execution &execution, Reporter &reporter) {
     else if (const auto *update = std::get_if<LoadedUpdate>(&race->witness))
       reportUpdate(execution, reporter, *update, race->provenance);
     else if (const auto *overlap = std::get_if<Overlap>(&race->witness))
-      reportOverlap(execution, reporter, *overlap, race->provenance);
+      reportOverlap(execution, reporter, *overlap, answers, race->provenance);
     else if (const auto *lapse = std::get_if<Lapse>(&race->witness))
       reportLapse(execution, reporter, *lapse, race->provenance);
     else

@@ -92,9 +92,11 @@ private:
           written.try_emplace(writer.step->offset()[thread], thread);
       for (Touch reader : reads) {
         const Values &offset = reader.step->offset();
-        const std::optional<size_t> thread =
-            findThread(reader.step->reach->possible, execution.threads,
-                       [&](size_t one) { return written.contains(offset[one]); });
+        // The last thread is the least likely to be the one that sets the flag.
+        std::optional<size_t> thread;
+        for (size_t one = 0; one < execution.threads; ++one)
+          if (reader.step->reach->possible[one] && written.contains(offset[one]))
+            thread = one;
         if (reader.block == writer.block || !thread)
           continue;
         reader.thread = *thread;

@@ -100,7 +100,7 @@ private:
   /// False if it is not known which bytes are written.
   bool mark(const Step &step, const Access &access) {
     const Values &offset = step.offset();
-    if (access.width() == 0 ||
+    if (access.width() <= 0 ||
         ((offset.basis | step.reach->basis) & (basis::data | basis::chosen)) != 0 ||
         (execution.scenario.isBlockGuessed() && access.offset.has(trait::anyThread)))
       return false;

@@ -95,7 +95,12 @@ private:
     const bool isInProgramOrder =
         first.start.team == second.start.team && first.end <= second.start.act;
     if (!isOrdered && attempts[{old.access->site, now.access->site}] < attemptsPerPair) {
-      if (const std::optional<Overlap> overlap = overlapOf(old, now, isInProgramOrder)) {
+      // Of two threads that run the same code, the schedule may have let either go ahead.
+      const bool hasOvertaken = second.start.act < first.start.act &&
+                                (old.act->step.iteration == now.act->step.iteration ||
+                                 now.act->threads()[schedule.teams[first.start.team].first]);
+      if (const std::optional<Overlap> overlap =
+              hasOvertaken ? overlapOf(now, old, false) : overlapOf(old, now, isInProgramOrder)) {
         const bool isFault = counts(*overlap);
         attempts[{old.access->site, now.access->site}] += isFault ? attemptsPerPair : 1;
         if (isFault)

@@ -5,7 +5,7 @@
 
 namespace warplint {
 
-/// Two uses of one byte, in the order in which the schedule starts them.
+/// Two uses of one byte, in the order in which they were most likely meant to start.
 struct Overlap {
   Touch first;
   Touch second;

@@ -53,7 +53,8 @@ bool Scheduler::perform(Moment now) {
   } else if (const auto *step = act.as<AsyncStep>()) {
     auto &batches = progress[now.team].batches[static_cast<size_t>(step->engine)];
     if (step->batchesLeft.exists()) {
-      finishBatches(now, step->engine, std::max<int64_t>(act.amount()[team.first], 0) + 1);
+      finishBatches(now, step->engine,
+                    std::clamp<int64_t>(act.amount()[team.first], 0, INT32_MAX) + 1);
     } else {
       for (const size_t index : batches.back())
         schedule.uses[index].isCommitted = true;

@@ -77,10 +77,12 @@ private:
 
   Values valueOf(Term term, const Step &step, bool &areKnown) {
     const Values values = lanes.valueOf(term);
-    if (term.exists() &&
-        ((values.basis & basis::data) != 0 ||
-         (!values.areAllKnown() && findThread(step.reach->possible, execution.threads,
-                                              [&](size_t one) { return !isKnown(values[one]); }))))
+    // Instructions take 32 bits, and sums of such numbers cannot overflow.
+    const auto fits = [](int64_t value) { return value >= INT32_MIN && value <= UINT32_MAX; };
+    const bool allFit = values.areAllKnown() && fits(values.low) && fits(values.high);
+    if (term.exists() && ((values.basis & basis::data) != 0 ||
+                          (!allFit && findThread(step.reach->possible, execution.threads,
+                                                 [&](size_t one) { return !fits(values[one]); }))))
       areKnown = false;
     return values;
   }

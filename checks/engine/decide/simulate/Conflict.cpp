@@ -146,7 +146,8 @@ bool storeDifferentValues(const Execution &execution, const Touch &first, const 
 /// Whether the thread of `touch` stores to the same place in the step of `write`.
 bool alsoWrites(const Touch &touch, const Touch &write) {
   const Values &offset = write.step->offset();
-  return write.step->reach->possible[touch.thread] &&
+  return !accessOf(touch).rank.exists() && !accessOf(write).rank.exists() &&
+         write.step->reach->possible[touch.thread] &&
          offset[touch.thread] == offset[write.thread] &&
          (touch.block == write.block || !accessOf(write).offset.has(trait::anyBlock));
 }

@@ -91,9 +91,9 @@ bool Interpreter::copyAsync() {
   const Term destination = addressAt(0);
   if (!destination.exists() || operandCount() < 3)
     return false;
-  const Term size = toOffset(numberAt(2));
-  const bool readsAll = operandCount() == (has("L2::cache_hint") ? 4 : 3) ||
-                        equal(toOffset(numberAt(3)), size).isTrue();
+  const Term size = countAt(2);
+  const bool readsAll =
+      operandCount() == (has("L2::cache_hint") ? 4 : 3) || equal(countAt(3), size).isTrue();
   order.copy(OrderModel::ThreadCopy{
       {destination, site}, {readsAll ? addressAt(1) : Term(), site}, size, true, has("cg")});
   return true;
@@ -115,7 +115,7 @@ bool Interpreter::copyBulk() {
   if (has("multicast::cluster"))
     copy.receivers = numberAt(barrier + 1);
   if (!isTensor)
-    copy.size = toOffset(numberAt(2));
+    copy.size = countAt(2);
   const Term map =
       isTensor ? std::exchange(hasBarrier ? copy.source : copy.destination, {}) : Term();
   if (hasBarrier && !copy.destination.exists())

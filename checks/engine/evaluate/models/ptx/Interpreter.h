@@ -25,6 +25,8 @@ private:
   Term valueAt(size_t index);
   /// The same, with a new opaque value for one that is not known.
   Term numberAt(size_t index);
+  /// Counts of bytes and arrivals have 32 bits.
+  Term countAt(size_t index) { return toOffset(cast(numberAt(index), unsignedType)); }
   Term addressAt(size_t index);
   static Term asAddress(Term value);
   void set(const Operand &target, Term value);

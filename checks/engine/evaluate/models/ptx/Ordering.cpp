@@ -48,7 +48,7 @@ bool Interpreter::memoryBarrier() {
   if (operandCount() <= at)
     return false;
   const Term barrier = addressAt(at);
-  const Term amount = operandCount() > at + 1 ? toOffset(numberAt(at + 1)) : Term();
+  const Term amount = operandCount() > at + 1 ? countAt(at + 1) : Term();
   if (waits && isRepeatedUntilItPasses()) {
     order.signal(Signal::Wait, barrier, has("parity") ? amount : Term());
     // What is left of the loop is the last round, in which the wait has passed.
