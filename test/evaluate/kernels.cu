@@ -17,7 +17,9 @@ __global__ void strides(float *out, int n) {
 // CHECK-NEXT: write 4 bytes of shared [[ARRAY:[a-z]+#[0-9]+]] at (n >> k{{[0-9]+}}) * 4
 // CHECK-NEXT: block barrier
 // CHECK-NEXT: write 1 bytes of shared [[ARRAY]] at 3
-// CHECK-NEXT: possible barrier
+// CHECK-NEXT: assembly bar.sync
+// CHECK-NEXT: arrive at barrier 1 with 64
+// CHECK-NEXT: wait at barrier 1
 // CHECK-NEXT: warp operation __shfl_sync with mask 255
 // CHECK-NEXT: group barrier
 // CHECK-NEXT: atomic 4 bytes of shared

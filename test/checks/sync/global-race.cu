@@ -160,17 +160,26 @@ void runLoadedShape(float *a, float *b, float *c, int *shape) {
   loadedShape<<<1, dim3(32, 4)>>>(a, b, c, shape);
 }
 
-// A fence orders what comes before it against what comes after, and nothing else.
+// A fence and a ticket order what comes before them against what comes after, and nothing else.
 __global__ void fenced(int *early, int *parts, int *late, unsigned *count) {
   if (threadIdx.x != 0)
     return;
   *early += 1; // error: while one of another block
   parts[blockIdx.x] = 1;
   __threadfence();
-  atomicAdd(count, 1);
+  if (atomicAdd(count, 1) == 1)
+    parts[2] = 1;
   *late += parts[1 - blockIdx.x]; // error: while one of another block // quiet: memory-protocol
 }
 void runFenced(int *a, int *b, int *c, unsigned *count) { fenced<<<2, 32>>>(a, b, c, count); }
+
+__global__ void nobodyLooks(int *parts, int *out, unsigned *count) {
+  parts[blockIdx.x] = 1;
+  __threadfence();
+  atomicAdd(count, 1);
+  out[blockIdx.x] = parts[1 - blockIdx.x]; // error: while one of another block
+}
+void runNobodyLooks(int *parts, int *out, unsigned *count) { nobodyLooks<<<2, 1>>>(parts, out, count); }
 
 __global__ void sparseRows(float *dense, int width, const int *starts, const int *columns) {
   const int row = blockIdx.x;

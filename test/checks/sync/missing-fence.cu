@@ -34,6 +34,14 @@ KERNEL(releases, 4, 1) {
   asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(ticket) : "l"(&tickets) : "memory");
   LAST_BLOCK_SUMS(ticket); // quiet
 }
+KERNEL(resetsTickets, 4, 1) {
+  data[blockIdx.x] = n;
+  __threadfence();
+  if (atomicAdd(&tickets, 1) == 3) {
+    data[0] += data[1] + data[2] + data[3];
+    tickets = 0; // quiet
+  }
+}
 KERNEL(sharesOutWork, 4, 32) {
   const unsigned item = atomicAdd(&tickets, 1); // quiet
   if (item < n)

@@ -103,7 +103,7 @@ __global__ void asynchronous(const int *in, int *out) {
   __pipeline_wait_prior(1);
   __syncthreads();
   out[T] = early[63 - T]; // quiet: unknown asynchronous copies
-  out[T] += late[63 - T]; // error: while another writes it
+  out[T] += late[63 - T]; // error: while an asynchronous copy may still be writing it
 }
 
 __global__ void carved(int *out, int n) {

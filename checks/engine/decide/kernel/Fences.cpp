@@ -51,7 +51,11 @@ private:
           !seen.insert(write.site).second)
         continue;
       Handover handover{.publisher = publisherAfter(write, observer), .observer = &observer};
-      if (handover.publisher == nullptr || !findMeeting(write, read, handover))
+      // With no loop that polls, what is stored after the look only resets the flag.
+      if (handover.publisher == nullptr ||
+          (handover.publisher->order > observer.order && !protocol.isPolled(observer) &&
+           !excludes(handover.publisher->condition, observer.condition)) ||
+          !findMeeting(write, read, handover))
         continue;
       if (!findLack(write, read, handover)) {
         addQuiet(answers, handover.publisher->site,
