@@ -1,6 +1,7 @@
 // RUN: %verify --checks=cuda-shared-race,cuda-barrier-misuse,cuda-invalid-launch --arch=sm_90 %s
-#include "ptx.h"
 #include <cooperative_groups.h>
+
+#include "ptx.h"
 
 #define PARTNER                                                                                    \
   __shared__ int tile[64];                                                                         \

@@ -1,13 +1,14 @@
 // The libraries' forms give the events of the instructions.
 // REQUIRES: toolkit
 // RUN: %verify --checks=cuda-shared-race,cuda-barrier-misuse,cuda-missing-fence --arch=sm_90 %s
-#include "ptx.h"
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cuda.h>
 #include <cuda/barrier>
 #include <cuda/pipeline>
 #include <cuda/ptx>
+
+#include "ptx.h"
 namespace cg = cooperative_groups;
 namespace experimental = cuda::device::experimental;
 
