@@ -16,7 +16,7 @@ std::vector<LibraryRow> orderRows() {
        Fence::Proxy},
       {"cuda::ptx::fence_proxy_{alias,tensormap_generic}", Fence::Other},
 
-      {"{cuda::init/{2,3},{__,cuda::ptx::}mbarrier_init}", Init},
+      {"{cuda::{init/{2,3},barrier::barrier/{1,2}},{__,cuda::ptx::}mbarrier_init}", Init},
       {"{cuda::barrier::arrive,{__,cuda::ptx::}mbarrier_arrive{,_no_complete}}", Arrive},
       {"cuda::barrier::arrive_and_wait", ArriveAndWait},
       {"{cuda::barrier::,__mbarrier_}arrive_and_drop", ArriveAndDrop},

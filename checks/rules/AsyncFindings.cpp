@@ -12,6 +12,9 @@ const char *cureOf(const Overlap &overlap, bool isFirstAsync) {
     return "give each thread's copy a place of its own";
   if (!isFirstAsync && (use.phase || !isSameBlock || other.start.act < use.start.act))
     return "let a barrier come between that access and the start of this one";
+  if (use.phase > 0 && Clock::at(other.clock->phases, use.barrier) == use.phase)
+    return "wait for this phase of its barrier; or, if the access is to the last one's data, "
+           "free the stage only after it";
   if (use.phase)
     return "wait for the phase of its barrier before the other access";
   if (!use.isCommitted)

@@ -87,6 +87,13 @@ Verdict<InvalidCluster> decideCluster(const Walk &walk, Solver &solver, const La
     const std::array extents{launch.grid[axis], launch.cluster[axis]};
     if (std::optional<Assignment> values = find(!equal(extents[0] % extents[1], 0), extents))
       return Violated<InvalidCluster>{{axis, std::move(*values)}, {Harm::Fault, groundOf(extents)}};
+    // A grid that is rounded up to whole blocks is meant for any count.
+    if (roundingOf(extents[0]) && extents[0].has(trait::input) && !extents[0].has(trait::opaque) &&
+        extents[1].is(Op::Constant))
+      if (std::optional<Assignment> values =
+              solver.find(happens(launch) && less(extents[0].like(0), extents[0]) &&
+                          !equal(extents[0] % extents[1], 0)))
+        return Violated<InvalidCluster>{{axis, std::move(*values)}, {Harm::Fault, Ground::Input}};
   }
   return doubts;
 }

@@ -58,7 +58,13 @@ llvm::SmallDenseSet<ObjectId> namesOf(const Trace &trace, const Launch &launch,
 
 /// The order of the first event that may wait for the grid before.
 uint32_t firstGridWaitOf(const Walk &kernel) {
-  const auto found = std::ranges::find_if(kernel.events, [](const AnyEvent &event) {
+  // Some threads may wait for the grid, and others for them, in a branch that is written earlier.
+  const bool isPassedOn = llvm::any_of(kernel.all<GridOrder>(), [](const GridOrder &order) {
+    return order.waits && order.condition.has(trait::varying);
+  });
+  const auto found = std::ranges::find_if(kernel.events, [&](const AnyEvent &event) {
+    if (isPassedOn && mayOrderBlock(event) && baseOf(event).condition.has(trait::varying))
+      return true;
     const auto *order = std::get_if<GridOrder>(&event);
     const auto *barrier = std::get_if<Barrier>(&event);
     return (order != nullptr && order->waits) || std::holds_alternative<Unseen>(event) ||

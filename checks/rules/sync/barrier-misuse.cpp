@@ -44,8 +44,13 @@ private:
   std::string barrier() const {
     if (signal.medium == Signal::Named)
       return formatv("barrier {0}", touch.step->offset()[touch.thread]);
-    return signal.medium == Signal::Cluster ? "the cluster's barrier"
-                                            : reporter.nameOf(signal.object, "its barrier");
+    if (signal.medium == Signal::Cluster)
+      return "the cluster's barrier";
+    const std::string name = reporter.nameOf(signal.object, "shared memory");
+    const Term size = execution.trace.objects[signal.object].size;
+    if (size.exists() && size.equals(sizeof(uint64_t)))
+      return name;
+    return formatv("the barrier at byte {0} of {1}", touch.step->offset()[touch.thread], name);
   }
 
   std::string message() const {
@@ -61,8 +66,8 @@ private:
       if (signal.kind == Signal::Deliver && signal.engine == Engine::Bulk)
         return formatv("phase {0} of {1} can end without this copy, as it expects only {2}",
                        fault.phase, barrier(), counted(tally.expected, "byte"));
-      return formatv("this may count towards phase {0} of {1}, which gets its {2} without it",
-                     fault.phase, barrier(), counted(tally.needed, "arrival"));
+      return formatv("phase {0} of {1} needs {2}, and may get this one on top", fault.phase,
+                     barrier(), counted(tally.needed, "arrival"));
     case BarrierFault::Overtaken:
       return formatv("this wait for parity {0} passes before phase {1} of {2} ends, or else "
                      "blocks after it",

@@ -26,7 +26,9 @@ void report(const Execution &execution, Reporter &reporter, const Handover &hand
   if (handover.narrow != nullptr)
     finding.note(handover.narrow->site, "this fence does not reach other blocks");
   noteLaunch(finding, execution, handover.write);
-  finding.note(place.site, cures[handover.lack]);
+  finding.note(place.site, handover.narrow != nullptr
+                               ? "give the fence, or the atomic, the scope of the device"
+                               : cures[handover.lack]);
 }
 
 void report(const Execution &execution, Reporter &reporter, const Overlap &overlap,

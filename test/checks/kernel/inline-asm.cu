@@ -47,3 +47,10 @@ KERNEL(pollsThenWrites, 1, 1) {
   while (n != -1);
   *data = 0;
 }
+KERNEL(inPlace, 1, 64) {
+  for (int i = T; i < n; i += 64) {
+    int value;
+    asm("ld.global.cs.b32 %0, [%1];" : "=r"(value) : "l"(data + i)); // quiet
+    data[i] = 2 * value;
+  }
+}

@@ -138,3 +138,48 @@ KERNEL(unknownInstruction, 1, 64) {
   PTX("tcgen05.wait::st.sync.aligned;");
   data[T] = a[63 - T]; // quiet: unknown
 }
+KERNEL(copiesOrZeroes, 1, 64) {
+  __shared__ int a[64];
+  if (data[T] >= 0)
+    COPY(a[T], data + T); // quiet
+  else
+    a[T] = 0; // quiet
+}
+KERNEL(laterBarrierCoversAll, 1, 64) {
+  __shared__ int a[32];
+  __shared__ uint64_t barriers[2];
+  if (T < 2)
+    INIT(barriers[T], 32);
+  __syncthreads();
+  if (T < 32) {
+    COPY(a[T], data + T);
+    PTX("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];", AT(barriers[0]));
+    PTX("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];", AT(barriers[1]));
+  } else {
+    WAIT(barriers[1], 0);
+    data[T] = a[T - 32]; // quiet
+  }
+}
+KERNEL(meetsAcrossBranches, 1, 32) {
+  __shared__ int a[32];
+  COPY(a[T], data + T);
+  PTX("cp.async.wait_all;");
+  if (T < 16) {
+    __syncwarp();
+    n = a[T + 16]; // quiet
+  } else {
+    __syncwarp();
+  }
+}
+KERNEL(tailIsNotCommitted, 1, 64) {
+  __shared__ int tiles[3][64];
+  for (int k = 0; k < 102; ++k) {
+    if (k < 100) {
+      COPY(tiles[k % 3][T], data + T);
+      COMMIT;
+    }
+    LEAVE(2);
+    if (k >= 2)
+      n += tiles[(k - 2) % 3][T]; // error: may still be writing it // note: iteration 100
+  }
+}

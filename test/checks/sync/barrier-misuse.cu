@@ -19,7 +19,7 @@ KERNEL(oneTooMany, 1, 64) {
 }
 KERNEL(tooFew, 1, 64) {
   BARRIER(barrier, 32);
-  ARRIVE(barrier); // warning: gets its 32 arrivals without it
+  ARRIVE(barrier); // warning: needs 32 arrivals, and may get this one on top
   WAIT(barrier, 0);
 }
 KERNEL(countOfBlock, 1, 96) {
@@ -111,7 +111,7 @@ KERNEL(ringCountsProducer, 1, 96) {
 KERNEL(ringStartsFull, 1, 96) {
   RING(64);
   for (int k = 0; k < 100 && T == 0; ++k) {
-    WAIT(empty[stage], parity); // error: needs 64 arrivals, and gets 0
+    WAIT(empty[stage], parity); // error: at byte 0 of 'empty' needs 64 arrivals, and gets 0
     FILL;
     STEP;
   }
@@ -128,7 +128,7 @@ KERNEL(handOver, 1, 64) {
     PTX("bar.sync 1, 64;"); // quiet
 }
 KERNEL(teamsShareOne, 1, 128) {
-  PTX("bar.sync 1, 64;"); // warning: gets its 64 arrivals without it
+  PTX("bar.sync 1, 64;"); // warning: needs 64 arrivals, and may get this one on top
 }
 KERNEL(othersHaveLeft, 1, 128) {
   if (T >= 64)
@@ -178,4 +178,24 @@ __global__ void notLaunched() {
   BARRIER(barrier, 96);
   ARRIVE(barrier);
   WAIT(barrier, 0); // quiet: unknown the block is out of sight
+}
+KERNEL(lanesHaveLeftUnaligned, 1, 64) {
+  if (T >= 50)
+    return;
+  PTX("barrier.sync 1, 64;"); // quiet
+}
+// A phase cannot end without the second warp's bytes, so that warp's waits are not overtaken.
+KERNEL(otherWarpCopies, 1, 96) {
+  __shared__ __align__(16) int tile[64];
+  BARRIER(full, 1);
+  BARRIER(empty, 1);
+  for (int k = 0; k < 4 && T == 0; ++k) {
+    EXPECT(full, 256);
+    WAIT(full, k & 1);
+    ARRIVE(empty);
+  }
+  for (int k = 0; k < 4 && T == 32; ++k) {
+    WAIT(empty, ~k & 1); // quiet
+    LOAD_BULK(tile[0], data, 256, full);
+  }
 }

@@ -26,6 +26,20 @@ CLUSTER_KERNEL(partnerHasNotStarted, 64) {
   other[T] = data[T]; // warning: a block that may not have started
   cluster.sync();
 }
+CLUSTER_KERNEL(dataChoosesBlock, 64) {
+  PARTNER;
+  __syncthreads();
+  atomicAdd(cluster.map_shared_rank(tile, data[T] % 2), 1); // warning: may not have started
+  cluster.sync();
+}
+CLUSTER_KERNEL(histogram, 64) {
+  PARTNER;
+  tile[T] = 0;
+  cluster.sync();
+  atomicAdd(cluster.map_shared_rank(tile, data[T] % 2), 1); // quiet
+  cluster.sync();
+  data[64 + blockIdx.x * 64 + T] = tile[T]; // quiet
+}
 CLUSTER_KERNEL(blockBarrierOnly, 64) {
   PARTNER;
   cluster.sync();
@@ -68,6 +82,8 @@ __global__ void __cluster_dims__(2, 1, 1) paired() {}
 void whole() { paired<<<6, 32>>>(); } // quiet
 void odd() { paired<<<7, 32>>>(); }   // error: x extent is 7, which is no multiple of the cluster's 2
 void input(int blocks) { paired<<<blocks, 32>>>(); } // quiet
+void rounded(int n) { paired<<<(n + 31) / 32, 32>>>(); } // warning: no multiple of the cluster's 2
+void roundedToPairs(int n) { paired<<<(n + 63) / 64 * 2, 32>>>(); } // quiet
 
 __global__ void plain() {}
 #define LAUNCH_IN_CLUSTERS(blocks, each)                                                           \

@@ -15,6 +15,15 @@ __global__ void waitsLate(const int *data, int *out) {
   asm volatile("griddepcontrol.wait;" ::: "memory");
   out[threadIdx.x] = value;
 }
+__global__ void waitsInOneBranch(const int *data, int *out) {
+  if (threadIdx.x >= 16) {
+    asm volatile("barrier.sync 1, 32;" ::: "memory");
+    out[threadIdx.x] = data[threadIdx.x];
+  } else {
+    cudaGridDependencySynchronize();
+    asm volatile("barrier.sync 1, 32;" ::: "memory");
+  }
+}
 
 #define CHAIN(kernel, input, isAllowed)                                                            \
   int *data = onDevice<int>(32), *other = onDevice<int>(32), *out = onDevice<int>(32);             \
@@ -27,3 +36,4 @@ void waiting() { CHAIN(waits, data, 1); }          // quiet
 void early() { CHAIN(waitsLate, data, 1); }        // error: may start early, and reads
 void notAllowed() { CHAIN(waitsLate, data, 0); }   // quiet
 void otherBuffer() { CHAIN(waitsLate, other, 1); } // quiet
+void passedOn() { CHAIN(waitsInOneBranch, data, 1); } // quiet

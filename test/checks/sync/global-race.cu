@@ -189,3 +189,26 @@ __global__ void sparseRows(float *dense, int width, const int *starts, const int
 void runSparseRows(float *dense, int width, const int *starts, const int *columns) {
   sparseRows<<<4, 32>>>(dense, width, starts, columns);
 }
+
+__device__ int mutex;
+#define LOCK while (atomicCAS(&mutex, 0, 1) != 0)
+__global__ void eachLocks(int *sum) {
+  LOCK;
+  __threadfence();
+  *sum += 1; // quiet: memory-protocol
+  __threadfence();
+  atomicExch(&mutex, 0);
+}
+__global__ void leaderLocks(int *sum) {
+  if (threadIdx.x == 0)
+    LOCK;
+  __syncthreads();
+  *sum += 1; // error: while another reads it
+  __syncthreads();
+  if (threadIdx.x == 0)
+    atomicExch(&mutex, 0);
+}
+void runLocks(int *sum) {
+  eachLocks<<<2, 64>>>(sum);
+  leaderLocks<<<2, 64>>>(sum);
+}

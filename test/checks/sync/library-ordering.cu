@@ -1,12 +1,15 @@
 // The libraries' forms give the events of the instructions.
 // REQUIRES: toolkit
-// RUN: %verify --checks=cuda-shared-race,cuda-barrier-misuse,cuda-missing-fence --arch=sm_90 %s
+// RUN: %verify --checks=cuda-*-race,cuda-uninitialized-shared,cuda-barrier-misuse,cuda-missing-fence --arch=sm_90 %s
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cuda.h>
+#include <cuda/atomic>
 #include <cuda/barrier>
 #include <cuda/pipeline>
 #include <cuda/ptx>
+#include <cuda/semaphore>
+#include <new>
 
 #include "ptx.h"
 namespace cg = cooperative_groups;
@@ -57,6 +60,45 @@ KERNEL(spins, 1, 64) {
   }
   while (!cuda::ptx::mbarrier_try_wait_parity(handle, 0)) // error: expects 512 bytes, and gets 256
     ;
+}
+
+KERNEL(constructed, 1, 64) {
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  if (T == 0)
+    new (&barrier) cuda::barrier<cuda::thread_scope_block>(64);
+  __syncthreads();
+  barrier.arrive_and_wait(); // quiet
+}
+KERNEL(completes, 1, 64) {
+  __shared__ int sum;
+  auto complete = [&] { sum = 1; };
+  using Barrier = cuda::barrier<cuda::thread_scope_block, decltype(complete)>;
+  __shared__ alignas(Barrier) char room[sizeof(Barrier)];
+  if (T == 0)
+    new (room) Barrier(64, complete);
+  __syncthreads();
+  reinterpret_cast<Barrier *>(room)->arrive_and_wait();
+  data[T] = sum; // quiet
+}
+KERNEL(waitsForAtomic, 1, 64) {
+  __shared__ int value, flag;
+  cuda::atomic_ref<int, cuda::thread_scope_block> ready(flag);
+  if (T == 0)
+    flag = 0;
+  __syncthreads();
+  if (T == 0) {
+    value = n;
+    ready.store(1, cuda::memory_order_release);
+    ready.notify_all();
+  }
+  ready.wait(0, cuda::memory_order_acquire);
+  data[T] = value; // quiet
+}
+__device__ cuda::binary_semaphore<cuda::thread_scope_device> turn(1);
+KERNEL(takesTurns, 4, 64) {
+  turn.acquire();
+  *data += 1; // quiet: memory-protocol
+  turn.release();
 }
 
 KERNEL(groupCopies, 1, 64) {

@@ -82,6 +82,26 @@ KERNEL(flagWithoutAcquire, 2, 64) {
   RECEIVE; // advice: may be read before the signal
 }
 
+KERNEL(ticketChoosesPlace, 4, 1) {
+  const unsigned place = atomicAdd(&tickets, 1) * 2;
+  while (place > 0 && atomicAdd(data + place - 2, 0) == 0)
+    ;
+  __threadfence();
+  data[place + 1] = place > 0 ? data[place - 1] + 1 : 0;
+  atomicExch(data + place, 1); // advice: may see this signal before the write
+}
+__device__ int lock, count;
+KERNEL(unlockPublishes, 4, 1) {
+  data[blockIdx.x] = n;
+  while (atomicCAS(&lock, 0, 1) != 0) // quiet
+    ;
+  __threadfence();
+  if (++count == 4)
+    total = data[0] + data[3];
+  __threadfence();
+  atomicExch(&lock, 0); // quiet
+}
+
 #define FILL __shared__ __align__(128) int tile[64]; tile[T] = n
 #define SAVE if (T == 0) STORE_BULK(data, tile[0], 256)
 KERNEL(proxyFence, 1, 64) {

@@ -28,9 +28,6 @@ public:
       : trace(trace), walk(walk), owners(walk.events.size()) {
     for (const Assembly &statement : walk.all<Assembly>())
       std::fill(owners.begin() + statement.order, owners.begin() + statement.end, &statement);
-    for (const Access &access : walk.all<Access>())
-      if (access.writes())
-        writes.try_emplace(access.object, &access);
   }
 
   Verdict<LooseAssembly> decide(const Assembly &statement) const {
@@ -45,17 +42,32 @@ public:
       if (std::holds_alternative<Signal>(event) || waits(event) ||
           (access != nullptr && access->writes()))
         return Violated<LooseAssembly>{{LooseAssembly::Effect, &statement}, {Harm::Risk}};
-      if (access != nullptr && (writes.contains(access->object) || access->isVolatile))
-        return Violated<LooseAssembly>{
-            {LooseAssembly::Load, &statement, writes.lookup(access->object)}, {Harm::Risk}};
+      const Access *write = access != nullptr ? changerOf(*access) : nullptr;
+      if (write != nullptr || (access != nullptr && access->isVolatile))
+        return Violated<LooseAssembly>{{LooseAssembly::Load, &statement, write}, {Harm::Risk}};
     }
-    return Reason{Reason::Sample, "nothing in sight writes what it reads"};
+    return Reason{Reason::Sample, "nothing in sight writes what it reads before it runs"};
   }
 
 private:
   llvm::ArrayRef<AnyEvent> eventsOf(const Assembly &statement) const {
     return llvm::ArrayRef(walk.events)
         .slice(statement.order + 1, statement.end - statement.order - 1);
+  }
+
+  /// A write that the load is meant to see: before it, or in an earlier round of a loop.
+  const Access *changerOf(const Access &load) const {
+    uint32_t end = load.order;
+    for (const Repeat &loop : walk.all<Repeat>())
+      if (loop.order < load.order && !load.offset.has(trait::iteration))
+        end = std::max(end, loop.end);
+    // Other threads' writes are handed over in shared memory, or by atomics.
+    const bool isShared = trace.objects[load.object].space == Space::Shared;
+    for (const Access &write : walk.all<Access>())
+      if (write.order < end && write.writes() && write.object == load.object &&
+          (isShared || write.kind == Access::Atomic || write.offset == load.offset))
+        return &write;
+    return nullptr;
   }
 
   /// No access moves across a clobber, or across a library's barrier.
@@ -109,7 +121,6 @@ private:
   const Walk &walk;
   /// By the order of the events.
   std::vector<const Assembly *> owners;
-  llvm::DenseMap<ObjectId, const Access *> writes;
 };
 
 } // namespace

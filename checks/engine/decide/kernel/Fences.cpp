@@ -20,7 +20,7 @@ public:
           watched.insert(observer.site).second)
         for (const Access &read : execution.kernel.all<Access>())
           if (read.kind == Access::Read && execution.isGlobal(read) && !isFlag(read, observer) &&
-              protocol.awaits(read, observer) && asked.insert(read.site).second)
+              protocol.awaits(read, observer) && asked.insert({observer.site, read.site}).second)
             judgeWrites(observer, read);
   }
 
@@ -33,11 +33,12 @@ private:
            (access.offset == observer.offset || !observer.offset.is(Op::Constant));
   }
 
-  /// The first write of the flag after the event.
+  /// The first write of the flag after the event. One in a loop that polls takes a lock.
   const Access *publisherAfter(const Event &event, const Access &observer) const {
     for (const AnyEvent &later : events.drop_front(event.order + 1))
       if (const auto *access = std::get_if<Access>(&later);
           access != nullptr && access->writes() && access->object == observer.object &&
+          !protocol.isPolled(*access) &&
           (access->offset == observer.offset || isFlag(*access, observer)) &&
           (access->offset.has(trait::anyBlock) || !excludes(event.condition, access->condition)))
         return access;
@@ -54,8 +55,10 @@ private:
       // With no loop that polls, what is stored after the look only resets the flag.
       if (handover.publisher == nullptr ||
           (handover.publisher->order > observer.order && !protocol.isPolled(observer) &&
-           !excludes(handover.publisher->condition, observer.condition)) ||
-          !findMeeting(write, read, handover))
+           !excludes(handover.publisher->condition, observer.condition)))
+        continue;
+      const bool isSeen = findMeeting(write, read, handover);
+      if (!isSeen && !guessMeeting(write, read, handover))
         continue;
       if (!findLack(write, read, handover)) {
         addQuiet(answers, handover.publisher->site,
@@ -66,9 +69,10 @@ private:
                           basisOfBlock(execution, *handover.read.block);
       // Today's GPUs do not start a load before the branch that it follows.
       const bool isRare = handover.lack == Handover::Acquire;
-      addViolation(
-          answers, (isRare ? read : *handover.publisher).site, handover,
-          provenanceOf(execution, (rests & basis::assumed) | (isRare ? basis::opaque : 0), false));
+      addViolation(answers, (isRare ? read : *handover.publisher).site, handover,
+                   provenanceOf(execution,
+                                (rests & basis::assumed) | (isRare || !isSeen ? basis::opaque : 0),
+                                false));
     }
   }
 
@@ -79,11 +83,30 @@ private:
       for (const Step &step : block.steps)
         if (const auto *one = step.as<Access>();
             one != nullptr && one->site == access.site && one->kind == access.kind &&
-            one->object == access.object && (step.offset().basis & basis::data) == 0 &&
-            found.size() < limit)
+            one->object == access.object && found.size() < limit)
           found.push_back({&block, &step});
     }
     return found;
+  }
+
+  static bool isPlacedByData(const Touch &touch) {
+    return (touch.step->offset().basis & basis::data) != 0 ||
+           touch.step->as<Access>()->offset.has(trait::opaque);
+  }
+
+  /// Blocks that take their places by ticket, and poll each other, are there to meet.
+  bool guessMeeting(const Access &write, const Access &read, Handover &handover) const {
+    const std::vector<Touch> writes = stepsOf(write);
+    const std::vector<Touch> reads = stepsOf(read);
+    if (!protocol.isPolled(*handover.observer) || writes.empty() || reads.empty() ||
+        writes.front().block == reads.back().block || !isPlacedByData(writes.front()) ||
+        !isPlacedByData(reads.back()) || write.offset == read.offset)
+      return false;
+    handover.write = writes.front();
+    handover.read = reads.back();
+    for (Touch *touch : {&handover.write, &handover.read})
+      touch->thread = firstThread(touch->step->reach->possible).value_or(0);
+    return true;
   }
 
   /// Two blocks that use one place.
@@ -101,7 +124,8 @@ private:
         for (size_t one = 0; one < execution.threads; ++one)
           if (reader.step->reach->possible[one] && written.contains(offset[one]))
             thread = one;
-        if (reader.block == writer.block || !thread)
+        if (reader.block == writer.block || !thread || isPlacedByData(reader) ||
+            isPlacedByData(writer))
           continue;
         reader.thread = *thread;
         writer.thread = written[offset[*thread]];
@@ -136,7 +160,9 @@ private:
     const size_t writer = handover.write.thread;
     const std::vector<Step> &steps = handover.write.block->steps;
     for (const Step *step = handover.write.step; step != steps.data() + steps.size(); ++step) {
-      if (mayOrderBlock(*step->event) || step->as<Unseen>() != nullptr)
+      const auto *barrier = step->as<Barrier>();
+      if (mayOrderBlock(*step->event) || step->as<Unseen>() != nullptr ||
+          (barrier != nullptr && barrier->groupSize > warpSize))
         return true;
       if (step->as<Access>() != handover.publisher)
         continue;
@@ -164,7 +190,7 @@ private:
   Protocol protocol;
   Answers<MissingFence> &answers;
   llvm::DenseSet<SiteId> watched;
-  llvm::DenseSet<SiteId> asked;
+  llvm::DenseSet<std::pair<SiteId, SiteId>> asked;
 };
 
 void addEngineFaults(const Execution &execution, Answers<MissingFence> &answers) {

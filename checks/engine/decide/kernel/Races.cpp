@@ -90,13 +90,21 @@ private:
     return accessOf(overlap.first).isAsync() || accessOf(overlap.second).isAsync();
   }
 
+  static bool areOnOtherPaths(const Overlap &overlap) {
+    const auto &[first, second] = std::tie(overlap.first, overlap.second);
+    return first.block == second.block && first.thread == second.thread &&
+           first.step->iteration == second.step->iteration &&
+           excludes(accessOf(first).condition, accessOf(second).condition);
+  }
+
   /// Without signals, the search for collisions finds all that no engine takes part in.
   bool isFault(const Overlap &overlap, bool hasSignals) const {
     const Access &first = accessOf(overlap.first);
     const Access &second = accessOf(overlap.second);
     // Threads past an edge may all fetch, or zero, the last element.
     if (isAsync(overlap))
-      return overlap.first.step != overlap.second.step;
+      return overlap.first.step != overlap.second.step && !areOnOtherPaths(overlap) &&
+             canBothHappen(execution, overlap.first, overlap.second);
     return (hasSignals || first.rank.exists() || second.rank.exists()) && !first.isVolatile &&
            !second.isVolatile && !mayHaveOneLeader(overlap.first, overlap.second) &&
            !doubtAbout(execution, overlap.first, overlap.second);

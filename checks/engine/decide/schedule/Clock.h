@@ -11,6 +11,8 @@ struct Clock {
   /// For each team, how many of its acts; and how many of those with a proxy fence since.
   std::vector<uint32_t> acts;
   std::vector<uint32_t> fenced;
+  /// For each team, before which of its acts every `cp.async` is done.
+  std::vector<uint32_t> copies;
   /// For each barrier, how many of its phases have ended.
   std::vector<uint32_t> phases;
 
@@ -30,6 +32,7 @@ struct Clock {
   void join(const Clock &other) {
     join(acts, other.acts);
     join(fenced, other.fenced);
+    join(copies, other.copies);
     join(phases, other.phases);
   }
   bool hasSeen(size_t team, uint32_t act) const { return at(acts, team) > act; }

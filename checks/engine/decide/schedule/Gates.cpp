@@ -160,12 +160,17 @@ std::optional<int64_t> Scheduler::weightInWarp(Moment now) {
     if (other.block != team.block || other.warp() != team.warp())
       continue;
     const auto hasIt = [first = other.first](const Act &act) { return act.threads()[first]; };
+    const auto arrivesApart = [&](const Act &act) {
+      return hasIt(act) && !act.threads()[team.first] && act.as<Signal>() != nullptr &&
+             act.as<Signal>()->medium == Signal::Named;
+    };
+    const bool isAligned = acts[now.act].as<Signal>()->isAligned;
     if (hasIt(acts[now.act]))
       isFirst = isFirst && index >= now.team;
     else if (llvm::none_of(acts.drop_front(now.act), hasIt) &&
-             (acts[now.act].as<Signal>()->isAligned || other.state == Team::Ended))
+             (isAligned || llvm::none_of(acts, arrivesApart)))
       continue;
-    else if (acts[now.act].as<Signal>()->isAligned)
+    else if (isAligned)
       return std::nullopt;
     gone -= other.size;
   }
@@ -217,25 +222,27 @@ void Scheduler::deliver(Moment now, size_t gate) {
   const Team &team = teams[now.team];
   if (phase == nullptr)
     return;
-  const auto isCovered = [&](size_t index) {
+  release(now, phase->clock);
+  const uint32_t number = phaseOf(now, gate);
+  std::vector<size_t> &open = progress[now.team].batches[static_cast<size_t>(event.engine)].back();
+  const auto cover = [&](size_t index) {
     SharedUse &copy = schedule.uses[index];
     const Event &made = schedule.actAt(copy.start).step.base();
-    if (event.engine == Engine::Bulk && (made.site != event.site || made.frame != event.frame))
+    if (copy.phase ||
+        (event.engine == Engine::Bulk && (made.site != event.site || made.frame != event.frame)))
       return false;
-    if (!copy.phase) {
-      copy.barrier = gate;
-      copy.phase = phaseOf(now, gate);
-    }
+    copy.barrier = gate;
+    copy.phase = number;
     return true;
   };
-  for (std::vector<size_t> &batch : progress[now.team].batches[static_cast<size_t>(event.engine)]) {
-    if (event.engine == Engine::Bulk)
-      llvm::erase_if(batch, isCovered);
-    else
-      std::ranges::for_each(batch, isCovered);
-  }
-  if (event.engine != Engine::Bulk)
+  if (event.engine != Engine::Bulk) {
+    Clock::raise(phase->clock.copies, now.team, now.act);
+    for (const size_t index : llvm::reverse(open))
+      if (!cover(index))
+        break;
     return;
+  }
+  llvm::erase_if(open, cover);
   phase->tally.delivery = now;
   phase->tally.hasUnknownBytes = phase->tally.hasUnknownBytes || !event.amount.exists();
   phase->tally.delivered += event.amount.exists() ? act.amount()[team.first] * team.size : 0;

@@ -9,6 +9,7 @@ constexpr unsigned attemptsPerPair = 6;
 /// Whether the use has ended for all of its team's threads, by what a clock knows.
 bool hasEndedBy(const SharedUse &use, const Clock &clock) {
   return (use.end != never && clock.hasSeen(use.start.team, use.end)) ||
+         (use.engine == Engine::Copy && Clock::at(clock.copies, use.start.team) > use.start.act) ||
          (use.phase && Clock::at(clock.phases, use.barrier) > *use.phase);
 }
 
@@ -37,7 +38,7 @@ public:
   void add(const SharedUse &use) {
     const Act &act = schedule.actAt(use.start);
     const auto *access = act.as<Access>();
-    if (access == nullptr || (act.step.offset().basis & basis::data) != 0)
+    if (access == nullptr || ((act.step.offset().basis | act.rank.basis) & basis::data) != 0)
       return;
     const Team &team = schedule.teams[use.start.team];
     const size_t blocks = access->rank.exists() ? schedule.script.blocks.size() : 1;
@@ -91,14 +92,19 @@ private:
     const SharedUse &second = *now.use;
     if (old.access->kind == Access::Atomic && now.access->kind == Access::Atomic)
       return;
-    const bool isOrdered = hasEndedBy(first, *second.clock) || hasEndedBy(second, *first.clock);
+    const Team &one = schedule.teams[first.start.team];
+    const Team &other = schedule.teams[second.start.team];
+    const bool mayHaveMet = &one != &other && one.syncsApart && other.syncsApart &&
+                            one.block == other.block && one.warp() == other.warp();
+    const bool isOrdered =
+        mayHaveMet || hasEndedBy(first, *second.clock) || hasEndedBy(second, *first.clock);
     const bool isInProgramOrder =
         first.start.team == second.start.team && first.end <= second.start.act;
     if (!isOrdered && attempts[{old.access->site, now.access->site}] < attemptsPerPair) {
       // Of two threads that run the same code, the schedule may have let either go ahead.
-      const bool hasOvertaken = second.start.act < first.start.act &&
-                                (old.act->step.iteration == now.act->step.iteration ||
-                                 now.act->threads()[schedule.teams[first.start.team].first]);
+      const bool hasOvertaken =
+          second.start.act < first.start.act &&
+          (old.act->step.iteration == now.act->step.iteration || now.act->threads()[one.first]);
       if (const std::optional<Overlap> overlap =
               hasOvertaken ? overlapOf(now, old, false) : overlapOf(old, now, isInProgramOrder)) {
         const bool isFault = counts(*overlap);
@@ -190,12 +196,14 @@ std::vector<Lapse> findLapses(const Schedule &schedule) {
       continue;
     Touch touch = schedule.touchAt(use.start);
     touch.thread = *firstThread(team.threads & act.step.reach->likely);
-    const size_t owner = isFar ? static_cast<size_t>(act.rank[touch.thread]) : team.block;
-    if (owner >= schedule.script.blocks.size() || (owner == team.block && !isStore))
-      continue;
-    if (const std::optional<Lapse::Kind> kind = lapseOf(schedule, use, owner)) {
-      lapses.push_back({*kind, touch, &schedule.script.blocks[owner]});
-      listed.insert(act.step.base().site);
+    const int64_t named = isFar ? act.rank[touch.thread] : static_cast<int64_t>(team.block);
+    const bool mayBeAny = isFar && (!isKnown(named) || (act.rank.basis & basis::data) != 0);
+    for (const auto &[owner, block] : llvm::enumerate(schedule.script.blocks)) {
+      if ((!mayBeAny && std::cmp_not_equal(owner, named)) || (owner == team.block && !isStore))
+        continue;
+      const std::optional<Lapse::Kind> kind = lapseOf(schedule, use, owner);
+      if (kind && listed.insert(act.step.base().site).second)
+        lapses.push_back({*kind, touch, &block});
     }
   }
   return lapses;

@@ -19,6 +19,8 @@ struct Team {
   uint32_t next = 0;
   enum State : uint8_t { Running, Ended, Stopped };
   State state = Running;
+  /// It has come to a barrier of the whole warp without the rest, which may meet it elsewhere.
+  bool syncsApart = false;
 
   size_t warp() const { return first / warpSize; }
 };
@@ -37,8 +39,9 @@ struct SharedUse {
   const Clock *clock = nullptr;
   /// The act with which the team has waited for it; for a thread's own access, its start.
   uint32_t end = never;
+  Engine engine = Engine::Thread;
   bool isCommitted = false;
-  /// The barrier whose phase waits for it, if any.
+  /// The first barrier whose phase waits for it, if any.
   size_t barrier = 0;
   std::optional<uint32_t> phase;
   bool lacksMatrixFence = false;

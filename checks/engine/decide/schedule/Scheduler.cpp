@@ -80,6 +80,7 @@ void Scheduler::use(Moment now) {
     added.end = now.act;
     return;
   }
+  added.engine = access->engine;
   added.lacksMatrixFence = access->engine == Engine::Matrix && !own.hasMatrixFence;
   own.batches[static_cast<size_t>(access->engine)].back().push_back(schedule.uses.size() - 1);
 }
@@ -115,11 +116,17 @@ bool Scheduler::meet(Moment now, int64_t groupSize) {
   }
   const auto [entry, isNew] = meetings.try_emplace({team.block, now.act, groupOf(team)});
   Meeting &meeting = entry->second;
-  if (isNew)
-    meeting.absent = llvm::count_if(teams, [&](const Team &other) {
-      return other.block == team.block && groupOf(other) == groupOf(team) &&
-             schedule.actAt(now).threads()[other.first];
-    });
+  const Act &act = schedule.actAt(now);
+  for (const Team &other : llvm::ArrayRef(teams).take_front(isNew ? teams.size() : 0)) {
+    if (other.block != team.block || groupOf(other) != groupOf(team))
+      continue;
+    if (act.threads()[other.first])
+      ++meeting.absent;
+    else
+      meeting.lacksLanes = true;
+  }
+  if (meeting.lacksLanes && act.step.as<Barrier>()->strength == Barrier::Whole)
+    teams[now.team].syncsApart = true;
   if (!std::exchange(progress[now.team].hasArrived, true)) {
     release(now, meeting.clock);
     --meeting.absent;

@@ -45,6 +45,7 @@ private:
   struct Meeting {
     Clock clock;
     size_t absent = 0;
+    bool lacksLanes = false;
   };
 
   // Scheduler.cpp. What gives a truth value says whether the team can go on.

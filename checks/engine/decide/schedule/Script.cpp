@@ -97,7 +97,7 @@ private:
       act.step.values = {lanes.valueOf(access->offset),
                          access->writes() ? lanes.valueOf(access->value) : Values()};
       act.size = valueOf(access->size, step, areKnown);
-      act.rank = valueOf(access->rank, step, areKnown);
+      act.rank = lanes.valueOf(access->rank);
       if (!areKnown || !access->size.exists())
         return;
     } else if (const auto *signal = step.as<Signal>()) {
@@ -230,16 +230,19 @@ private:
   /// Whether the condition holds only as it is presumed to.
   bool rested(Term condition) { return (lanes.reachOf(condition).basis & basis::data) != 0; }
 
-  /// The first of a loop's last two iterations, if they can be played without those before.
+  /// The first of a loop's last iterations, if they can be played without those before.
   std::optional<int64_t> lastIterationsOf(const Repeat &loop) {
     const Values trips = lanes.valueOf(loop.trips);
     const auto isNeeded = [&](const Repeat::Carry &carry) {
-      return isKnown(lanes.valueOf(carry.during).high);
+      const Values now = lanes.valueOf(carry.during);
+      return isKnown(now.high) && (now.basis & basis::data) == 0;
     };
     if (!trips.areAllKnown() || !trips.isUniform() || loop.enters != loop.continues ||
         !loop.isSteady || llvm::any_of(loop.carries, isNeeded))
       return std::nullopt;
-    return trips.high - fewestIterations;
+    // A pipeline drains over as many iterations as it has stages.
+    return trips.high -
+           (acts.size() - firstOfNest > actsWithout ? fewestIterations : enoughIterations);
   }
 
   Script &script;

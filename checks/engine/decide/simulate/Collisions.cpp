@@ -223,9 +223,24 @@ private:
                          const auto size = static_cast<size_t>(barrier.groupSize);
                          return (!isFormal || barrier.strength != Barrier::Incidental) &&
                                 first.thread / size == second.thread / size &&
-                                step->reach->possible[first.thread] &&
-                                step->reach->possible[second.thread];
+                                meetAt(*step, first.thread, second.thread);
                        });
+  }
+
+  /// Lanes of a warp also meet at two barriers of the whole warp that lie in different branches.
+  bool meetAt(const Step &step, size_t one, size_t other) const {
+    const ThreadSet &threads = step.reach->possible;
+    if (threads[one] == threads[other])
+      return threads[one];
+    const auto isOfWholeWarp = [](const Barrier &barrier) {
+      return barrier.scope == Barrier::Group && barrier.strength == Barrier::Whole &&
+             barrier.groupSize == warpSize;
+    };
+    return isOfWholeWarp(*step.as<Barrier>()) &&
+           llvm::any_of(execution.kernel.all<Barrier>(), [&](const Barrier &twin) {
+             return isOfWholeWarp(twin) && twin.condition.has(trait::anyThread) &&
+                    excludes(twin.condition, step.base().condition);
+           });
   }
 
   void compare(Touch first, Touch second) {
@@ -255,9 +270,11 @@ private:
                 {Reason::Sample, "only the first 6 meetings of two accesses are judged"});
       return;
     }
-    const std::optional<Reason> doubt = isAcross && !areAtomics && protocol.mayOrder(one, other)
-                                            ? exempt(Exemption::MemoryProtocol)
-                                            : doubtAbout(execution, first, second);
+    const bool mayBeLocked = protocol.mayHoldLock(one) && protocol.mayHoldLock(other);
+    const std::optional<Reason> doubt =
+        !areAtomics && (mayBeLocked || (isAcross && protocol.mayOrder(one, other)))
+            ? exempt(Exemption::MemoryProtocol)
+            : doubtAbout(execution, first, second);
     std::optional<Exemption> excuse;
     if (doubt == exempt(Exemption::LookBeforeAtomic) && decidesAtomic(first, second))
       excuse = Exemption::LookBeforeAtomic;

@@ -78,12 +78,6 @@ Term demandOf(const Execution &execution, const Touch &touch, bool isAcrossBlock
   return values(condition);
 }
 
-/// Loads of one address agree, whichever thread makes them.
-bool canBothHappen(const Execution &execution, const Touch &first, const Touch &second) {
-  const bool isAcross = first.block != second.block;
-  return !excludes(demandOf(execution, first, isAcross), demandOf(execution, second, isAcross));
-}
-
 /// Each thread tests its own element for a key, or for lying around it. The data is meant to give
 /// one winner.
 bool isSearchHit(const Access &write) {
@@ -223,6 +217,12 @@ std::optional<Exemption> exemptionOf(const Execution &execution, const Touch &we
 }
 
 } // namespace
+
+/// Loads of one address agree, whichever thread makes them.
+bool canBothHappen(const Execution &execution, const Touch &first, const Touch &second) {
+  const bool isAcross = first.block != second.block;
+  return !excludes(demandOf(execution, first, isAcross), demandOf(execution, second, isAcross));
+}
 
 bool mayHaveOneLeader(const Touch &first, const Touch &second) {
   return first.block == second.block && first.thread / warpSize == second.thread / warpSize &&

@@ -9,6 +9,9 @@ namespace warplint {
 std::optional<Reason> doubtAbout(const Execution &execution, const Touch &first,
                                  const Touch &second);
 
+/// False if they need different data.
+bool canBothHappen(const Execution &execution, const Touch &first, const Touch &second);
+
 /// Two lanes of a warp, of which a test of the rank in a coalesced group may let only one through.
 bool mayHaveOneLeader(const Touch &first, const Touch &second);
 

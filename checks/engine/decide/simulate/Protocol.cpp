@@ -6,8 +6,9 @@ namespace warplint {
 namespace {
 
 bool isPolling(const Execution &execution, const Repeat &loop) {
-  if (loop.enters.has(trait::ticket) != loop.condition.has(trait::ticket) ||
-      loop.continues.has(trait::ticket) != loop.condition.has(trait::ticket))
+  if (llvm::any_of(std::array{loop.enters, loop.continues}, [&](Term test) {
+        return test.has(trait::ticket) && within(test, loop.condition).has(trait::ticket);
+      }))
     return true;
   return !loop.trips.exists() && llvm::any_of(execution.bodyOf(loop), [&](const AnyEvent &event) {
     const auto *read = std::get_if<Access>(&event);
@@ -33,6 +34,7 @@ Protocol::Protocol(const Execution &execution) {
     hasFence = hasFence || (fence != nullptr && fence->kind == Fence::Memory);
     if (loop != nullptr && isPolling(execution, *loop))
       pollingLoops.insert(loop);
+    noteLocking(event);
     if (!polls(loop) && (access == nullptr || !maySignal(*access)))
       continue;
     first = std::min(first, outermost != nullptr ? outermost->order : order);
@@ -41,6 +43,31 @@ Protocol::Protocol(const Execution &execution) {
   if (first != UINT32_MAX)
     findObservers(execution.kernel);
   exists = !pollingLoops.empty() || (hasFence && !observers.empty());
+}
+
+void Protocol::noteLocking(const AnyEvent &event) {
+  const auto *barrier = std::get_if<Barrier>(&event);
+  const auto *access = std::get_if<Access>(&event);
+  const bool isUnknown = barrier != nullptr && barrier->scope == Barrier::Unknown;
+  // An addition that polls only looks.
+  if (isUnknown || (access != nullptr && access->kind == Access::Atomic && !access->old.exists() &&
+                    isPolled(*access)))
+    lockings.push_back(&baseOf(event));
+  if (isUnknown || (access != nullptr && access->writes() && maySignal(*access)))
+    lastUnlocking = baseOf(event).order;
+}
+
+bool Protocol::mayHoldLock(const Access &access) const {
+  const auto isOfAllThreads = [](Term atom) {
+    return !atom.has(trait::anyThread) || atom.has(trait::opaque);
+  };
+  return access.order < lastUnlocking &&
+         llvm::any_of(
+             lockings,
+             [&](const Event *taken) {
+               return taken->order < access.order &&
+                      implies(access.condition, forSome(taken->condition, isOfAllThreads));
+             });
 }
 
 void Protocol::findObservers(const Walk &kernel) {

@@ -23,11 +23,17 @@ public:
   /// makes them. Two that both come before all signals, or both after, are in no order.
   bool mayOrder(const Access &one, const Access &other) const;
 
+  /// Its own thread may have taken a lock, which is given back later.
+  bool mayHoldLock(const Access &access) const;
+
 private:
+  void noteLocking(const AnyEvent &event);
   void findObservers(const Walk &kernel);
 
   llvm::DenseSet<const Repeat *> pollingLoops;
   llvm::DenseSet<const Access *> observers;
+  std::vector<const Event *> lockings;
+  uint32_t lastUnlocking = 0;
   /// The kernel polls, or has an observer and a fence.
   bool exists = false;
   /// The orders of the first and the last event that may signal or wait, with the loops around

@@ -62,6 +62,8 @@ Term callObject(Machine &machine, const Call &call) {
                                        : target.value);
     return call.self->value;
   }
+  if (name == "wait")
+    return {};
   if (name.starts_with("notify_") || name == "is_lock_free")
     return unknownResult(machine, call);
   AtomicAccess access{

@@ -34,6 +34,12 @@ public:
   }
 
   Term run(Phase kind) {
+    if (kind != Phase::Nothing && kind != Phase::Handle && hasCompletion()) {
+      noteUnmodelled(machine, "a barrier's completion function", call.site);
+      machine.record(Unseen(), call.site);
+      machine.forgetSharedData();
+      return unknownResult(machine, call);
+    }
     switch (kind) {
     case Phase::Init:
       order.signal(Signal::Init, barrier, number(1));
@@ -75,6 +81,13 @@ public:
   }
 
 private:
+  bool hasCompletion() const {
+    const TypeInfo *type = operands.empty() ? nullptr : operands[0].pointee;
+    type = call.self ? call.ownerType : type;
+    return type != nullptr && type->className == "barrier" &&
+           !llvm::is_contained(type->classArguments, "__empty_completion");
+  }
+
   Term number(size_t index) {
     return index < operands.size() ? toOffset(scalarOf(machine, operands[index])) : Term();
   }
