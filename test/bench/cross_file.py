@@ -15,7 +15,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from faults import BOUNDS, Edit, arguments, closing, code_of, functions, guards, statements
+from faults import BOUNDS, guards
+from syntax import Edit, arguments, closing, code_of, functions, statements
 
 ROOT = Path(__file__).resolve().parents[2]
 SUFFIXES = (".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp")

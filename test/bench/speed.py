@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from faults import code_of, functions
 from lsp_client import Client
+from syntax import code_of, functions
 from timing import WARPLINT, Cost, measure
 
 PARTS = ["whole", "cores", "identity", "splits", "edit", "rerun", "peers", "heaviest", "editor"]

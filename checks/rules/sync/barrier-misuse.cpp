@@ -46,7 +46,7 @@ private:
       return formatv("barrier {0}", touch.step->offset()[touch.thread]);
     if (signal.medium == Signal::Cluster)
       return "the cluster's barrier";
-    const std::string name = reporter.nameOf(signal.object, "shared memory");
+    std::string name = reporter.nameOf(signal.object, "shared memory");
     const Term size = execution.trace.objects[signal.object].size;
     if (size.exists() && size.equals(sizeof(uint64_t)))
       return name;

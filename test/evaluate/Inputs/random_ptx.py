@@ -4,8 +4,8 @@ import sys
 
 OPCODES = """add.s32 add.u64 sub.s16 mul.wide.u32 mad.lo.s32 mad.wide.s64 div.s32 rem.u32 shl.b64
 shr.s32 and.pred not.b32 not.pred min.u8 mov.b32 mov.b64 mov.pred mov.b128 cvt.u32.u64 cvt.f32.s32
-cvta.shared.u64 setp.lt.u32 setp.eq.b64 selp.b32 selp.pred mapa.u64 mapa.shared::cluster.u32 bra exit
-trap ld.shared.b32 ld.acquire.gpu.v2.u64 ld.pred ld.b128 st.shared.f32 st.release.sys.v4.b32
+cvta.shared.u64 setp.lt.u32 setp.eq.b64 selp.b32 selp.pred mapa.u64 mapa.shared::cluster.u32 bra
+exit trap ld.shared.b32 ld.acquire.gpu.v2.u64 ld.pred ld.b128 st.shared.f32 st.release.sys.v4.b32
 atom.add.u32 atom.cas.b128 red.add.f16x2 cp.async.ca cp.async.cg.L2::cache_hint cp.async.wait_all
 cp.async.commit_group cp.async.wait_group cp.async.bulk cp.async.bulk.wait_group.read
 cp.async.bulk.mbarrier::complete_tx::bytes cp.reduce.async.bulk cp.async.bulk.tensor.2d

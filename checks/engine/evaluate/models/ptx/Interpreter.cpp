@@ -199,11 +199,12 @@ std::optional<ScalarType> Interpreter::typeNamed(size_t fromEnd) const {
     const char letter = part.empty() ? '.' : part.front();
     const bool isPair = part.consume_back("x2");
     unsigned bits = 0;
+    const bool hasWidth = !part.ltrim("busf").getAsInteger(10, bits);
+    bits *= isPair ? 2 : 1;
     if (part == "pred") {
       types.push_back(boolType);
-    } else if (llvm::StringRef("busf").contains(letter) &&
-               !part.ltrim("busf").getAsInteger(10, bits) &&
-               llvm::is_contained({8U, 16U, 32U, 64U, 128U}, bits *= isPair ? 2 : 1)) {
+    } else if (llvm::StringRef("busf").contains(letter) && hasWidth &&
+               llvm::is_contained({8U, 16U, 32U, 64U, 128U}, bits)) {
       const bool isReal = letter == 'f' || part.starts_with("bf") || isPair;
       const ScalarType::Kind whole = letter == 's' ? ScalarType::Signed : ScalarType::Unsigned;
       types.push_back({isReal ? ScalarType::Real : whole, static_cast<uint8_t>(bits)});
