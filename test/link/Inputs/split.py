@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from faults import closing, code_of
+from syntax import closing, code_of
 
 SHARED_HEADERS = Path(__file__).parents[2] / "Inputs"
 STAYS = re.compile(r"\b(template|inline|__forceinline__|constexpr|namespace|auto|operator)\b|=")
