@@ -183,3 +183,14 @@ KERNEL(tailIsNotCommitted, 1, 64) {
       n += tiles[(k - 2) % 3][T]; // error: may still be writing it // note: iteration 100
   }
 }
+__global__ void countsAnyBlock(int *data) {
+  __shared__ int a[1024];
+  __shared__ uint64_t barrier;
+  if (T == 0)
+    INIT(barrier, blockDim.x);
+  __syncthreads();
+  COPY(a[T], data + T);
+  PTX("cp.async.mbarrier.arrive.shared.b64 [%0];", AT(barrier));
+  ARRIVE(barrier);
+  data[T] = a[T]; // advice: may still be writing it
+}

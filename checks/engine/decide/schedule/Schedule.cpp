@@ -1,6 +1,7 @@
 #include "engine/decide/schedule/Schedule.h"
 
 #include "engine/decide/schedule/Scheduler.h"
+#include "engine/symbolic/Rewrite.h"
 
 namespace warplint {
 namespace {
@@ -25,6 +26,16 @@ std::optional<Extent> blocksToRun(const Walk &kernel) {
     extent = static_cast<int64_t>(term.constant().value_or(0));
   const int64_t blocks = cluster[0] * cluster[1] * cluster[2];
   return blocks >= 1 && blocks <= maxBlocksPerCluster ? std::optional(cluster) : std::nullopt;
+}
+
+/// Each of its barriers counts all of the block's threads, however many there are.
+bool fitsAnyBlock(const Walk &kernel) {
+  return llvm::all_of(kernel.all<Signal>(), [&](const Signal &signal) {
+    if (signal.kind != Signal::Init)
+      return signal.medium == Signal::Memory && !signal.condition.has(trait::anyThread);
+    const Term count = signal.amount.exists() ? withoutCasts(signal.amount) : Term();
+    return count == kernel.threads.blockDim[0] || count == volumeOf(kernel.threads.blockDim);
+  });
 }
 
 /// Splits each set in which only some threads take part in the act, or differ in its values.
@@ -82,8 +93,7 @@ std::optional<Reason> whyUnscheduled(const Execution &execution) {
     return Reason{Reason::Sample, "barriers and copies are scheduled only for ordinary inputs"};
   if (!blocksToRun(execution.kernel))
     return Reason{Reason::Opaque, "the shape of the cluster is out of sight"};
-  if ((scenario.isBlockGuessed() || execution.kernel.isGuessed) &&
-      !execution.kernel.all<Signal>().empty())
+  if ((scenario.isBlockGuessed() || execution.kernel.isGuessed) && !fitsAnyBlock(execution.kernel))
     return Reason{Reason::Opaque, "the barriers count threads, and the block is out of sight"};
   return std::nullopt;
 }
