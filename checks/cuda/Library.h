@@ -147,6 +147,7 @@ struct Atomic {
 enum class Sync : uint8_t {
   BlockBarrier,
   MayOrder,
+  Semaphore,
   BlockPrimitive,
   WarpPrimitive,
 };

@@ -36,6 +36,8 @@ std::vector<LibraryRow> orderRows() {
       {"__nvvm_bar_sync", NamedAligned},
       {"{__barrier_sync{,_count},__nvvm_barrier_sync{,_cnt}}", Named},
       {"__nvvm_bar_warp_sync", Sync::MayOrder},
+      {"std::__atomic_semaphore{,_base}::{{,try_}acquire,try_acquire_{for,until},release}",
+       Sync::Semaphore},
       {"{__cluster_barrier_arrive{,_relaxed},cuda::ptx::barrier_cluster_arrive}", ClusterArrive},
       {"{__cluster_barrier_wait,cuda::ptx::barrier_cluster_wait}", ClusterWait},
       {"cudaGridDependencySynchronize", GridWait},

@@ -65,7 +65,8 @@ struct OutOfLineUse : Event {
 };
 
 struct Barrier : Event {
-  /// `Unknown` is code that may order any of the block's accesses, or none.
+  /// `Unknown` is code that may order any of the block's accesses, or none; if `Partial`, a
+  /// semaphore.
   enum Scope : uint8_t { Group, Block, Grid, Unknown };
   Scope scope = Block;
   /// For a group, how many neighbouring threads it has at most.

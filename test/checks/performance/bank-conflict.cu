@@ -19,7 +19,7 @@ KERNEL(paddedByOneIsNotEnough, dim3(16, 16)) {
   out[X] = tile[X][Y];           // advice: takes 2 wavefronts
 }
 KERNEL(noPaddingServesBoth, dim3(16, 16)) {
-  __shared__ float tile[16][16]; // note: no padding is known to cure every access
+  __shared__ float tile[16][16]; // note: kept at 'i ^ ((i >> 4) & 15)'
   tile[Y][X] = out[X];
   __syncthreads();
   out[X] = tile[X][Y]; // advice: takes 8 wavefronts
@@ -97,4 +97,11 @@ KERNEL(gather, 32) {
 __global__ void unknownRows(float *out) {
   __shared__ float tile[32][32];
   out[X] = tile[X][Y]; // quiet: unknown which threads share a warp
+}
+
+KERNEL(incurable, 32) {
+  __shared__ float table[32768 / 4]; // note: no padding or swizzle is known
+  table[X * X * 8] = out[X];         // advice: wavefronts
+  __syncthreads();
+  out[X] = table[X];                 // quiet
 }

@@ -48,12 +48,13 @@ Protocol::Protocol(const Execution &execution) {
 void Protocol::noteLocking(const AnyEvent &event) {
   const auto *barrier = std::get_if<Barrier>(&event);
   const auto *access = std::get_if<Access>(&event);
-  const bool isUnknown = barrier != nullptr && barrier->scope == Barrier::Unknown;
+  const bool isSemaphore = barrier != nullptr && barrier->scope == Barrier::Unknown &&
+                           barrier->strength == Barrier::Partial;
   // An addition that polls only looks.
-  if (isUnknown || (access != nullptr && access->kind == Access::Atomic && !access->old.exists() &&
-                    isPolled(*access)))
+  if (isSemaphore || (access != nullptr && access->kind == Access::Atomic &&
+                      !access->old.exists() && isPolled(*access)))
     lockings.push_back(&baseOf(event));
-  if (isUnknown || (access != nullptr && access->writes() && maySignal(*access)))
+  if (isSemaphore || (access != nullptr && access->writes() && maySignal(*access)))
     lastUnlocking = baseOf(event).order;
 }
 

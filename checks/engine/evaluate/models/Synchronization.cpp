@@ -60,6 +60,15 @@ Term broadcastValue(Machine &machine, const WarpOp &shuffle) {
   return substituted(shuffle.value, thread, (thread / warpSize * warpSize) + lane);
 }
 
+Term semaphore(Machine &machine, const Call &call) {
+  Barrier event;
+  event.scope = Barrier::Unknown;
+  event.strength = Barrier::Partial;
+  machine.record(event, call.site);
+  machine.forgetSharedData();
+  return unknownResult(machine, call);
+}
+
 Term blockBarrier(Machine &machine, const Call &call) {
   machine.synchronize(Barrier::Block, call.site);
   // The barriers that count or vote tell every thread the same.
@@ -112,6 +121,8 @@ Term callSynchronization(Machine &machine, const Call &call) {
     return blockPrimitive(machine, call);
   if (call.is(Sync::WarpPrimitive) && !call.isConstructor)
     machine.synchronize(Barrier::Group, call.site, warpSize);
+  if (call.is(Sync::Semaphore))
+    return semaphore(machine, call);
   if (call.is(Sync::BlockBarrier))
     return blockBarrier(machine, call);
   if (call.as<model::Warp>() == nullptr)
