@@ -1,4 +1,6 @@
 // RUN: %verify --checks=cuda-missing-fence --arch=sm_90a %s
+#include <cooperative_groups.h>
+
 #include "ptx.h"
 
 __device__ unsigned tickets;
@@ -41,6 +43,18 @@ KERNEL(resetsTickets, 4, 1) {
     data[0] += data[1] + data[2] + data[3];
     tickets = 0; // quiet
   }
+}
+KERNEL(gridBarrier, 4, 1) {
+  data[blockIdx.x] = n;
+  const unsigned ticket = atomicAdd(&tickets, 1); // quiet
+  cooperative_groups::this_grid().sync();
+  LAST_BLOCK_SUMS(ticket);
+}
+KERNEL(otherCounterComesFirst, 4, 1) {
+  data[blockIdx.x] = n;
+  atomicAdd(&total, 1); // quiet
+  __threadfence();
+  LAST_BLOCK_SUMS(atomicAdd(&tickets, 1));
 }
 KERNEL(sharesOutWork, 4, 32) {
   const unsigned item = atomicAdd(&tickets, 1); // quiet

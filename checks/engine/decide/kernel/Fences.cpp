@@ -2,6 +2,7 @@
 
 #include "engine/decide/simulate/Protocol.h"
 #include "engine/decide/simulate/Witness.h"
+#include "engine/symbolic/Polynomial.h"
 
 namespace warplint {
 namespace {
@@ -20,7 +21,8 @@ public:
           watched.insert(observer.site).second)
         for (const Access &read : execution.kernel.all<Access>())
           if (read.kind == Access::Read && execution.isGlobal(read) && !isFlag(read, observer) &&
-              protocol.awaits(read, observer) && asked.insert({observer.site, read.site}).second)
+              !protocol.isPolled(read) && protocol.awaits(read, observer) &&
+              asked.insert({observer.site, read.site}).second)
             judgeWrites(observer, read);
   }
 
@@ -30,7 +32,9 @@ private:
     return access.object == observer.object &&
            (access.kind == Access::Atomic || access.isVolatile) &&
            access.width() == observer.width() &&
-           (access.offset == observer.offset || !observer.offset.is(Op::Constant));
+           (access.offset == observer.offset ||
+            observer.offset.has(trait::anyBlock | trait::anyThread | trait::opaque |
+                                trait::iteration));
   }
 
   /// The first write of the flag after the event. One in a loop that polls takes a lock.
@@ -94,13 +98,23 @@ private:
            touch.step->as<Access>()->offset.has(trait::opaque);
   }
 
-  /// Blocks that take their places by ticket, and poll each other, are there to meet.
+  /// The same member of two elements that lie side by side.
+  static bool areNeighbours(const Access &one, const Access &other) {
+    const Polynomial offset(one.offset);
+    const Wide distance = (offset - Polynomial(other.offset)).toTerm().constant().value_or(0);
+    return llvm::any_of(offset.coefficients(), [&](const auto &part) {
+      return !part.first.factors.empty() && (part.second == distance || part.second == -distance);
+    });
+  }
+
+  /// Blocks that take their places by ticket, and poll their neighbours, are there to meet.
   bool guessMeeting(const Access &write, const Access &read, Handover &handover) const {
     const std::vector<Touch> writes = stepsOf(write);
     const std::vector<Touch> reads = stepsOf(read);
     if (!protocol.isPolled(*handover.observer) || writes.empty() || reads.empty() ||
         writes.front().block == reads.back().block || !isPlacedByData(writes.front()) ||
-        !isPlacedByData(reads.back()) || write.offset == read.offset)
+        !isPlacedByData(reads.back()) || !areNeighbours(write, read) ||
+        !areNeighbours(*handover.publisher, *handover.observer))
       return false;
     handover.write = writes.front();
     handover.read = reads.back();
@@ -174,6 +188,11 @@ private:
   }
 
   bool findLack(const Access &write, const Access &read, Handover &handover) const {
+    if (llvm::any_of(execution.kernel.all<Barrier>(), [&](const Barrier &barrier) {
+          return barrier.scope == Barrier::Grid && write.order < barrier.order &&
+                 barrier.order < read.order;
+        }))
+      return false;
     if (!isFenced(write, *handover.publisher, &Fence::releases, handover))
       return true;
     handover.narrow = nullptr;

@@ -1,6 +1,7 @@
 #include "engine/decide/simulate/Protocol.h"
 
 #include "engine/decide/simulate/Conflict.h"
+#include "engine/symbolic/Rewrite.h"
 
 namespace warplint {
 namespace {
@@ -72,16 +73,24 @@ bool Protocol::mayHoldLock(const Access &access) const {
 }
 
 void Protocol::findObservers(const Walk &kernel) {
-  uint32_t lastSteered = 0;
-  for (const AnyEvent &event : kernel.events)
-    if (const auto *access = std::get_if<Access>(&event);
-        baseOf(event).condition.has(trait::ticket) ||
-        (access != nullptr && access->offset.has(trait::ticket)))
-      lastSteered = baseOf(event).order;
-  for (const Access &access : kernel.all<Access>())
-    if (access.kind == Access::Atomic ? access.order < lastSteered || isPolled(access)
-                                      : access.isVolatile && access.kind == Access::Read)
-      observers.insert(&access);
+  // A ticket comes from the last atomic before the first event that it steers.
+  const Access *lastAtomic = nullptr;
+  llvm::DenseSet<Term> tickets;
+  for (const AnyEvent &event : kernel.events) {
+    const auto *access = std::get_if<Access>(&event);
+    for (const Term steering :
+         {baseOf(event).condition, access != nullptr ? access->offset : Term()})
+      if (lastAtomic != nullptr && steering.exists() && steering.has(trait::ticket))
+        for (const Term ticket : variablesOf(steering, trait::ticket))
+          if (tickets.insert(ticket).second)
+            observers.insert(lastAtomic);
+    if (access == nullptr)
+      continue;
+    lastAtomic = access->kind == Access::Atomic ? access : lastAtomic;
+    if (access->kind == Access::Atomic ? isPolled(*access)
+                                       : access->isVolatile && access->kind == Access::Read)
+      observers.insert(access);
+  }
 }
 
 bool Protocol::isPolled(const Access &access) const {
