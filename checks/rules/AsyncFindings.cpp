@@ -48,18 +48,15 @@ void reportOverlap(const Execution &execution, Reporter &reporter, const Overlap
                    const Answers<Race> &all, Provenance provenance) {
   const Access &first = *overlap.first.step->as<Access>();
   const Access &second = *overlap.second.step->as<Access>();
-  const bool isKnown = reporter.hasReportedLine(second.site, provenance) ||
-                       reporter.hasReportedLine(first.site, provenance);
   // One missing wait leaves every access to the data in a race.
-  for (const SiteId site : {first.site, second.site})
-    if (isKnown)
-      reporter.cover(site, provenance);
-  if (isKnown)
-    return;
+  if (reporter.hasReportedLine(second.site, provenance) ||
+      reporter.hasReportedLine(first.site, provenance)) {
+    reporter.cover(first.site, provenance);
+    return reporter.cover(second.site, provenance);
+  }
   Diagnostic finding = reporter.report(
       provenance, second.site, "{0} {1} {2} while {3} may still be {4} it", describeEngine(second),
-      verbOf(second), reporter.nameOf(second.object, "shared memory"),
-      first.isAsync() || second.isAsync() ? describeEngine(first) : "another",
+      verbOf(second), reporter.nameOf(second.object, "shared memory"), describeEngine(first),
       first.writes() ? "writing" : "reading");
   const auto noteAccess = [&](const Touch &touch, const Access &access) {
     finding.note(access.site,

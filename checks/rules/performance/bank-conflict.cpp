@@ -85,12 +85,8 @@ void report(const Trace &trace, Reporter &reporter,
     }
   }
   addReplay(finding, trace, conflict);
-  const Rows &rows = conflict.rows;
   suggestFix(finding, array, conflict);
-  if (conflict.padding && rows.areDeclared && !conflict.isAddressedByHand &&
-      hasRoomFor(trace, array.site,
-                 static_cast<int64_t>(array.size->range.high) / array.extents.back() *
-                     *conflict.padding))
+  if (conflict.padding && conflict.isPaddingSafe)
     finding.remedy(Remedy::Pad, array.site, {.number = *conflict.padding});
 }
 

@@ -59,7 +59,7 @@ std::optional<Swizzle> findSwizzle(llvm::ArrayRef<SharedRequest> all, ObjectId a
   int64_t unit = std::max({wordBytes, elementSize, alignment});
   for (const SharedRequest &request : requests)
     unit = std::max(unit, request.width);
-  if (elementSize < 1 || !std::has_single_bit(static_cast<uint64_t>(elementSize)))
+  if (!std::has_single_bit(static_cast<uint64_t>(elementSize)))
     return std::nullopt;
   for (int64_t bits = 1; (unit << bits) <= bankRowBytes; ++bits) {
     const int64_t mask = (unit << bits) - unit;
@@ -98,15 +98,18 @@ void findCure(const Trace &trace, llvm::ArrayRef<SharedRequest> requests, BankCo
   // `cp.async.cg` is no request to the banks, but needs its rows aligned as one would.
   int64_t alignment = 1;
   for (const Access &access : conflict.kernel->all<Access>())
-    if (access.object == id && access.isBulk && access.alignment > 0)
+    if (access.object == id && access.isBulk)
       alignment = std::max(alignment, access.alignment);
-  conflict.isAddressedByHand = alignment > 1;
   conflict.padding = findPadding(requests, id, conflict.rows, alignment);
   const int64_t grown =
       conflict.padding && conflict.rows.areDeclared
           ? static_cast<int64_t>(array.size->range.high) / array.extents.back() * *conflict.padding
           : 0;
-  if (grown == 0 || !hasRoomFor(trace, array.site, grown))
+  const bool fits =
+      conflict.padding && conflict.rows.areDeclared && hasRoomFor(trace, array.site, grown);
+  // Instructions are given addresses in such an array, which the code may have worked out itself.
+  conflict.isPaddingSafe = fits && alignment == 1;
+  if (grown == 0 || !fits)
     conflict.swizzle =
         findSwizzle(requests, id, std::max<int64_t>(array.elementSize, 1), alignment);
 }

@@ -30,8 +30,8 @@ struct BankConflict {
   std::optional<int64_t> padding;
   /// The same for a swizzle, where no padding of declared rows does it or has room.
   std::optional<Swizzle> swizzle;
-  /// Instructions are given addresses in the array, which the code may have worked out itself.
-  bool isAddressedByHand = false;
+  /// A fix may make the declared rows longer.
+  bool isPaddingSafe = false;
 
   LaneAddresses paddedLanes() const;
   int64_t paddedWidth() const;

@@ -61,8 +61,10 @@ private:
           (handover.publisher->order > observer.order && !protocol.isPolled(observer) &&
            !excludes(handover.publisher->condition, observer.condition)))
         continue;
-      const bool isSeen = findMeeting(write, read, handover);
-      if (!isSeen && !guessMeeting(write, read, handover))
+      const std::vector<Touch> writes = stepsOf(write);
+      const std::vector<Touch> reads = stepsOf(read);
+      const bool isSeen = findMeeting(writes, reads, handover);
+      if (!isSeen && (!areNeighbours(write, read) || !guessMeeting(writes, reads, handover)))
         continue;
       if (!findLack(write, read, handover)) {
         addQuiet(answers, handover.publisher->site,
@@ -108,13 +110,11 @@ private:
   }
 
   /// Blocks that take their places by ticket, and poll their neighbours, are there to meet.
-  bool guessMeeting(const Access &write, const Access &read, Handover &handover) const {
-    const std::vector<Touch> writes = stepsOf(write);
-    const std::vector<Touch> reads = stepsOf(read);
+  bool guessMeeting(llvm::ArrayRef<Touch> writes, llvm::ArrayRef<Touch> reads,
+                    Handover &handover) const {
     if (!protocol.isPolled(*handover.observer) || writes.empty() || reads.empty() ||
         writes.front().block == reads.back().block || !isPlacedByData(writes.front()) ||
-        !isPlacedByData(reads.back()) || !areNeighbours(write, read) ||
-        !areNeighbours(*handover.publisher, *handover.observer))
+        !isPlacedByData(reads.back()) || !areNeighbours(*handover.publisher, *handover.observer))
       return false;
     handover.write = writes.front();
     handover.read = reads.back();
@@ -124,9 +124,9 @@ private:
   }
 
   /// Two blocks that use one place.
-  bool findMeeting(const Access &write, const Access &read, Handover &handover) const {
-    const std::vector<Touch> reads = stepsOf(read);
-    for (Touch writer : stepsOf(write)) {
+  bool findMeeting(llvm::ArrayRef<Touch> writes, llvm::ArrayRef<Touch> reads,
+                   Handover &handover) const {
+    for (Touch writer : writes) {
       std::map<int64_t, size_t> written;
       for (size_t thread = execution.threads; thread-- > 0;)
         if (writer.step->reach->possible[thread] && isKnown(writer.step->offset()[thread]))

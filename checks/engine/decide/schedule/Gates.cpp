@@ -75,9 +75,10 @@ bool Scheduler::signal(Moment now, const Signal &event) {
     deliver(now, *index);
     break;
   case Signal::Expect:
-    if (Phase *phase = phaseFor(now, *index)) {
-      phase->tally.expected += amount * team.size;
-      phase->tally.expectation = now;
+    if (const std::optional<uint32_t> number = phaseFor(now, *index)) {
+      Tally &tally = gate.phases[*number].tally;
+      tally.expected += amount * team.size;
+      tally.expectation = now;
     }
     break;
   default:
@@ -113,40 +114,40 @@ uint32_t Scheduler::phaseOf(Moment now, size_t gate) {
   return known;
 }
 
-/// Null if that phase has ended, in this schedule, without the act.
-Scheduler::Phase *Scheduler::phaseFor(Moment now, size_t gate) {
+/// Nothing if that phase has ended, in this schedule, without the act.
+std::optional<uint32_t> Scheduler::phaseFor(Moment now, size_t gate) {
   Gate &own = gates[gate];
   const uint32_t known = phaseOf(now, gate);
   while (own.phases.size() <= known)
     own.phases.push_back({{own.count}});
-  Phase &phase = own.phases[known];
+  const Phase &phase = own.phases[known];
   // With bytes that are not known, the first copy ends a phase that more may belong to.
   const auto *event = schedule.actAt(now).as<Signal>();
   const bool mayBeLate = event != nullptr && event->kind == Signal::Deliver &&
                          (phase.tally.hasUnknownBytes || !event->amount.exists());
   if (mayBeLate || !hasEnded(gate, known + 1))
-    return &phase;
+    return known;
   fail(BarrierFault::Surplus, now, gate, known);
-  return nullptr;
+  return std::nullopt;
 }
 
 void Scheduler::arrive(Moment now, size_t gate, int64_t count, int64_t needed) {
-  Phase *phase = phaseFor(now, gate);
-  if (phase == nullptr)
+  const std::optional<uint32_t> number = phaseFor(now, gate);
+  if (!number)
     return;
-  const uint32_t number = phaseOf(now, gate);
-  Tally &tally = phase->tally;
+  Phase &phase = gates[gate].phases[*number];
+  Tally &tally = phase.tally;
   if (gates[gate].medium == Signal::Named && tally.arrival.exists() && tally.needed != needed)
-    return fail(BarrierFault::MixedCounts, now, gate, number);
+    return fail(BarrierFault::MixedCounts, now, gate, *number);
   if (!tally.arrival.exists())
     tally.needed = needed;
   if (tally.arrivals + count > tally.needed)
-    return fail(BarrierFault::Surplus, now, gate, number);
+    return fail(BarrierFault::Surplus, now, gate, *number);
   tally.arrivals += count;
   tally.arrival = now;
-  phase->arrivals.push_back(now);
-  release(now, phase->clock);
-  progress[now.team].arrivals[gate] = number;
+  phase.arrivals.push_back(now);
+  release(now, phase.clock);
+  progress[now.team].arrivals[gate] = *number;
 }
 
 /// A named barrier counts whole warps, so the first team of one stands in for its lanes that have
@@ -216,14 +217,14 @@ bool Scheduler::syncBlock(Moment now) {
 
 /// A bulk copy comes with its own signal; `cp.async` has one for all the thread's earlier copies.
 void Scheduler::deliver(Moment now, size_t gate) {
-  Phase *phase = phaseFor(now, gate);
+  const std::optional<uint32_t> number = phaseFor(now, gate);
   const Act &act = schedule.actAt(now);
   const Signal &event = *act.as<Signal>();
   const Team &team = teams[now.team];
-  if (phase == nullptr)
+  if (!number)
     return;
-  release(now, phase->clock);
-  const uint32_t number = phaseOf(now, gate);
+  Phase &phase = gates[gate].phases[*number];
+  release(now, phase.clock);
   std::vector<size_t> &open = progress[now.team].batches[static_cast<size_t>(event.engine)].back();
   const auto cover = [&](size_t index) {
     SharedUse &copy = schedule.uses[index];
@@ -236,16 +237,16 @@ void Scheduler::deliver(Moment now, size_t gate) {
     return true;
   };
   if (event.engine != Engine::Bulk) {
-    Clock::raise(phase->clock.copies, now.team, now.act);
+    Clock::raise(phase.clock.copies, now.team, now.act);
     for (const size_t index : llvm::reverse(open))
       if (!cover(index))
         break;
     return;
   }
   llvm::erase_if(open, cover);
-  phase->tally.delivery = now;
-  phase->tally.hasUnknownBytes = phase->tally.hasUnknownBytes || !event.amount.exists();
-  phase->tally.delivered += event.amount.exists() ? act.amount()[team.first] * team.size : 0;
+  phase.tally.delivery = now;
+  phase.tally.hasUnknownBytes = phase.tally.hasUnknownBytes || !event.amount.exists();
+  phase.tally.delivered += event.amount.exists() ? act.amount()[team.first] * team.size : 0;
 }
 
 /// A wait for the parity of a phase that the team knows to have ended passes at once.

@@ -117,13 +117,15 @@ bool Scheduler::meet(Moment now, int64_t groupSize) {
   const auto [entry, isNew] = meetings.try_emplace({team.block, now.act, groupOf(team)});
   Meeting &meeting = entry->second;
   const Act &act = schedule.actAt(now);
-  for (const Team &other : llvm::ArrayRef(teams).take_front(isNew ? teams.size() : 0)) {
-    if (other.block != team.block || groupOf(other) != groupOf(team))
-      continue;
-    if (act.threads()[other.first])
-      ++meeting.absent;
-    else
-      meeting.lacksLanes = true;
+  const auto countInGroup = [&](bool takesPart) {
+    return llvm::count_if(teams, [&](const Team &other) {
+      return other.block == team.block && groupOf(other) == groupOf(team) &&
+             act.threads()[other.first] == takesPart;
+    });
+  };
+  if (isNew) {
+    meeting.absent = countInGroup(true);
+    meeting.lacksLanes = countInGroup(false) > 0;
   }
   if (meeting.lacksLanes && act.step.as<Barrier>()->strength == Barrier::Whole)
     teams[now.team].syncsApart = true;

@@ -64,7 +64,7 @@ private:
   size_t gateAt(Signal::Medium medium, size_t block, ObjectId object, int64_t place);
   std::optional<size_t> gateOf(Moment now);
   uint32_t phaseOf(Moment now, size_t gate);
-  Phase *phaseFor(Moment now, size_t gate);
+  std::optional<uint32_t> phaseFor(Moment now, size_t gate);
   void arriveByName(Moment now, size_t gate, std::optional<int64_t> threads);
   std::optional<int64_t> weightInWarp(Moment now);
   void arrive(Moment now, size_t gate, int64_t count, int64_t needed);
