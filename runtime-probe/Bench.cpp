@@ -22,8 +22,7 @@ void Finished::requireClean() const {
     throw Stopped(last().fault);
 }
 
-Finished Bench::runChild(const Job &job, const Tool &tool, bool awaitsStart) {
-  constexpr std::chrono::seconds slowestStart(10);
+Finished Bench::runChild(const Job &job, const Tool &tool, Limits limits) {
   Finished finished{.folder = std::make_unique<TemporaryFolder>(scratch.newFile(""))};
   const JobFiles files{finished.folder->path};
   files.write(job);
@@ -31,14 +30,8 @@ Finished Bench::runChild(const Job &job, const Tool &tool, bool awaitsStart) {
   std::ranges::copy(childCommand(files), std::back_inserter(command));
   contexts.acquire();
   const std::shared_ptr<void> release(nullptr, [this](void *) { contexts.release(); });
-  const auto startsBy = std::chrono::steady_clock::now() + slowestStart;
-  Limits limits = job.task == Job::DescribeCard ? Limits() : settings.replay;
   limits.pausedWhile = files.waiting();
-  limits.endsEarly = [&](const std::string &output) {
-    finished.hasStalled =
-        !awaitsStart && std::chrono::steady_clock::now() > startsBy && !exists(files.started());
-    return finished.hasStalled || (tool.hasSaidEnough && tool.hasSaidEnough(output));
-  };
+  limits.endsEarly = tool.hasSaidEnough;
   finished.outcome = run(command, limits);
   if (files.hasResult())
     finished.answer = files.readResult();
@@ -47,17 +40,20 @@ Finished Bench::runChild(const Job &job, const Tool &tool, bool awaitsStart) {
 
 Finished Bench::carryOut(const Job &job, const Tool &tool) {
   card();
-  // A tool that fails to attach waits for ever. Nothing has been launched by then.
-  if (Finished first = runChild(job, tool, /*awaitsStart=*/false); !first.hasStalled)
-    return first;
-  return runChild(job, tool);
+  if (tool.usualTime < settings.replay.time) {
+    Limits limits = settings.replay;
+    limits.time = tool.usualTime;
+    if (Finished first = runChild(job, tool, limits); !first.outcome.hasTimedOut)
+      return first;
+  }
+  return runChild(job, tool, settings.replay);
 }
 
 const JobResult &Bench::description() {
   return measured.get("card", [&] {
     if (!settings.usesGpu)
       throw Obstacle("it needs a GPU, and --no-gpu was given");
-    return runChild({Job::DescribeCard}, {}).result();
+    return runChild({Job::DescribeCard}, {}, {}).result();
   });
 }
 

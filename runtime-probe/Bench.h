@@ -30,6 +30,8 @@ struct Tool {
   std::vector<std::string> command;
   /// Whether its output so far is all that is wanted.
   std::function<bool(const std::string &)> hasSaidEnough;
+  /// A run that takes longer is started once more, with the whole time limit.
+  std::chrono::seconds usualTime = std::chrono::seconds::max();
 };
 
 /// A job that is over. The files of its outputs go with it.
@@ -38,8 +40,6 @@ struct Finished {
   Outcome outcome;
   std::unique_ptr<TemporaryFolder> folder;
   std::optional<JobResult> answer;
-  /// It was ended because it had no context in good time.
-  bool hasStalled = false;
 
   /// Throws an Obstacle if the child met one, or did not finish.
   const JobResult &result() const;
@@ -85,7 +85,7 @@ public:
 private:
   const JobResult &description();
   std::string architecture();
-  Finished runChild(const Job &job, const Tool &tool, bool awaitsStart = true);
+  Finished runChild(const Job &job, const Tool &tool, Limits limits);
 
   /// Each child's context takes some hundred MiB of the card.
   std::counting_semaphore<> contexts{8};

@@ -39,7 +39,6 @@ void carryOut(const JobFiles &files, JobResult &result) {
     throw Obstacle("its buffers need " + spell(static_cast<double>(needed) / (1 << 30)) +
                    " GiB, which the card does not have");
   driver.makeContext();
-  writeFile(files.started(), "");
   awaitTurn(files, job.task != Job::Launch || needed > memory / sharers ||
                        std::ranges::any_of(job.passes, &Pass::isTimed));
   if (job.task == Job::Launch) {

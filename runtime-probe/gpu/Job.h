@@ -117,8 +117,6 @@ struct JobFiles {
   JobResult readResult() const;
   /// Jobs that measure time, or need much memory, lock this for themselves; others share it.
   std::filesystem::path turn() const { return folder.parent_path() / "turn"; }
-  /// Exists once the child has its context.
-  std::filesystem::path started() const { return folder / "started"; }
   /// Exists while the child waits for that lock.
   std::filesystem::path waiting() const { return folder / "waiting"; }
 };

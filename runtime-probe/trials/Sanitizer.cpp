@@ -40,14 +40,15 @@ ProbeResult runWithGuardPage(const Trial &trial, Data data) {
 }
 
 /// Each report takes a while, and every thread may have one.
-std::vector<std::string> commandFor(const std::string &program, const std::string &tool) {
+Tool toolFor(const std::string &program, const std::string &tool) {
   std::vector<std::string> command{program,         "--tool",        tool,
                                    "--print-limit", "100",           "--show-backtrace",
                                    "device",        "--strip-paths", "no"};
   if (tool == "memcheck")
     command.insert(command.end(), {"--padding", std::to_string(padding), "--report-api-errors",
                                    "no", "--destroy-on-device-error", "kernel"});
-  return command;
+  // Now and then it waits for ever for a kernel that has ended.
+  return {.command = command, .usualTime = std::chrono::seconds(5)};
 }
 
 std::string sanitizerOf(const Trial &trial) {
@@ -95,13 +96,13 @@ public:
         tool(replay.symptom == Symptom::SharedRace
                  ? "racecheck"
                  : (replay.symptom == Symptom::Barrier ? "synccheck" : "memcheck")),
-        command(commandFor(program, tool)) {}
+        sanitizer(toolFor(program, tool)) {}
 
   /// The first fault ends the kernel, so one on another line is left out of the next run.
   ProbeResult run() {
     for (;;) {
       const Finished finished =
-          trial.bench.carryOut(trial.job({pass()}, Job::AroundOthers), {command});
+          trial.bench.carryOut(trial.job({pass()}, Job::AroundOthers), sanitizer);
       if (has(finished.outcome.output, "Device not supported"))
         return runWithGuardPage(trial, data);
       std::vector<SanitizerReport> reports = parseSanitizer(finished.outcome.output);
@@ -188,7 +189,7 @@ private:
   Data data;
   bool isOneBlock;
   std::string tool;
-  std::vector<std::string> command;
+  Tool sanitizer;
   std::vector<SanitizerReport> earlier;
 };
 
@@ -200,9 +201,9 @@ std::string nameFirstFault(const Trial &trial) {
     if (program.empty())
       return {};
     const Job job = trial.job({trial.pass()}, Job::AroundAll);
+    Tool tool = toolFor(program, "memcheck");
     // The first report is whole once another has begun.
-    const Tool tool{commandFor(program, "memcheck"),
-                    [](const std::string &output) { return parseSanitizer(output).size() > 1; }};
+    tool.hasSaidEnough = [](const std::string &text) { return parseSanitizer(text).size() > 1; };
     const std::vector<SanitizerReport> reports =
         parseSanitizer(trial.bench.carryOut(job, tool).outcome.output);
     return reports.empty() ? "" : describe(trial, reports.front());
