@@ -119,6 +119,28 @@ void keepSwitchesOfAll(std::set<std::string> &macros, llvm::ArrayRef<fs::path> f
     macros.clear();
 }
 
+/// No build compiles a .cu file's kernels with CUDA switched off in the headers that it includes.
+std::vector<FlagChoice> switchesOfHeaders(const fs::path &folder, HeaderIndex &index) {
+  const auto hasOpenCuda = [](const fs::path &file) {
+    if (kindOf(file) != FileKind::Cuda)
+      return false;
+    const Sketch sketch(textOf(file));
+    return !sketch.cudaCode.empty() && sketch.cudaHiddenBy({}) == nullptr;
+  };
+  std::vector<FlagChoice> switches;
+  for (const fs::path &header : index.filesUnder(folder)) {
+    const std::string text = kindOf(header) == FileKind::Header ? textOf(header) : "";
+    const Sketch sketch(StringRef(text).contains("cuda_runtime") ? text : "");
+    for (const Sketch::Item &include : sketch.includes)
+      if (const Guard *guard = include.hiddenBy({});
+          guard != nullptr && include.name.starts_with("cuda_runtime") &&
+          isNamedForCuda(guard->front().name) && isSwitchedBy(include, guard->front().name) &&
+          llvm::any_of(index.includersOf({header}), hasOpenCuda))
+        switches.push_back({{"-D" + guard->front().name}, header, "which switches CUDA code on"});
+  }
+  return switches;
+}
+
 } // namespace
 
 bool isStandardHeader(StringRef name) {
@@ -132,7 +154,10 @@ bool isStandardHeader(StringRef name) {
 std::vector<FlagChoice> findSwitches(const fs::path &folder, HeaderIndex &index) {
   std::map<std::string, FlagChoice> defined;
   std::set<std::string> others;
-  for (const fs::path &file : buildFilesOf(folder)) {
+  const std::vector<fs::path> buildFiles = buildFilesOf(folder);
+  if (buildFiles.empty() && folder == index.root)
+    return switchesOfHeaders(folder, index);
+  for (const fs::path &file : buildFiles) {
     for (const std::string &definition : definitionsIn(file)) {
       const auto [name, value] = StringRef(definition).split('=');
       if (name.empty() || !llvm::all_of(name, isNameCharacter) ||

@@ -168,6 +168,7 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
   struct Due {
     const ir::Module *module;
     std::vector<uint64_t> covered;
+    bool areCallsChecked;
     std::string key;
   };
   std::vector<Due> due;
@@ -184,20 +185,26 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
       continue;
     const std::string name = part.name();
     std::set<uint64_t> covered;
-    for (const ir::Module *caller : callers)
-      if (const PartResult *result = linked.done.lookup(caller))
-        for (const Dependency &dependency : result->dependencies)
-          if (dependency.part == name)
-            covered.insert(dependency.covered.begin(), dependency.covered.end());
+    bool areCallsChecked = false;
+    for (const ir::Module *caller : callers) {
+      const PartResult *result = linked.done.lookup(caller);
+      if (result == nullptr)
+        continue;
+      areCallsChecked = areCallsChecked || result->checksCalls;
+      for (const Dependency &dependency : result->dependencies)
+        if (dependency.part == name)
+          covered.insert(dependency.covered.begin(), dependency.covered.end());
+    }
     const std::string key =
         Store::keyOf({analysisKeyOf(part, options),
                       std::to_string(linked.versions[name].second ^ parses[part].hash),
-                      llvm::formatv("{0}", llvm::make_range(covered.begin(), covered.end()))});
+                      llvm::formatv("{0} {1}", areCallsChecked,
+                                    llvm::make_range(covered.begin(), covered.end()))});
     if (std::optional<PartResult> known = findResult(key);
         known && llvm::all_of(known->dependencies, isCurrent))
       linked.done[module] = &(results[key] = std::move(*known));
     else
-      due.push_back({module, {covered.begin(), covered.end()}, key});
+      due.push_back({module, {covered.begin(), covered.end()}, areCallsChecked, key});
   }
   const auto identify = [&](const ir::Module &other) {
     const std::string name = linked.parts[&other].name();
@@ -206,9 +213,10 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
   perform(
       due.size(),
       [&](size_t index, const Store *cache) {
-        const auto &[module, covered, key] = due[index];
-        PartResult result =
-            analysePart({linked.parts[module], *module, linked.links, covered, identify}, options);
+        const auto &[module, covered, areCallsChecked, key] = due[index];
+        PartResult result = analysePart(
+            {linked.parts[module], *module, linked.links, covered, identify, areCallsChecked},
+            options);
         if (cache != nullptr && !options.onlyLooks())
           cache->put(Store::Shelf::Results, key, {result.serializeWithProfile(false)});
         return result.serializeWithProfile(options.profiles);

@@ -30,6 +30,8 @@ struct PartResult {
   /// Of one file, with real paths.
   Report report{.files = {{}}};
   std::vector<Dependency> dependencies;
+  /// It looks at the last error after calls that it did not follow.
+  bool checksCalls = false;
 
   FileSummary &file() { return report.files.front(); }
   const FileSummary &file() const { return report.files.front(); }

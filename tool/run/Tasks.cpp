@@ -3,6 +3,7 @@
 #include "Analysis.h"
 #include "LaunchShapes.h"
 #include "Why.h"
+#include "engine/decide/Statuses.h"
 #include "engine/evaluate/walk/Evaluate.h"
 #include "finding/Stopwatch.h"
 #include "frontend/Parse.h"
@@ -109,6 +110,7 @@ PartResult analysePart(const AnalysisTask &task, const LintOptions &options) {
   // The worker ends before it would pay to free this.
   Trace &trace = *new Trace;
   trace.architecture = *task.part.architecture;
+  trace.areCallsChecked = task.areCallsChecked;
   trace.assumed = options.assumed;
   trace.largestInput =
       options.largestInput ? options.largestInput : unit.configuration->largestInput;
@@ -136,6 +138,7 @@ PartResult analysePart(const AnalysisTask &task, const LintOptions &options) {
     std::erase_if(evaluation.covered, [&](const ir::Function *function) {
       return checked.unsimulatedIn.contains(function->module->path.view());
     });
+    result.checksCalls = checksUnfollowedCalls(trace);
     result.dependencies = dependenciesOf(evaluation, task);
     for (Finding &finding : result.report.findings)
       if (const ir::Span *span = spanAt(finding.location, modules))

@@ -27,6 +27,8 @@ struct AnalysisTask {
   llvm::ArrayRef<uint64_t> covered;
   /// The name and version of another module.
   llvm::function_ref<Dependency(const ir::Module &)> identify;
+  /// One of the parts that call it has `checksCalls`.
+  bool areCallsChecked = false;
 };
 
 PartResult analysePart(const AnalysisTask &task, const LintOptions &options);

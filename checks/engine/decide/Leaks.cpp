@@ -2,6 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Exemptions.h"
+#include "engine/symbolic/Rewrite.h"
 
 namespace warplint {
 namespace {
@@ -70,6 +71,16 @@ bool isEarlyExit(const History &history, const Lose &loss) {
   return loss.way == Lose::ProgramExit && !history.covers.empty();
 }
 
+/// A made-up caller may give an object a tag that no real one gives with this constructor.
+bool restsOnTag(const Walk &walk, const Allocate &made, const LostPointer &lost) {
+  return walk.kind == Walk::Lifecycle && lost.overwrite == nullptr && lost.missed != nullptr &&
+         llvm::any_of(atomsOf(lost.missed->condition), [&](Term atom) {
+           return atom.is(Op::Equal) && atom[0].isVariable() && atom[0].has(trait::input) &&
+                  atom[1].is(Op::Constant) && !atom[1].equals(0) &&
+                  !llvm::is_contained(variablesOf(made.condition, trait::input), atom[0]);
+         });
+}
+
 bool isAlwaysReleased(const History &history, Term exists) {
   Term released = exists.like(0);
   for (const Release *release : history.releases)
@@ -106,9 +117,13 @@ Verdict<Leak> Leaks::decide(const Walk &walk, const Allocate &made) {
     const std::optional<Assignment> witness = findLeak(solver, history, exists && loss->condition);
     if (!witness)
       continue;
-    if (!isEarlyExit(history, *loss))
-      return Violated<Leak>{storyOf(walk, history, *loss, *witness), {Harm::Risk}};
-    doubts.add(exempt(Exemption::EarlyExit, loss->site));
+    if (isEarlyExit(history, *loss)) {
+      doubts.add(exempt(Exemption::EarlyExit, loss->site));
+      continue;
+    }
+    const LostPointer lost = storyOf(walk, history, *loss, *witness);
+    return Violated<Leak>{
+        lost, {Harm::Risk, restsOnTag(walk, made, lost) ? Ground::OutOfSight : Ground::Fixed}};
   }
   if (isAlwaysReleased(history, exists))
     return doubts;

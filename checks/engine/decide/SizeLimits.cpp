@@ -5,6 +5,7 @@
 #include "engine/decide/prove/Questions.h"
 #include "engine/decide/simulate/Scenario.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace warplint {
@@ -14,6 +15,8 @@ namespace {
 constexpr unsigned mostLaunches = 4;
 constexpr unsigned mostLaunchesIfAsked = 16;
 constexpr size_t mostIndices = 16;
+/// Of data that has several axes, hardly one is longer.
+constexpr int64_t longestAxis = int64_t{1} << 19;
 
 using Found = std::optional<Violated<SizeLimit>>;
 
@@ -52,6 +55,10 @@ public:
         continue;
       indices.emplace_back(&access, surelyReachable(access.condition));
       used.insert(used.end(), {access.offset, access.condition});
+      for (const Term atom : atomsOf(access.condition))
+        if (atom.is(Op::Less) && atom[0].has(trait::anyBlock) && bounds.size() < mostIndices &&
+            !atom[1].has(trait::anyBlock | trait::varying | trait::iteration | trait::opaque))
+          bounds.try_emplace(atom[1], &access);
     }
     const std::vector<Term> parameters = variablesOf(used, trait::parameter);
     for (const Binding &binding : launch.bindings) {
@@ -177,6 +184,9 @@ private:
             wrap && values.holds(isReached))
           return Place{*wrap, access};
     }
+    for (const auto &[bound, access] : bounds)
+      if (const std::optional<Wrap> wrap = wrapIn(bound, values))
+        return Place{*wrap, access};
     return std::nullopt;
   }
 
@@ -186,6 +196,8 @@ private:
   const std::vector<std::reference_wrapper<const Repeat>> loops = kernel.all<Repeat>();
   /// Each with the condition under which it is surely made.
   std::vector<std::pair<const Access *, Term>> indices;
+  /// What their guards and loops compare a position with.
+  llvm::MapVector<Term, const Access *> bounds;
   /// The grid, and the arguments that those use.
   std::vector<Term> ofHost;
   bool hasWideSizes = false;
@@ -224,7 +236,13 @@ std::vector<ShapeLimit> openLimitsOf(const Trace &trace, const Walk &kernel, con
 Found findShapeLimit(const Trace &trace, const Launch &launch, const Assignment &start,
                      const ShapeLimit &limit) {
   std::optional<SizeLimit> found = smallestExcess(trace, launch, start, limit);
-  return found ? judge(trace, std::move(*found), true) : std::nullopt;
+  if (!found)
+    return std::nullopt;
+  const std::vector<Term> sizes = sourcesOf(limit.value);
+  const bool isOneAxis =
+      sizes.size() == 1 && (sizes.front().has(trait::axis) || !sizes.front().has(trait::tensor));
+  const bool isExpected = !isOneAxis || found->elements <= longestAxis;
+  return judge(trace, std::move(*found), isExpected);
 }
 
 /// Asks `find` of launches until each kernel has an answer. `isOpen` is the cheap test.

@@ -136,9 +136,25 @@ Verdict<UncheckedLaunch> Statuses::decide(const Launch &launch) {
     }
   }
   unchecked.reachesCallers = walk.kind != Walk::Main && unchecked.clearedBy == nullptr;
+  if (unchecked.reachesCallers && trace.areCallsChecked)
+    return doubts.add(Reason::Opaque, "a caller in another file looks at the last error");
   const bool mayBeChecked = unchecked.unseenCode != nullptr || unchecked.reachesCallers;
   return Violated<UncheckedLaunch>{unchecked,
                                    {Harm::Risk, mayBeChecked ? Ground::OutOfSight : Ground::Fixed}};
+}
+
+bool checksUnfollowedCalls(const Trace &trace) {
+  for (const Walk &walk : trace.walks) {
+    bool hasCalled = false;
+    for (const AnyEvent &event : walk.events) {
+      const auto *unseen = std::get_if<Unseen>(&event);
+      const auto *status = std::get_if<Status>(&event);
+      hasCalled = hasCalled || (unseen != nullptr && unseen->isUserCode);
+      if (hasCalled && status != nullptr && status->isUsed && status->lastError != Status::Ignores)
+        return true;
+    }
+  }
+  return false;
 }
 
 } // namespace warplint

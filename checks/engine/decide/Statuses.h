@@ -46,4 +46,7 @@ private:
   std::optional<Substitution> allSucceed;
 };
 
+/// Whether a walk looks at the last error after code of the program that it could not follow.
+bool checksUnfollowedCalls(const Trace &trace);
+
 } // namespace warplint

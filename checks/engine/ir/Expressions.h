@@ -182,6 +182,8 @@ struct Convert : ExpressionOf<Form::Convert> {
   Promotion promotion;
   /// Of a product, to 64 bits.
   Widening widening = None;
+  /// Of a method's 64-bit result, to 32 bits.
+  bool narrowsResult = false;
   /// For an address that is taken as that of a type which needs more, the alignment of that.
   uint16_t alignment = 0;
   Ref<Site> site;

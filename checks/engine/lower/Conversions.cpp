@@ -136,6 +136,11 @@ ir::Expression &Lowering::lowerConversion(const CastExpr &conversion) {
         implicit == nullptr || implicit->isPartOfExplicitCast() || &conversion == assignedValue;
     node.widening = isOnPurpose ? ir::Convert::OnPurpose : ir::Convert::Implied;
     node.site = siteOf(*operand.IgnoreParens());
+  } else if (kind == CK_IntegralCast && node.type->size == intType.bytes() &&
+             isa<CXXMemberCallExpr>(operand.IgnoreParens()) &&
+             typeOf(operand.getType())->size == offsetType.bytes()) {
+    node.narrowsResult = true;
+    node.site = siteOf(*operand.IgnoreParens());
   } else if (kind == CK_LValueBitCast || (kind == CK_BitCast && node.type->isPointer)) {
     const auto alignmentOf = [&](QualType type) {
       return typeOf(kind == CK_BitCast ? type->getPointeeType() : type)->alignment;

@@ -68,6 +68,23 @@ bool ValueSearch::repair() {
     for (const Term variable : llvm::ArrayRef(changeable).take_front(mostChanged))
       if (!variable.is(Op::Pointer) && trySet(variable, value))
         return true;
+  return repairTogether();
+}
+
+bool ValueSearch::repairTogether() {
+  const auto [literal, changeable] = kept.back();
+  if (!literal.holds || !literal.atom.is(Op::Equal) || !literal.atom[1].is(Op::Constant) ||
+      !withoutCasts(literal.atom[0]).is(Op::Mul) || changeable.size() > mostChanged)
+    return false;
+  const Assignment before = values;
+  kept.pop_back();
+  for (const Term variable : changeable)
+    if (!variable.is(Op::Pointer))
+      trySet(variable, 1);
+  kept.emplace_back(literal, changeable);
+  if (llvm::any_of(changeable, [&](Term one) { return trySet(one, literal.atom[1]->value); }))
+    return true;
+  values = before;
   return false;
 }
 

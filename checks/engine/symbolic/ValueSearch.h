@@ -34,6 +34,8 @@ private:
   bool follow(Term condition, unsigned &steps);
   /// Of the newest that is kept.
   bool repair();
+  /// A product gets to a constant only if all its factors change.
+  bool repairTogether();
   llvm::SmallVector<Wide, 24> candidatesFor(Term atom) const;
 
   Taste taste;

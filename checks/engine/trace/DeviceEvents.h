@@ -204,12 +204,14 @@ struct PointerCast : Event {
   int64_t alignment = 0;
 };
 
-/// A 32-bit product or sum is converted to 64 bits, or overflows with constant operands.
+/// A 32-bit product or sum is converted to 64 bits, or overflows with constant operands; or a
+/// tensor's count is cut to 32 bits.
 struct NarrowArithmetic : Event {
   enum Kind : uint8_t {
     Overflows,
     Widened,
     WidenedOnPurpose, ///< By a cast, or into a 64-bit variable.
+    Narrowed,
   };
   Kind kind = Widened;
   Term value;

@@ -149,8 +149,8 @@ public:
     return formatv("cast {0} to an alignment of {1}", object(event.object), event.alignment);
   }
   std::string operator()(const NarrowArithmetic &event) const {
-    return (event.kind == NarrowArithmetic::Overflows ? "overflow to " : "widen ") +
-           toString(event.value);
+    constexpr std::array verbs{"overflow to ", "widen ", "widen ", "narrow "};
+    return verbs[event.kind] + toString(event.value);
   }
   std::string operator()(const Promotion &) const { return "promote to double"; }
 

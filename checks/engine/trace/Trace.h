@@ -209,6 +209,8 @@ struct Trace {
   Architecture architecture;
   /// Stream 0 means each thread's own stream, which does not order itself against others.
   bool hasPerThreadDefaultStream = false;
+  /// A file that calls this one looks at the last error after calls that its walks did not follow.
+  bool areCallsChecked = false;
   AssumedLaunch assumed;
   /// The most elements that the user says an input has.
   std::optional<int64_t> largestInput;

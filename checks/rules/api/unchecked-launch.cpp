@@ -1,11 +1,11 @@
 #include "engine/decide/Statuses.h"
-#include "rules/Check.h"
+#include "rules/FileHabit.h"
 
 namespace warplint {
 namespace {
 
-void report(Reporter &reporter, const Walk &walk, const Launch &launch,
-            const Violated<UncheckedLaunch> &unchecked) {
+Diagnostic report(Reporter &reporter, const Walk &walk, const Launch &launch,
+                  const Violated<UncheckedLaunch> &unchecked) {
   const UncheckedLaunch &after = unchecked.witness;
   const std::string kernel = launch.kernel.empty() ? "this kernel" : "'" + launch.kernel + "'";
   Diagnostic finding =
@@ -22,9 +22,11 @@ void report(Reporter &reporter, const Walk &walk, const Launch &launch,
     finding.note(walk.site, "the callers of '{0}' are out of sight, and may check it", walk.name);
   finding.note(launch.site, "check 'cudaGetLastError()' after it; waits and copies succeed "
                             "even if the kernel never ran");
+  return finding;
 }
 
 void checkUncheckedLaunch(const Trace &trace, Reporter &reporter) {
+  std::map<Location, std::tuple<const Walk *, const Launch *, Violated<UncheckedLaunch>>> likely;
   for (const Walk &walk : trace.walks) {
     if (walk.isDevice())
       continue;
@@ -33,11 +35,17 @@ void checkUncheckedLaunch(const Trace &trace, Reporter &reporter) {
       if (launch.returnsStatus || reporter.hasReported(launch.site, {Harm::Risk}))
         continue;
       const auto verdict = statuses.decide(launch);
-      if (const auto *unchecked = reporter.weigh(launch.site, verdict);
-          unchecked != nullptr && !reporter.hasReported(launch.site, unchecked->provenance))
+      const auto *unchecked = reporter.weigh(launch.site, verdict);
+      if (unchecked != nullptr && severityOf(unchecked->provenance) == Severity::Advice)
+        likely.try_emplace(trace.sites[launch.site].location, &walk, &launch, *unchecked);
+      else if (unchecked != nullptr)
         report(reporter, walk, launch, *unchecked);
     }
   }
+  FileHabit habit(trace, reporter);
+  for (const auto &[walk, launch, unchecked] : llvm::make_second_range(likely))
+    habit.add(launch->site, unchecked.provenance, "nothing checks this launch either",
+              [&] { return report(reporter, *walk, *launch, unchecked); });
 }
 
 const RegisterCheck registration({"cuda-unchecked-launch", "api",

@@ -10,6 +10,7 @@ namespace warplint {
 namespace {
 
 const char *const cure = "make the first operand 64 bits wide, as in '(size_t)a * b'";
+const char *const cureForCast = "keep it in 64 bits, or reject larger inputs before the launch";
 
 /// Tells the probe how the arithmetic is typed, and where else it may be written.
 void describeWrap(Diagnostic &finding, const Trace &trace, Term part) {
@@ -88,16 +89,13 @@ void reportLimit(const Trace &trace, Reporter &reporter, SiteId site, const Size
                       provenance.ground == Ground::Fixed ? "" : " for large inputs");
   if (limit.access != nullptr)
     finding.callChain(*limit.access)
-        .note(limit.access->site != site ? limit.access->site : 0, "it is part of this index");
+        .note(limit.access->site != site ? limit.access->site : 0, "this access depends on it");
   if (launch != nullptr)
     finding.note(launch->site, "{0}it should be {1} in this launch", inputs, toString(wrap.value))
         .callChain(*launch);
   else
     finding.note(limit.kernel->site, "no launch is in sight, but the kernel has 64-bit sizes too");
-  finding
-      .note(site, isArgument || wrap.part.is(Op::Cast)
-                      ? "keep it in 64 bits, or reject larger inputs before the launch"
-                      : cure)
+  finding.note(site, isArgument || wrap.part.is(Op::Cast) ? cureForCast : cure)
       .evidence("value", static_cast<int64_t>(wrap.value))
       .evidence("smallest_input", limit.elements);
   if (launch == nullptr || limit.access == nullptr || isArgument)
@@ -119,7 +117,14 @@ void checkIndexOverflow(const Trace &trace, Reporter &reporter) {
     const auto *narrow = reporter.weigh(site, verdict);
     if (narrow == nullptr || reporter.hasReportedLine(site, narrow->provenance))
       continue;
-    if (narrow->witness.event->kind == NarrowArithmetic::Overflows)
+    if (narrow->witness.event == nullptr)
+      reporter
+          .report(narrow->provenance, site,
+                  "{0} is computed in 32 bits, and divided only afterwards",
+                  reporter.quote(site, "this product"))
+          .note(site, "it can overflow while the allocation that it sizes is still small")
+          .note(site, cure);
+    else if (narrow->witness.event->kind == NarrowArithmetic::Overflows)
       reportConstant(reporter, *narrow->witness.event, narrow->provenance);
     else
       reportLateWidening(reporter, narrow->witness, narrow->provenance);
@@ -129,6 +134,15 @@ void checkIndexOverflow(const Trace &trace, Reporter &reporter) {
         limit != nullptr && !reporter.hasReportedLine(site, limit->provenance) &&
         !hasFirmerFinding(reporter, *limit))
       reportLimit(trace, reporter, site, limit->witness, limit->provenance);
+  for (const auto &[site, verdict] : decideNarrowings(trace))
+    if (const auto *cut = reporter.weigh(site, verdict);
+        cut != nullptr && !reporter.hasReportedLine(site, cut->provenance))
+      reporter
+          .report(cut->provenance, site, "{0} is cut to 32 bits for large inputs",
+                  reporter.quote(site, "this count"))
+          .callChain(*cut->witness.event)
+          .note(cut->witness.launch->site, "this launch follows")
+          .note(site, cureForCast);
 }
 
 const RegisterCheck

@@ -135,8 +135,9 @@ void reportCount(Reporter &reporter, const Access &access, const IgnoredCount &i
 void reportUneven(Reporter &reporter, const UnevenGuard &uneven, Provenance provenance) {
   reporter
       .report(provenance, uneven.access->site,
-              "{0} has no bounds check, though that element gets one later",
-              reporter.quote(*uneven.access))
+              "{0} has no bounds check, though that {1} gets one later",
+              reporter.quote(*uneven.access),
+              uneven.access->object == uneven.guarded->object ? "element" : "index")
       .callChain(*uneven.access)
       .note(uneven.guarded->site,
             "unless the buffer is padded, the guard on this access must cover both");

@@ -5,7 +5,7 @@ namespace warplint {
 namespace {
 
 void report(const Execution &execution, Reporter &reporter, const Violated<UndefinedRead> &fault) {
-  const auto &[touch, store] = fault.witness;
+  const auto &[touch, store, update] = fault.witness;
   const Access &access = *touch.step->as<Access>();
   const int64_t element = touch.step->offset()[touch.thread] / std::max<int64_t>(access.width(), 1);
   Diagnostic finding =
@@ -13,6 +13,7 @@ void report(const Execution &execution, Reporter &reporter, const Violated<Undef
                       reporter.quote(access), access.writes() ? "updated" : "read");
   finding.callChain(access)
       .note(access.site, "{0} {1} element {2}", describe(execution, touch), verbOf(access), element)
+      .note(update != nullptr ? update->site : 0, "this only builds on what was there")
       .note(store->site, "what was in it can reach global memory here")
       .evidence("element", element);
   noteLaunch(finding, execution, touch, Symptom::UnwrittenShared);

@@ -7,6 +7,9 @@ namespace {
 const char *messageOf(const Divergence &split) {
   if (split.kind == Divergence::ByOwnData)
     return "whether a thread reaches this barrier depends on data that it alone loads";
+  if (split.kind == Divergence::ByTrips)
+    return "only part of the block reaches this barrier in the loop's last round, unless its bound "
+           "is a multiple of the block";
   if (split.kind == Divergence::InGrid)
     return "only part of the grid reaches this barrier";
   return split.exit != nullptr ? "part of the block has returned before this barrier"

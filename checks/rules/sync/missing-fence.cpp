@@ -25,6 +25,8 @@ void report(const Execution &execution, Reporter &reporter, const Handover &hand
       .note(read.site, "{0} then reads it here", describe(execution, handover.read));
   if (handover.narrow != nullptr)
     finding.note(handover.narrow->site, "this fence does not reach other blocks");
+  if (handover.lack == Handover::Barrier && handover.isInOneWarp)
+    finding.note(place.site, "both are in one warp, whose threads need not run in step");
   noteLaunch(finding, execution, handover.write);
   finding.note(place.site, handover.narrow != nullptr
                                ? "give the fence, or the atomic, the scope of the device"

@@ -3,12 +3,12 @@
 
 __global__ void work(int) {}
 
-void inLibrary() { // note: callers of 'inLibrary' are out of sight
-  work<<<1, 32>>>(0); // advice: launch of 'work'
-}
 void beforeUnseenCode() {
   work<<<1, 32>>>(0); // advice: launch of 'work'
   unknownNumber();    // note: out of sight
+}
+void inLibrary() {
+  work<<<1, 32>>>(0); // note: nothing checks this launch either
 }
 void cleared() {
   work<<<1, 32>>>(0); // warning: launch of 'work'
@@ -17,7 +17,7 @@ void cleared() {
 }
 void checkedOnOtherPath(bool blocking) {
   if (!blocking) {
-    work<<<1, 32>>>(0); // advice: launch of 'work'
+    work<<<1, 32>>>(0); // note: nothing checks this launch either
     return;
   }
   work<<<1, 32>>>(1); // quiet: holds

@@ -89,3 +89,20 @@ int main(int argc, char **argv) {
   if (blocks * 256 == n)
     related<<<blocks, 256>>>(onDevice<float>(n));
 }
+
+__global__ void readsBeforeGuard(const int *labels, const float *values, float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int label = labels[i]; // advice: though that index gets one later
+  if (i < n && label > 0)
+    atomicAdd(out, values[i]);
+}
+__global__ void readsUnderExactGrid(const int *labels, const float *values, float *out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int label = labels[i]; // quiet
+  if (i < n && label > 0)
+    atomicAdd(out, values[i]);
+}
+void runGuardedLater(int *labels, float *values, float *out, int n, dim3 grid) {
+  readsBeforeGuard<<<grid, 128>>>(labels, values, out, n);
+  readsUnderExactGrid<<<8, 128>>>(labels, values, out, n);
+}

@@ -73,3 +73,16 @@ __global__ void unravels(float *out, unsigned width) {
   const size_t column = i - i / width * width; // quiet
   out[column] = 0;
 }
+
+void keepSamples(float **all, int atoms, int steps, int interval) {
+  int count = atoms * steps / interval; // advice: and divided only afterwards
+  cudaMalloc(all, sizeof(float) * count);
+}
+void keepFewerSamples(float **all, int atoms, int steps, int interval) {
+  int count = atoms * (steps / interval); // quiet
+  cudaMalloc(all, sizeof(float) * count);
+}
+void keepHalf(float **all, int rows, int columns) {
+  int count = rows * columns / 2; // quiet
+  cudaMalloc(all, sizeof(float) * count);
+}

@@ -152,3 +152,26 @@ void runSizedByMode(int n) {
   if (!unknownNumber())
     sizedByMode<<<divUp(n, 256), 256>>>(out, n);
 }
+
+template <int stride> __device__ void stage(const float *in, float *out, int count) {
+  __shared__ float boxes[64 * 5];
+  if (threadIdx.x < min(count, 64)) {
+    if constexpr (stride == 6)
+      boxes[threadIdx.x * 6] = in[threadIdx.x]; // warning: is written past the end
+    else
+      boxes[threadIdx.x * 5] = in[threadIdx.x]; // quiet
+  }
+}
+template <int stride> __global__ void clampedCount(const float *in, float *out, int n) {
+  stage<stride>(in, out, n - blockIdx.x * 64);
+}
+__global__ void unclampedCount(const float *in, int n) {
+  __shared__ float boxes[64 * 5];
+  if (threadIdx.x < n)
+    boxes[threadIdx.x * 6] = in[threadIdx.x]; // quiet
+}
+void runCounts(float *in, float *out, int n) {
+  clampedCount<5><<<divUp(n, 64), 64>>>(in, out, n);
+  clampedCount<6><<<divUp(n, 64), 64>>>(in, out, n);
+  unclampedCount<<<1, 64>>>(in, n);
+}

@@ -106,3 +106,21 @@ __global__ void lastOfEachGroup(const float *in, float *out, int groupSize, int 
 void runLastOfEachGroup(float *in, float *out, int size, int groups) {
   lastOfEachGroup<<<1, 64>>>(in, out, size, groups);
 }
+
+template <int cleared> __global__ void twoSums(const float *in, float *out, int rounds) {
+  __shared__ float sums[2][32];
+  for (int k = 0; k < cleared; ++k)
+    sums[k][threadIdx.x] = 0;
+  for (int round = 0; round < rounds; ++round)
+    if (threadIdx.x + round * 32 < rounds)
+      sums[1][threadIdx.x] += in[round]; // note: this only builds on what was there
+  __syncthreads();
+  if constexpr (cleared == 1)
+    out[threadIdx.x] = sums[1][31 - threadIdx.x]; // error: is read before any thread has written it
+  else
+    out[threadIdx.x] = sums[1][31 - threadIdx.x]; // quiet
+}
+void runTwoSums(float *in, float *out, int rounds) {
+  twoSums<1><<<1, 32>>>(in, out, rounds);
+  twoSums<2><<<1, 32>>>(in, out, rounds);
+}

@@ -330,3 +330,18 @@ struct BestFit {
     size_t size = 0;
   } kept[256];
 };
+
+class Thermostat {
+public:
+  Thermostat(int kind, int count) : kind(kind) {
+    cudaMalloc(&states, count); // advice: is not freed on every path
+  }
+  ~Thermostat() {
+    if (kind == 3)
+      cudaFree(states);
+  }
+
+private:
+  int kind;
+  void *states;
+};

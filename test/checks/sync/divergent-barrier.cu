@@ -79,3 +79,21 @@ __global__ void oneWarpFinishes(float *out, const int *skips) {
   out[INDEX(x)] = parts[31 - threadIdx.x];
 }
 void runOneWarpFinishes(float *out, int *skips) { oneWarpFinishes<<<8, 64>>>(out, skips); }
+
+__global__ void ownRounds(const int *lengths) {
+  for (int i = threadIdx.x; i < lengths[blockIdx.x]; i += blockDim.x)
+    __syncthreads(); // advice: in the loop's last round
+}
+__global__ void roundsOfWholeBlocks(const int *lengths) {
+  for (int i = threadIdx.x; i < (lengths[blockIdx.x] + 127) / 128 * 128; i += blockDim.x)
+    __syncthreads(); // quiet
+}
+__global__ void commonRounds(const int *lengths) {
+  for (int start = 0; start < lengths[blockIdx.x]; start += blockDim.x)
+    __syncthreads(); // quiet
+}
+void runRounds(int *lengths) {
+  ownRounds<<<4, 128>>>(lengths);
+  roundsOfWholeBlocks<<<4, 128>>>(lengths);
+  commonRounds<<<4, 128>>>(lengths);
+}

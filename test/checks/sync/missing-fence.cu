@@ -30,6 +30,19 @@ KERNEL(fenceBeforeWrite, 4, 1) {
   data[blockIdx.x] = n;
   LAST_BLOCK_SUMS(atomicAdd(&tickets, 1)); // warning: may see this signal before the write
 }
+KERNEL(lanesNotAwaited, 4, 8) {
+  if (T == 7)
+    data[blockIdx.x] = n;
+  __threadfence();
+  LAST_BLOCK_SUMS(atomicAdd(&tickets, 1)); // advice: does not wait // note: both are in one warp
+}
+KERNEL(lanesAwaited, 4, 8) {
+  if (T == 7)
+    data[blockIdx.x] = n;
+  __threadfence();
+  __syncwarp(0xff);
+  LAST_BLOCK_SUMS(atomicAdd(&tickets, 1)); // quiet
+}
 KERNEL(releases, 4, 1) {
   data[blockIdx.x] = n;
   unsigned ticket;

@@ -4,6 +4,7 @@
 #include "engine/decide/Exemptions.h"
 #include "engine/decide/simulate/Shortfalls.h"
 #include "engine/decide/simulate/Witness.h"
+#include "engine/symbolic/Polynomial.h"
 #include "engine/symbolic/Rewrite.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
@@ -24,6 +25,32 @@ bool hasDoneItsPart(const Execution &execution, const Event &exit, const Event &
   const llvm::ArrayRef<AnyEvent> events = execution.kernel.events;
   return exit.order < barrier.order && llvm::any_of(events.take_front(exit.order), storesShared) &&
          llvm::none_of(events.slice(exit.order, barrier.order - exit.order), storesShared);
+}
+
+/// Whether a value is scaled or masked anywhere, as one is that is rounded to whole blocks.
+bool mayBeRounded(Term value) {
+  const auto rounds = [](Term part) {
+    const bool scales =
+        part.is(Op::Mul) && !(part[0].has(trait::opaque) && part[1].has(trait::opaque));
+    return scales || part.is(Op::Shl) || part.is(Op::BitAnd) || part.is(Op::Rem);
+  };
+  return !partsOf(value, trait::opaque, rounds).empty();
+}
+
+/// The barrier is in a loop in which each thread counts from its own index up to a bound that the
+/// block has loaded or worked out.
+bool isInUnevenLoop(const Walk &kernel, const Barrier &barrier) {
+  const Term thread = kernel.threads.threadIdx[0];
+  const auto isUneven = [&](Term atom) {
+    if (!atom.is(Op::Less) || !atom[0].hasDirectly(trait::iteration) ||
+        !atom[0].hasDirectly(trait::threadX) || !atom[1].hasDirectly(trait::opaque) ||
+        atom[1].has(trait::varying | trait::exchanged | trait::iteration))
+      return false;
+    const std::optional<Polynomial> step = Polynomial(atom[0]).slope(thread);
+    return step && step->toTerm().equals(1);
+  };
+  return llvm::any_of(impliedLiterals(barrier.condition, isUneven), std::mem_fn(&Literal::holds)) &&
+         llvm::none_of(atomsOf(barrier.condition), mayBeRounded);
 }
 
 void judgeBlock(const Execution &execution, const Block &block, Answers<Divergence> &answers) {
@@ -48,6 +75,9 @@ void judgeBlock(const Execution &execution, const Block &block, Answers<Divergen
           llvm::any_of(atomsOf(barrier->condition || hasLeft), splitsOnData))
         addViolation(answers, barrier->site, {Divergence::ByOwnData, {&block, &step, *arrives}},
                      provenanceOf(execution, basisOfThread(execution, 1) & basis::assumed, false));
+      else if (absent.none() && isInUnevenLoop(execution.kernel, *barrier))
+        addViolation(answers, barrier->site, {Divergence::ByTrips, {&block, &step, 0}},
+                     {Harm::Fault, Ground::OutOfSight});
       continue;
     }
     ThreadSet stays = absent;

@@ -7,7 +7,7 @@
 namespace warplint {
 
 struct Divergence {
-  enum Kind : uint8_t { InBlock, ByOwnData, InGrid };
+  enum Kind : uint8_t { InBlock, ByOwnData, ByTrips, InGrid };
   Kind kind = InBlock;
   Touch arrives;
   /// Within a block: a thread that does not arrive, and where it has returned, if it has.

@@ -199,9 +199,9 @@ void Bounds::askCounts(const Execution &execution) {
     if (asked.insert(access.condition).second)
       if (const auto count = findCrossedGuard(execution, access))
         return add({&kernel, &access, nullptr, count->witness}, count->provenance);
-  // Where its size is in sight, that has decided.
-  if (const std::optional<UnevenGuard> uneven = findUnevenGuard(trace, kernel);
-      uneven && !ranges->knowsSizeOf(*uneven->access))
+  // Where its size and the grid are in sight, those have decided.
+  if (const std::optional<UnevenGuard> uneven = findUnevenGuard(execution);
+      uneven && (execution.scenario.isGridAssumed[0] || !ranges->knowsSizeOf(*uneven->access)))
     add({&kernel, uneven->access, nullptr, *uneven}, likely);
 }
 

@@ -71,7 +71,9 @@ std::optional<Violated<IgnoredCount>> findUncomparedCount(const Execution &execu
   return std::nullopt;
 }
 
-std::optional<UnevenGuard> findUnevenGuard(const Trace &trace, const Walk &kernel) {
+std::optional<UnevenGuard> findUnevenGuard(const Execution &execution) {
+  const Trace &trace = execution.trace;
+  const Walk &kernel = execution.kernel;
   const auto boundsOn = [](const Access &access) {
     const std::vector<Term> indices =
         partsOf(access.offset, trait::anyThread, [](Term) { return true; });
@@ -83,18 +85,27 @@ std::optional<UnevenGuard> findUnevenGuard(const Trace &trace, const Walk &kerne
     std::erase_if(bounds, [](const Literal &one) { return !one.holds; });
     return bounds;
   };
+  constexpr ObjectId anyBuffer = INT32_MAX;
   llvm::DenseMap<std::pair<ObjectId, Term>, const Access *> unguarded;
   for (const Access &access : kernel.all<Access>()) {
     const Object &buffer = trace.objects[access.object];
     if (buffer.space == Space::Local || buffer.size.exists() || buffer.space == Space::Shared ||
         !access.offset.hasDirectly(trait::anyThread))
       continue;
-    const auto earlier = unguarded.find({access.object, access.offset});
-    if (!access.condition.hasDirectly(trait::anyThread))
-      unguarded.try_emplace({access.object, access.offset}, &access);
-    else if (earlier != unguarded.end() && !boundsOn(access).empty() &&
-             !earlier->second->condition.hasDirectly(trait::unknown))
-      return UnevenGuard{earlier->second, &access};
+    llvm::SmallVector<std::pair<ObjectId, Term>, 2> keys{{access.object, access.offset}};
+    // Where the grid is the code's own, that says whether it has threads to spare.
+    if (execution.scenario.isGridAssumed[0] && execution.scenario.launch != nullptr &&
+        !access.writes() && access.offset.is(Op::Mul) && access.offset[1].equals(access.width()) &&
+        access.offset.hasDirectly(trait::blockX))
+      keys.emplace_back(anyBuffer, access.offset[0]);
+    for (const auto &key : keys) {
+      const auto earlier = unguarded.find(key);
+      if (!access.condition.hasDirectly(trait::anyThread))
+        unguarded.try_emplace(key, &access);
+      else if (earlier != unguarded.end() && !boundsOn(access).empty() &&
+               !earlier->second->condition.hasDirectly(trait::unknown))
+        return UnevenGuard{earlier->second, &access};
+    }
   }
   return std::nullopt;
 }

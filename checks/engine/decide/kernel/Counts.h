@@ -24,14 +24,14 @@ std::optional<Violated<IgnoredCount>> findCrossedGuard(const Execution &executio
                                                        const Access &access);
 
 /// The kernel makes `access` with no bound on its index, and `guarded`, on the same element, with
-/// one.
+/// one. Under a grid that is handed in, two reads with one index will do.
 struct UnevenGuard {
   const Access *access = nullptr;
   const Access *guarded = nullptr;
 };
 
 /// The first in a kernel. It needs no size, so it also sees buffers that the kernel loads.
-std::optional<UnevenGuard> findUnevenGuard(const Trace &trace, const Walk &kernel);
+std::optional<UnevenGuard> findUnevenGuard(const Execution &execution);
 
 /// `blockIdx * blockDim + threadIdx`, as it stands in an address.
 bool usesGlobalIndex(const Walk &kernel, const Access &access, unsigned axis);

@@ -73,12 +73,13 @@ private:
       }
       const Basis rests = basisOfBlock(execution, *handover.write.block) |
                           basisOfBlock(execution, *handover.read.block);
-      // Today's GPUs do not start a load before the branch that it follows.
-      const bool isRare = handover.lack == Handover::Acquire;
-      addViolation(answers, (isRare ? read : *handover.publisher).site, handover,
+      // Today's GPUs do not start a load before the branch that it follows, and rarely split a
+      // warp.
+      const bool isAtRead = handover.lack == Handover::Acquire;
+      const bool isLikely = isAtRead || handover.isInOneWarp || !isSeen;
+      addViolation(answers, (isAtRead ? read : *handover.publisher).site, handover,
                    provenanceOf(execution,
-                                (rests & basis::assumed) | (isRare || !isSeen ? basis::opaque : 0),
-                                false));
+                                (rests & basis::assumed) | (isLikely ? basis::opaque : 0), false));
     }
   }
 
@@ -170,19 +171,24 @@ private:
     return false;
   }
 
-  bool isAwaitedByPublisher(const Access &write, const Handover &handover) const {
+  bool isAwaitedByPublisher(const Access &write, Handover &handover) const {
     const size_t writer = handover.write.thread;
     const std::vector<Step> &steps = handover.write.block->steps;
+    bool hasWarpMet = false;
     for (const Step *step = handover.write.step; step != steps.data() + steps.size(); ++step) {
       const auto *barrier = step->as<Barrier>();
       if (mayOrderBlock(*step->event) || step->as<Unseen>() != nullptr ||
           (barrier != nullptr && barrier->groupSize > warpSize))
         return true;
+      hasWarpMet = hasWarpMet || barrier != nullptr;
       if (step->as<Access>() != handover.publisher)
         continue;
+      if (step->reach->possible[writer] || write.condition == handover.publisher->condition)
+        return true;
       const auto isNear = [&](size_t thread) { return thread / warpSize == writer / warpSize; };
-      return findThread(step->reach->possible, execution.threads, isNear).has_value() ||
-             write.condition == handover.publisher->condition;
+      handover.isInOneWarp =
+          findThread(step->reach->possible, execution.threads, isNear).has_value();
+      return handover.isInOneWarp && hasWarpMet;
     }
     return true;
   }

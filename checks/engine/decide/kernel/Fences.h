@@ -20,6 +20,8 @@ struct Handover {
   const Access *observer = nullptr;
   /// One that stands in the right place, but does not reach the other block.
   const Fence *narrow = nullptr;
+  /// The thread that sets the flag is in the writer's warp.
+  bool isInOneWarp = false;
 };
 
 /// A `wgmma` that no `wgmma.fence` comes before.

@@ -61,6 +61,10 @@ bool isCapped(const Trace &trace, const Launch &launch, llvm::ArrayRef<Term> inp
          });
 }
 
+Reason cappedSize() {
+  return {Reason::Sample, "the host tests the size, which may keep it small enough"};
+}
+
 Verdict<NarrowSize> judgeWidening(const Trace &trace, BoundLaunch &bound,
                                   const NarrowArithmetic &event) {
   const Launch &launch = bound.launch;
@@ -85,7 +89,7 @@ Verdict<NarrowSize> judgeWidening(const Trace &trace, BoundLaunch &bound,
   if (!mayOverflow(event, exact) || (!hasSizes && !isExpected))
     return Reason{Reason::Opaque, "nothing shows that the launch is ever that large"};
   if (isCapped(trace, launch, variablesOf({exact, blocks}, trait::input | trait::opaque)))
-    return Reason{Reason::Sample, "the host tests the size, which may keep it small enough"};
+    return cappedSize();
   const bool isInSight = isExpected && !exact.has(trait::opaque) && !blocks.has(trait::opaque);
   return Violated<NarrowSize>{{&event, &launch},
                               isInSight ? Provenance{Harm::Fault, Ground::Input} : likely};
@@ -131,12 +135,26 @@ bool isDwarfed(const Polynomial::Monomial &product, llvm::ArrayRef<Term> sizes) 
   });
 }
 
+/// A product that an input then divides passes 32 bits long before the buffer is large.
+void judgeQuotients(const Trace &trace, llvm::ArrayRef<Term> sizes, Answers<NarrowSize> &answers) {
+  const auto isOpen = [](Term one) { return withoutCasts(one).isVariable(); };
+  const auto isDividedLate = [&](Term part) {
+    return part.is(Op::Div) && part->type.bits == intType.bits && part[0].is(Op::Mul) &&
+           isOpen(part[0][0]) && isOpen(part[0][1]) && isOpen(part[1]) &&
+           part[0][0]->range.high * part[0][1]->range.high > part->type.range().high;
+  };
+  for (const Term quotient : partsOf(sizes, trait::input | trait::opaque, isDividedLate))
+    if (const SiteId site = trace.products.lookup(quotient[0]))
+      addViolation(answers, site, {}, likely);
+}
+
 /// On the host, a product of inputs that is the size of an allocation.
 void judgeSizes(const Trace &trace, const Walk &walk, Answers<NarrowSize> &answers) {
   std::vector<Term> sizes;
   for (const Allocate &made : walk.all<Allocate>())
     if (const Term size = trace.objects[made.object].size; size.exists())
       sizes.push_back(size);
+  judgeQuotients(trace, sizes, answers);
   llvm::DenseSet<Term> parts;
   parts.insert_range(partsOf(sizes, trait::input, [](Term) { return true; }));
   // Of the sizes that one function computes, that with the most factors overflows first.
@@ -209,6 +227,28 @@ Answers<Touch> decideWraps(const Execution &execution) {
       addQuiet(answers, event.site,
                event.value->type.range().contains(event.exact->range) ? std::nullopt
                                                                       : doubtAbout(event));
+  return answers;
+}
+
+Answers<NarrowSize> decideNarrowings(const Trace &trace) {
+  Answers<NarrowSize> answers;
+  for (const Walk &walk : trace.walks) {
+    for (const NarrowArithmetic &event : walk.all<NarrowArithmetic>()) {
+      if (event.kind != NarrowArithmetic::Narrowed || !mayOverflow(event, event.exact) ||
+          trace.largestInput <= event.value->type.range().high)
+        continue;
+      const std::vector<Term> inputs = variablesOf(event.exact, trait::tensor);
+      for (const Launch &launch : walk.all<Launch>()) {
+        if (launch.order < event.order || excludes(event.condition, launch.condition))
+          continue;
+        if (isCapped(trace, launch, inputs))
+          addQuiet(answers, event.site, cappedSize());
+        else
+          addViolation(answers, event.site, {&event, &launch}, {Harm::Fault, Ground::Input});
+        break;
+      }
+    }
+  }
   return answers;
 }
 

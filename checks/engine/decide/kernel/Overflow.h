@@ -10,7 +10,8 @@ namespace warplint {
 Answers<Touch> decideWraps(const Execution &execution);
 
 struct NarrowSize {
-  /// Its kind tells a constant that overflows from a product that is widened too late.
+  /// Its kind tells a constant that overflows from a product that is widened too late. Null for
+  /// a product that is divided afterwards.
   const NarrowArithmetic *event = nullptr;
   /// One that nothing keeps small enough, if it is a kernel's.
   const Launch *launch = nullptr;
@@ -18,5 +19,7 @@ struct NarrowSize {
 
 /// What the terms show, for any input.
 Answers<NarrowSize> decideWidths(const Trace &trace);
+/// A tensor's count that is cut to 32 bits before a launch, though the largest input is longer.
+Answers<NarrowSize> decideNarrowings(const Trace &trace);
 
 } // namespace warplint

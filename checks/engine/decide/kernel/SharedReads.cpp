@@ -195,12 +195,26 @@ private:
     });
   }
 
+  /// Under a bound that comes from an input it proves nothing, but it is where the cure belongs.
+  const Access *firstUpdateOf(const Touch &read) const {
+    const int64_t byte = read.step->offset()[read.thread];
+    for (const Step *step = block.steps.data(); step != read.step; ++step) {
+      const auto *access = step->as<Access>();
+      const auto isThere = [&](size_t thread) { return step->offset()[thread] == byte; };
+      if (access != nullptr && access->object == read.step->as<Access>()->object &&
+          access->writes() && isUpdate(access) &&
+          findThread(step->reach->possible, execution.threads, isThere))
+        return access;
+    }
+    return nullptr;
+  }
+
   void add(const Touch &read, const Access &store) {
     const Step &step = *read.step;
     const Basis rests =
         (step.offset().basis | step.reach->basis) & ~(basis::opaque | basis::speculative);
     // Nothing at all writes an array that counts as unwritten under a made-up block.
-    addViolation(answers, step.base().site, {read, &store},
+    addViolation(answers, step.base().site, {read, &store, firstUpdateOf(read)},
                  provenanceOf(execution, rests & ~basis::assumed, step.reach->sure[read.thread]));
   }
 

@@ -10,6 +10,8 @@ struct UndefinedRead {
   Touch read;
   /// Where what it read reaches global memory.
   const Access *store = nullptr;
+  /// An earlier `+=` or atomic on the same bytes, if any.
+  const Access *update = nullptr;
 };
 
 Answers<UndefinedRead> decideSharedReads(const Execution &execution);

@@ -136,6 +136,10 @@ Values Lanes::compute(Term term) {
   // The first block and the first iteration start at zero, whatever the shape is.
   if (term.is(Op::Mul) && (isFixedZero(left) || isFixedZero(right)))
     result.basis &= ~basis::assumed;
+  // A clamp that takes effect gives a value of the code's own, whichever input led there.
+  if (term.is(Op::Min) && term[1].is(Op::Constant) && left.areAllKnown() && left.low >= right.low &&
+      (result.basis & ~basis::chosen & ~basis::defaulted) == 0 && result.basis != 0)
+    result.basis = basis::defaulted;
   return result;
 }
 

@@ -26,6 +26,14 @@ void Walker::noteConversion(const ir::Convert &conversion, Term value) {
     event.exact = Polynomial(value).toTerm();
     machine.record(event, siteOf(conversion.site));
   }
+  if (conversion.narrowsResult && machine.trace.largestInput && value.has(trait::tensor) &&
+      !(value.isVariable() && value.has(trait::axis))) {
+    NarrowArithmetic event;
+    event.kind = NarrowArithmetic::Narrowed;
+    event.value = cast(value, conversion.type->scalar.value_or(intType));
+    event.exact = value;
+    machine.record(event, siteOf(conversion.site));
+  }
   if (!machine.isDevice() || conversion.alignment == 0)
     return;
   PointerCast event;
