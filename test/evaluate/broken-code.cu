@@ -33,3 +33,15 @@ void stillChecked(int *p) {
 }
 
 __global__ void __launch_bounds__(undeclared) brokenBounds() {}
+
+void filledByDroppedInitialiser(float *out) {
+  auto host = undeclared();
+  float *in;
+  CHECK(cudaMalloc(&in, 16));
+  auto status = cudaMemcpy(in, host.data(), 16, cudaMemcpyHostToDevice);
+  CHECK(cudaMemcpy(out, in, 16, cudaMemcpyDeviceToHost)); // quiet
+  CHECK(cudaFree(in));
+}
+
+LIBRARY_DEVICE void twice(float in, float &out) { out = 2 * in; }
+__global__ void callsMarkedByMacro(float *p) { twice(p[0], p[1]); } // quiet

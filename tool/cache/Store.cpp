@@ -167,6 +167,17 @@ void Store::keepCharsets() const {
   keepCharsetsIn(pathOf(Shelf::Results) / (entryPrefix + "charsets-" + llvm::utohexstr(key)).str());
 }
 
+ScanShelf Store::scanShelf() const {
+  const auto keyFor = [](const fs::path &root) { return keyOf({"scans", root}); };
+  return {[store = *this, keyFor](const fs::path &root) {
+            const std::optional<Entry> entry = store.get(Shelf::Results, keyFor(root), 1);
+            return entry ? entry->parts.front().str() : "";
+          },
+          [store = *this, keyFor](const fs::path &root, StringRef scans) {
+            store.put(Shelf::Results, keyFor(root), {scans});
+          }};
+}
+
 void Store::trim(Shelf shelf) const {
   bytesPutOn(shelf) = 0;
   llvm::CachePruningPolicy policy;

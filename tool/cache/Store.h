@@ -2,6 +2,8 @@
 // and a full disk leave nothing that is taken for a good one.
 #pragma once
 
+#include "project/ScanCache.h"
+
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <atomic>
@@ -38,6 +40,7 @@ public:
   void exclusively(llvm::StringRef key, llvm::function_ref<void()> build) const;
   /// From now on, what is detected of files' charsets is kept here.
   void keepCharsets() const;
+  ScanShelf scanShelf() const;
   /// Drops the entries that were used longest ago, until the rest fits.
   void trim() const;
   /// A trim looks at every entry, so within a run it waits until a shelf has grown by a good part.

@@ -35,7 +35,7 @@ ExitStatus describeChecks(const Options &options) {
   return ExitStatus::Clean;
 }
 
-ExitStatus run(const Options &options) {
+ExitStatus run(Options options) {
   if (options.command == Options::Command::ListChecks ||
       options.command == Options::Command::Explain)
     return describeChecks(options);
@@ -43,8 +43,10 @@ ExitStatus run(const Options &options) {
     return merge(options);
   // A cache that cannot be used is reported when an analysis wants it.
   if (!options.cacheFolder.empty())
-    if (const auto store = llvm::expectedToOptional(Store::open(options.cacheFolder, 0)))
+    if (const auto store = llvm::expectedToOptional(Store::open(options.cacheFolder, 0))) {
       store->keepCharsets();
+      options.project.scans = store->scanShelf();
+    }
   // The protocol asks for status 1 after an exit with no shutdown.
   if (options.command == Options::Command::Serve)
     return serve(options) ? ExitStatus::Clean : ExitStatus::Findings;

@@ -92,11 +92,21 @@ std::string describe(const Diagnostic &info) {
 
 } // namespace
 
+bool ErrorCollector::hasBrokenHead(const SourceManager &sources, SourceLocation name) const {
+  const auto [file, end] = sources.getDecomposedExpansionLoc(name);
+  const size_t begin = sources.getBufferData(file).take_front(end).find_last_of(";{}") + 1;
+  return llvm::any_of(errors, [&](const Error &error) {
+    const auto [other, offset] = sources.getDecomposedExpansionLoc(error.place);
+    return other == file && offset >= begin && offset < end;
+  });
+}
+
 void ErrorCollector::addNote(const Diagnostic &note) {
   if (!notesAreForLastError || note.getID() != diag::note_ovl_candidate_bad_target)
     return;
   const unsigned caller = note.getNumArgs() - 1;
-  if (callsHostFromDevice(note, caller, caller - 1, note.getLocation())) {
+  if (callsHostFromDevice(note, caller, caller - 1, note.getLocation()) &&
+      !hasBrokenHead(note.getSourceManager(), note.getLocation())) {
     errors.back().misuse = Misuse::HostCallFromDevice;
     errors.back().declaration = note.getLocation();
   }
@@ -105,7 +115,8 @@ void ErrorCollector::addNote(const Diagnostic &note) {
 /// Clang keeps such a call in its tree, so it is a finding or nothing.
 void ErrorCollector::addWrongSideCall(const Diagnostic &info) {
   const auto *callee = std::bit_cast<const NamedDecl *>(info.getRawArg(2));
-  if (isa<FunctionDecl>(callee) && callsHostFromDevice(info, 3, 0, callee->getLocation()))
+  if (isa<FunctionDecl>(callee) && callsHostFromDevice(info, 3, 0, callee->getLocation()) &&
+      !hasBrokenHead(info.getSourceManager(), callee->getLocation()))
     errors.push_back(
         {info.getLocation(), describe(info), Misuse::HostCallFromDevice, callee->getLocation()});
 }

@@ -36,6 +36,8 @@ public:
   void summarize(FileSummary &summary) const;
 
 private:
+  /// A macro of a missing header may be what makes the function one for the device.
+  bool hasBrokenHead(const clang::SourceManager &sources, clang::SourceLocation name) const;
   void addNote(const clang::Diagnostic &note);
   void addWrongSideCall(const clang::Diagnostic &info);
 

@@ -11,9 +11,11 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTReader.h>
 #include <clang/Serialization/ASTWriter.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace warplint {
 
@@ -28,6 +30,7 @@ enum Part : uint8_t {
   SummaryPart,
   SourcePart,
   DeclarationsPart,
+  NamesPart,
   HeaderPart,
   PartCount
 };
@@ -35,7 +38,33 @@ enum Part : uint8_t {
 struct Product {
   std::shared_ptr<PCHBuffer> header = std::make_shared<PCHBuffer>();
   std::vector<uint64_t> declarations;
+  /// The headers that were searched for, as they are spelled.
+  std::set<std::string> names;
 };
+
+class SearchLog : public PPCallbacks {
+public:
+  explicit SearchLog(std::set<std::string> &names) : names(names) {}
+
+  void InclusionDirective(SourceLocation /*hash*/, const Token & /*keyword*/, StringRef name,
+                          bool /*isAngled*/, CharSourceRange /*range*/,
+                          OptionalFileEntryRef /*file*/, StringRef /*folder*/,
+                          StringRef /*relativePath*/, const Module * /*module*/,
+                          bool /*isImported*/, SrcMgr::CharacteristicKind /*kind*/) override {
+    names.insert(name.str());
+  }
+  void HasInclude(SourceLocation /*place*/, StringRef name, bool /*isAngled*/,
+                  OptionalFileEntryRef /*file*/, SrcMgr::CharacteristicKind /*kind*/) override {
+    names.insert(name.str());
+  }
+
+private:
+  std::set<std::string> &names;
+};
+
+bool isOfProject(const HeaderSearchOptions::Entry &folder) {
+  return folder.Group < frontend::System;
+}
 
 class Writer : public PCHGenerator {
 public:
@@ -88,6 +117,7 @@ protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
                                                  StringRef /*file*/) override {
     preparePreprocessor(compiler, compilation, summary);
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<SearchLog>(product.names));
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<Supervisor>(collector));
     supervisor = static_cast<Supervisor *>(consumers.back().get());
@@ -117,6 +147,8 @@ struct Preamble::Recipe {
   std::string text;
   /// Then files share it, whatever folders each has inferred.
   bool isOfLibraries = false;
+  /// And whatever folders their flags name.
+  bool ignoresProjectFolders = false;
 };
 
 void Preamble::build(const Recipe &recipe, const std::string &key) const {
@@ -126,29 +158,35 @@ void Preamble::build(const Recipe &recipe, const std::string &key) const {
   compilation.files.add(recipe.path, recipe.text);
   if (recipe.isOfLibraries)
     compilation.inferred.folders.clear();
+  if (recipe.ignoresProjectFolders)
+    std::erase_if(compilation.invocation->getHeaderSearchOpts().UserEntries, isOfProject);
   FrontendInputFile &input = compilation.invocation->getFrontendOpts().Inputs.front();
   input = FrontendInputFile(recipe.path, input.getKind());
   compilation.invocation->getLangOpts().CompilingPCH = true;
   ErrorCollector collector;
   Precompile action(compilation, *this, collector);
   compilation.run(action, collector);
-  const auto &[header, declarations] = action.product;
+  const auto &[header, declarations, names] = action.product;
   if (inputs.areSteady())
     recipe.store.put(
         Store::Shelf::Preambles, key,
         {inputs.serialize(), pack({.files = {action.summary}}), recipe.text + '\0',
          StringRef(reinterpret_cast<const char *>(declarations.data()),
                    declarations.size() * sizeof(uint64_t)),
+         recipe.ignoresProjectFolders ? llvm::join(names, "\n") : "",
          header->IsComplete ? StringRef(header->Data.data(), header->Data.size()) : ""});
 }
 
-bool Preamble::addLayer(const Recipe &recipe) {
-  Compilation &compilation = recipe.compilation;
+std::optional<Store::Entry> Preamble::findOrBuild(const Recipe &recipe) const {
+  const Compilation &compilation = recipe.compilation;
   std::vector<std::string> words = compilation.command;
-  words.insert(words.end(), {recipe.path, recipe.text});
+  // The folders come below, once they are resolved.
+  std::erase_if(words, [](StringRef word) { return word.starts_with("-I"); });
+  words.insert(words.end(), {recipe.path, recipe.text, recipe.ignoresProjectFolders ? "any" : ""});
   for (const HeaderSearchOptions::Entry &folder :
        compilation.invocation->getHeaderSearchOpts().UserEntries)
-    words.push_back(folder.Path);
+    if (!recipe.ignoresProjectFolders || !isOfProject(folder))
+      words.push_back(folder.Path);
   if (!layers.empty())
     words.push_back(std::to_string(layers.back().checksum));
   if (!recipe.isOfLibraries)
@@ -168,6 +206,30 @@ bool Preamble::addLayer(const Recipe &recipe) {
           runInWorker({}, [&] { return build(recipe, key), std::string(); }).failure.empty())
         find();
     });
+  return layer;
+}
+
+std::optional<Store::Entry> Preamble::findForLibraries(Recipe recipe) const {
+  const Compilation &compilation = recipe.compilation;
+  recipe.ignoresProjectFolders = true;
+  std::optional<Store::Entry> layer = findOrBuild(recipe);
+  const auto hidesOne = [&](const HeaderSearchOptions::Entry &folder) {
+    return isOfProject(folder) &&
+           llvm::any_of(llvm::split(layer->parts[NamesPart], '\n'), [&](StringRef name) {
+             return !name.contains("..") &&
+                    compilation.files.isFile(folder.Path + "/" + name.str());
+           });
+  };
+  recipe.ignoresProjectFolders = false;
+  return layer && llvm::any_of(compilation.invocation->getHeaderSearchOpts().UserEntries, hidesOne)
+             ? findOrBuild(recipe)
+             : std::move(layer);
+}
+
+bool Preamble::addLayer(const Recipe &recipe) {
+  Compilation &compilation = recipe.compilation;
+  std::optional<Store::Entry> layer =
+      recipe.isOfLibraries ? findForLibraries(recipe) : findOrBuild(recipe);
   const std::optional<Report> seen = layer ? unpack(layer->parts[SummaryPart]) : std::nullopt;
   if (!seen || layer->parts[HeaderPart].empty())
     return false;

@@ -29,6 +29,9 @@ private:
     /// What was seen of its headers.
     FileSummary summary;
   };
+  std::optional<Store::Entry> findOrBuild(const Recipe &recipe) const;
+  /// One for all files, unless a folder of the project hides a header that it reads.
+  std::optional<Store::Entry> findForLibraries(Recipe recipe) const;
   bool addLayer(const Recipe &recipe);
   bool addLeadingIncludes(Compilation &compilation, const Store &store);
   void build(const Recipe &recipe, const std::string &key) const;

@@ -16,14 +16,21 @@ struct CostlyHeader {
   std::vector<StringRef> includers;
   /// Parts of the names of macros that configure it, and so must come first.
   std::vector<StringRef> settings;
+  bool isImplicitInCuda = false;
 };
 
 const std::vector<CostlyHeader> &costlyHeaders() {
+  static const std::vector<StringRef> ofStandard{"_GLIBCXX", "_LIBCPP"};
   static const std::vector<CostlyHeader> all{
-      {"istream", {"iostream", "fstream", "sstream"}, {"_GLIBCXX", "_LIBCPP"}},
+      {"istream", {"iostream", "fstream", "sstream"}, ofStandard},
+      {"math.h", {}, {"_GLIBCXX", "_LIBCPP", "_SOURCE"}, /*isImplicitInCuda=*/true},
+      {"algorithm", {}, ofStandard},
       {"cooperative_groups.h",
        {"cooperative_groups/reduce.h", "cooperative_groups/scan.h"},
-       {"_CG_", "CCCL_", "LIBCUDACXX", "__CUDA_NO_", "NDEBUG"}}};
+       {"_CG_", "CCCL_", "LIBCUDACXX", "__CUDA_NO_", "NDEBUG"}},
+      {"thrust/device_vector.h",
+       {},
+       {"THRUST_", "CUB_", "CCCL_", "LIBCUDACXX", "__CUDA_NO_", "NDEBUG"}}};
   return all;
 }
 
@@ -97,7 +104,8 @@ SharedHeaders findSharedHeaders(const Compilation &compilation, const std::strin
   };
   SharedHeaders shared;
   for (const CostlyHeader &header : costlyHeaders())
-    if (search.includes(header) && llvm::none_of(header.settings, isMentioned))
+    if ((compilation.unit.isPlainCxx || !header.isImplicitInCuda) && search.includes(header) &&
+        llvm::none_of(header.settings, isMentioned))
       shared.ofLibraries.push_back("#include <" + header.name.str() + ">\n");
   if (const fs::path first = search.firstHeader(directives, folder); !first.empty())
     shared.ofProject = "#include \"" + first.native() + "\"\n";

@@ -51,7 +51,6 @@ ScannedFile &CallGraph::add(const fs::path &real, std::vector<ScannedFile *> &pe
   const auto [entry, isNew] = files.try_emplace(real);
   if (isNew) {
     entry->second.path = real;
-    entry->second.scan = scanSource(llvm::expectedToOptional(readSource(real)).value_or(""));
     pending.push_back(&entry->second);
   }
   return entry->second;
@@ -80,14 +79,17 @@ void CallGraph::followIncludes(ScannedFile &file, std::vector<ScannedFile *> &pe
   }
 }
 
-CallGraph::CallGraph(llvm::ArrayRef<fs::path> sources, llvm::ArrayRef<fs::path> others) {
+CallGraph::CallGraph(llvm::ArrayRef<fs::path> sources, llvm::ArrayRef<fs::path> others,
+                     ScanCache &scans) {
   for (const fs::path &path : llvm::concat<const fs::path>(sources, others))
     byFileName.emplace(path.filename(), path);
   std::vector<ScannedFile *> pending;
   for (const fs::path &source : sources)
     add(source, pending).isSource = true;
-  for (size_t next = 0; next < pending.size(); ++next)
+  for (size_t next = 0; next < pending.size(); ++next) {
+    pending[next]->scan = scans.scanOf(pending[next]->path);
     followIncludes(*pending[next], pending);
+  }
   index();
   findCudaUsers();
   findClosers();

@@ -2,7 +2,7 @@
 // tokens. It is the same whichever files are named, so every kind of run links alike.
 #pragma once
 
-#include "project/Scan.h"
+#include "project/ScanCache.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
@@ -37,7 +37,7 @@ public:
 
   /// All are real paths. `others` are read only where something includes them.
   CallGraph(llvm::ArrayRef<std::filesystem::path> sources,
-            llvm::ArrayRef<std::filesystem::path> others);
+            llvm::ArrayRef<std::filesystem::path> others, ScanCache &scans);
 
   const std::map<std::filesystem::path, ScannedFile> &all() const { return files; }
   /// Null unless it is a source, or included by one.
@@ -58,6 +58,7 @@ private:
   };
   enum class Relation : uint8_t { None, Nearby, SharesHeader };
 
+  /// A new file is left in `pending`, to be scanned.
   ScannedFile &add(const std::filesystem::path &real, std::vector<ScannedFile *> &pending);
   void followIncludes(ScannedFile &file, std::vector<ScannedFile *> &pending);
   void index();

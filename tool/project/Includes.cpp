@@ -136,10 +136,6 @@ const std::multimap<fs::path, fs::path> &HeaderIndex::allIncluders() {
   return *includers;
 }
 
-bool HeaderIndex::isNameIncluded(const fs::path &file) {
-  return allIncluders().contains(file.filename());
-}
-
 std::set<fs::path> HeaderIndex::includersOf(const std::set<fs::path> &headers) {
   std::set<fs::path> found;
   std::vector<fs::path> pending(headers.begin(), headers.end());

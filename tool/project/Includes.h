@@ -49,8 +49,6 @@ public:
   const std::multimap<std::filesystem::path, std::filesystem::path> &templates();
   bool isKnownToLackTemplates() const { return isBuilt && templatesByHeader.empty(); }
 
-  /// Whether some file of the project includes one of this name.
-  bool isNameIncluded(const std::filesystem::path &file);
   /// The real paths of the project's files that may include one of these, directly or not. It goes
   /// by file names alone, so it errs towards too many.
   std::set<std::filesystem::path> includersOf(const std::set<std::filesystem::path> &headers);

@@ -29,6 +29,7 @@ struct ProjectOptions {
   std::optional<std::vector<std::string>> checks;
   /// A named header is judged through at most so many of the files that include it.
   size_t mostIncluders = SIZE_MAX;
+  ScanShelf scans;
 };
 
 /// Flags that no command gave.

@@ -186,11 +186,13 @@ llvm::Error Project::load() {
        options.paths.empty() ? std::vector<std::string>{"."} : options.paths)
     if (llvm::Error error = addPath(path, requests))
       return error;
-  for (Root &root : llvm::make_second_range(roots)) {
+  for (auto &[folder, root] : roots) {
     std::array<std::vector<fs::path>, 2> bySort;
     for (const fs::path &file : root.scope)
       bySort[isSource(file) ? 0 : 1].push_back(file);
-    root.graph.emplace(bySort[0], bySort[1]);
+    ScanCache scans(options.scans, folder);
+    root.graph.emplace(bySort[0], bySort[1], scans);
+    scans.save();
   }
   // A file that is named counts as such, even if a named folder holds it too.
   std::ranges::stable_sort(requests, {}, &Request::isFromFolder);

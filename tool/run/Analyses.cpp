@@ -96,11 +96,6 @@ void Analyses::perform(size_t tasks, llvm::function_ref<std::string(size_t, cons
   }
 }
 
-void Analyses::keep(const Part &part, StoredParse parse) {
-  const uint64_t hash = llvm::xxh3_64bits(parse.module);
-  parses[part] = {std::move(parse), hash};
-}
-
 void Analyses::parseAll(const Units &units) {
   std::vector<ParseTask> due;
   Inputs::Validator validator;
@@ -116,7 +111,7 @@ void Analyses::parseAll(const Units &units) {
       if (std::optional<StoredParse> known = store && !task.key.empty()
                                                  ? findParse(*store, task.key, *unit, validator)
                                                  : std::nullopt)
-        keep(part, std::move(*known));
+        parses[part] = std::move(*known);
       else
         due.push_back(std::move(task));
     }
@@ -127,7 +122,7 @@ void Analyses::parseAll(const Units &units) {
       due.size(),
       [&](size_t index, const Store *cache) { return parsePart(due[index], options, cache); },
       [&](size_t index, const WorkerResult &result) {
-        keep(due[index].part, readParse(result));
+        parses[due[index].part] = readParse(result);
         fresh.insert(due[index].part.unit);
         progress.advance(due[index].part.unit->path);
       });
@@ -197,7 +192,7 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
     }
     const std::string key =
         Store::keyOf({analysisKeyOf(part, options),
-                      std::to_string(linked.versions[name].second ^ parses[part].hash),
+                      std::to_string(linked.versions[name].second ^ parses[part].result.moduleHash),
                       llvm::formatv("{0} {1}", areCallsChecked,
                                     llvm::make_range(covered.begin(), covered.end()))});
     if (std::optional<PartResult> known = findResult(key);

@@ -32,23 +32,19 @@ public:
   Units fresh;
 
 private:
-  struct Parsed : StoredParse {
-    uint64_t hash = 0;
-  };
   struct Linked;
 
   /// Runs tasks in workers. One that crashes is tried again with no cache.
   void perform(size_t tasks, llvm::function_ref<std::string(size_t, const Store *)> task,
                llvm::function_ref<void(size_t, const WorkerResult &)> done);
   void parseAll(const Units &units);
-  void keep(const Part &part, StoredParse parse);
   Links link(const Units &units, llvm::MapVector<const ir::Module *, Part> &parts) const;
   void analyseRound(llvm::ArrayRef<Turn> round, Linked &linked);
   std::optional<PartResult> findResult(const std::string &key) const;
 
   const LintOptions &options;
   std::optional<Store> store;
-  std::map<Part, Parsed> parses;
+  std::map<Part, StoredParse> parses;
   /// By key, so that rounds of fixes need no cache.
   std::map<std::string, PartResult> results;
 };

@@ -61,7 +61,7 @@ void PartResult::add(const PartResult &more) {
 std::string PartResult::serialize() const {
   std::string bytes;
   nlohmann::json::to_msgpack(
-      nlohmann::json::array({printed, pack(report), dependencies, checksCalls}), bytes);
+      nlohmann::json::array({printed, pack(report), dependencies, checksCalls, moduleHash}), bytes);
   return bytes;
 }
 
@@ -83,7 +83,7 @@ PartResult PartResult::from(llvm::StringRef bytes) {
   const auto json = nlohmann::json::from_msgpack(bytes, true, false);
   std::optional<Report> report =
       json.is_array() ? unpack(json[1].get_ref<const std::string &>()) : std::nullopt;
-  return report ? PartResult{json[0], std::move(*report), json[2], json[3]}
+  return report ? PartResult{json[0], std::move(*report), json[2], json[3], json[4]}
                 : failure("its worker gave no result");
 }
 

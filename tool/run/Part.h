@@ -32,6 +32,8 @@ struct PartResult {
   std::vector<Dependency> dependencies;
   /// It looks at the last error after calls that it did not follow.
   bool checksCalls = false;
+  /// Of a parse. Hashing a large module again would be most of a run with nothing changed.
+  uint64_t moduleHash = 0;
 
   FileSummary &file() { return report.files.front(); }
   const FileSummary &file() const { return report.files.front(); }

@@ -13,6 +13,7 @@
 #include "report/SourceLines.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 #include <sys/mman.h>
 
 namespace warplint {
@@ -186,6 +187,7 @@ std::string parsePart(const ParseTask &task, const LintOptions &options, const S
   noteSources(unit, inputs.files, file);
   result.add(analysis);
   const StringRef module = task.isAlone ? "" : image.bytes();
+  result.moduleHash = llvm::xxh3_64bits(module);
   if (isCached && !file.hashes.empty() && file.status != FileStatus::Failed)
     storeParse(*store, task.key, inputs, result.serializeWithProfile(false), module);
   return (llvm::Twine(module.size()) + ":" + module + result.serializeWithProfile(options.profiles))

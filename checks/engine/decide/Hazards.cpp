@@ -100,6 +100,17 @@ std::vector<std::pair<const Use *, const Use *>> conflictsOf(const Footprint &ea
 
 } // namespace
 
+const Access *Hazards::earlierUseOf(const AnyEvent &work, const Access &access,
+                                    bool isPageableCopy) const {
+  for (const FirstUse &first : firstUses)
+    if (first.stream == streamOf(work) && baseOf(work).order < first.access->order &&
+        (isPageableCopy
+             ? !excludes(access.condition, first.access->condition)
+             : !first.isPageableCopy && implies(access.condition, first.access->condition)))
+      return first.access;
+  return nullptr;
+}
+
 Verdict<HostHazard> Hazards::decideAccess(const Access &access) {
   Doubts doubts(walk);
   if (!walk.isComplete)
@@ -141,6 +152,9 @@ Verdict<HostHazard> Hazards::decideAccess(const Access &access) {
       } else {
         // When such a copy returns is up to the driver.
         const bool isPageableCopy = !isCudaMemory(space) && use.site == 0;
+        if (const Access *first = earlierUseOf(*work->event, access, isPageableCopy))
+          return exempt(Exemption::SameCause, first->site);
+        firstUses.push_back({&access, streamOf(*work->event), isPageableCopy});
         return Violated<HostHazard>{
             {work->event, use, isPageableCopy},
             {Harm::Fault, isPageableCopy ? Ground::OutOfSight : groundOfPath(unfinished)}};

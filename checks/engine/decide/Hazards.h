@@ -42,6 +42,14 @@ public:
   Verdict<StreamHazard> decideWork(const AnyEvent &work);
 
 private:
+  struct FirstUse {
+    const Access *access;
+    Term stream;
+    bool isPageableCopy;
+  };
+
+  /// One that came too early as well, and whose wait would cure this access too.
+  const Access *earlierUseOf(const AnyEvent &work, const Access &access, bool isPageableCopy) const;
   const QueuedWork *overlappedBy(const Launch &launch);
   std::optional<Violated<StreamHazard>> compare(const QueuedWork &earlier, const AnyEvent &later,
                                                 ObjectId object, Doubts &doubts);
@@ -52,6 +60,7 @@ private:
   Uses uses;
   Ordering ordering;
   std::deque<QueuedWork> overlapped;
+  std::vector<FirstUse> firstUses;
   /// The questions that had no answer, and how many pairs of work from two sites asked new ones.
   llvm::DenseSet<Term> fruitless;
   std::map<std::tuple<SiteId, SiteId, bool>, unsigned> repeats;

@@ -88,13 +88,20 @@ const ir::Block &Lowering::lowerBlock(const CompoundStmt &block) {
   auto &node = nodeFor<ir::Block>(block);
   SourceLocation previous = block.getLBracLoc();
   // Clang leaves no trace of a statement that it could not parse, which may have done anything.
+  bool isDropped = false;
   const auto gapBefore = [&](SourceLocation next) {
-    return hasErrors && index.hasErrorIn({previous, next}) ? &lowerText({previous, next}) : nullptr;
+    return isDropped || (hasErrors && index.hasErrorIn({previous, next}))
+               ? &lowerText({previous, next})
+               : nullptr;
   };
   node.items =
       image.map<ir::Block::Item>(block.body(), [&](ir::Block::Item &item, const Stmt *statement) {
         item.gapBefore = gapBefore(statement->getBeginLoc());
         item.statement = lowerStatement(statement);
+        // An earlier error can spoil an initialiser that has none of its own.
+        const auto *declaration = dyn_cast<DeclStmt>(statement);
+        isDropped = declaration != nullptr &&
+                    llvm::any_of(declaration->decls(), std::mem_fn(&Decl::isInvalidDecl));
         const bool mayHideGap = isa<DeclStmt, NullStmt>(statement);
         previous = mayHideGap ? statement->getBeginLoc() : statement->getEndLoc();
       });

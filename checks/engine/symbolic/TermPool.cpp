@@ -35,11 +35,29 @@ template <typename NodeOrDraft> uint32_t hashOf(const NodeOrDraft &node) {
        static_cast<uint64_t>(node.value), (idOf(0) << 32) + idOf(1), idOf(2)});
 }
 
-/// True for `threadIdx.x / 32` and its kin, in a block whose rows are whole warps.
+/// The same for all lanes of a warp, and a multiple of its size.
+bool isWholeWarps(Term term) {
+  term = withoutCasts(term);
+  if (term.is(Op::Add))
+    return isWholeWarps(term[0]) && isWholeWarps(term[1]);
+  return term.is(Op::Constant) ? term->value % lanesPerWarp == 0
+                               : term.is(Op::Mul) && term.isWarpUniform() &&
+                                     (isWholeWarps(term[0]) || isWholeWarps(term[1]));
+}
+
+/// `threadIdx.x` plus whole warps, in a block whose rows are whole warps.
+bool countsLanes(Term term) {
+  term = withoutCasts(term);
+  if (term.is(Op::Add))
+    return term[0].isWarpUniform() ? isWholeWarps(term[0]) && countsLanes(term[1])
+                                   : isWholeWarps(term[1]) && countsLanes(term[0]);
+  return term.is(Op::Symbol) && term.has(trait::threadX) &&
+         (term->range.high + 1) % lanesPerWarp == 0;
+}
+
+/// True for `threadIdx.x / 32` and its kin.
 bool numbersWarps(Op op, Term dividend, Term divisor) {
-  dividend = withoutCasts(dividend);
-  if (!dividend.is(Op::Symbol) || !dividend.has(trait::threadX) || !divisor.is(Op::Constant) ||
-      (dividend->range.high + 1) % lanesPerWarp != 0)
+  if (!divisor.is(Op::Constant) || !dividend.has(trait::threadX) || !countsLanes(dividend))
     return false;
   return op == Op::Shr ? divisor->value >= 5 : divisor->value % lanesPerWarp == 0;
 }

@@ -86,3 +86,8 @@ void keepHalf(float **all, int rows, int columns) {
   int count = rows * columns / 2; // quiet
   cudaMalloc(all, sizeof(float) * count);
 }
+
+__global__ void addsConstantProduct(float *out, int batch) {
+  const int k = (blockIdx.x * blockDim.x + threadIdx.x) / batch;
+  out[(long)(k + 2 * 160) * 96] = 0; // quiet
+}

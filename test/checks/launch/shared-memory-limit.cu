@@ -26,3 +26,13 @@ int main() {
   work<2><<<1, 32, 200000>>>();                   // quiet: unknown opt-in
   work<2><<<1, 32, 300000>>>();                   // error: over the limit of 232448
 }
+
+__global__ void askedFirst() {}
+void runIfItFits() {
+  int most = 0;
+  cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+  if (260000 >= (size_t)most)
+    return;
+  cudaFuncSetAttribute(askedFirst, cudaFuncAttributeMaxDynamicSharedMemorySize, 260000);
+  askedFirst<<<1, 256, 260000>>>(); // quiet
+}

@@ -97,3 +97,17 @@ void runRounds(int *lengths) {
   roundsOfWholeBlocks<<<4, 128>>>(lengths);
   commonRounds<<<4, 128>>>(lengths);
 }
+
+__global__ void trapsOnTimeout(const unsigned *flags, int peers) {
+  for (int peer = threadIdx.x; peer < peers && threadIdx.x < 32; peer += 32) {
+    const long long start = clock64();
+    bool isSet = false;
+    do
+      isSet = flags[peer] == 1;
+    while (!isSet && clock64() - start < 1000000);
+    if (!isSet)
+      __trap();
+  }
+  __syncthreads(); // quiet
+}
+void runTraps(unsigned *flags) { trapsOnTimeout<<<1, 256>>>(flags, 64); }

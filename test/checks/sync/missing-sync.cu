@@ -274,3 +274,14 @@ int unseenWorkAndEvent() {
   CHECK(cudaStreamSynchronize(queue));
   return p[0]; // quiet: unknown accesses are out of sight
 }
+
+int oneWaitCuresAll(const int *rows, const int *columns, cudaStream_t stream) {
+  int first[4], second[4];
+  cudaMemcpyAsync(first, rows, 16, cudaMemcpyDeviceToHost, stream);
+  cudaMemcpyAsync(second, columns, 16, cudaMemcpyDeviceToHost, stream);
+  int sum = first[0]; // advice: the host reads 'first[0]'
+  sum += first[1];    // quiet: same-cause
+  sum += second[0];   // quiet: same-cause
+  cudaMemcpyAsync(second, rows, 16, cudaMemcpyDeviceToHost, stream);
+  return sum + second[1]; // advice: the host reads 'second[1]'
+}

@@ -155,3 +155,21 @@ __global__ void ownRows(const float *in, float *out, int length) {
     out[T] += rows[T][i]; // quiet: unknown sizes that the callers may rule out
 }
 void runOwnRows(float *in, float *out, int length) { ownRows<<<1, 32>>>(in, out, length); }
+
+__device__ void meetAtNamed() { asm volatile("barrier.cta.sync 2, 64;" ::: "memory"); }
+template <int value> __device__ float mirrored(float *row) {
+  row[threadIdx.x] = value; // quiet
+  meetAtNamed();
+  return row[63 - threadIdx.x];
+}
+__global__ void takesOneArmTogether(const int *lengths, float *out, int extra) {
+  __shared__ float row[64];
+  const int early = (lengths[blockIdx.x] + 63) / 64;
+  float sum = 0;
+  for (int tile = 0; tile < early + extra; ++tile) {
+    meetAtNamed();
+    sum += tile < early ? mirrored<1>(row) : mirrored<2>(row);
+  }
+  out[blockIdx.x * 64 + threadIdx.x] = sum;
+}
+void runOneArm(int *lengths, float *out, int n) { takesOneArmTogether<<<2, 64>>>(lengths, out, n); }

@@ -70,3 +70,14 @@ void run(int *out, float *real) {
   tiles<<<1, 32>>>(real);
   inStep<<<1, 64>>>(real);
 }
+
+__global__ void rowForEachWarp(const int *slots, float *out, int rows) {
+  const int id = blockIdx.x * blockDim.x + threadIdx.x;
+  for (long row = id >> 5; row < rows; row += gridDim.x * blockDim.x >> 5) {
+    if (slots[row] < 0)
+      continue;
+    float &own = out[row * 32 + id % 32];
+    own = __shfl_sync(0xffffffff, own, 0); // quiet
+  }
+}
+void runRowForEachWarp(int *slots, float *out, int n) { rowForEachWarp<<<64, 256>>>(slots, out, n); }

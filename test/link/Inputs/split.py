@@ -16,6 +16,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from syntax import closing, code_of
 
@@ -83,9 +84,15 @@ def findings_of(files: dict[str, str], flags: list[str]) -> set[str]:
         run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     report = json.loads(run.stdout)
     worst = max((file["status"] != "complete" for file in report["files"]), default=True)
-    return {f"complete: {not worst}"} | {
-        f"{one['line'] - 1}: {one['severity']}: {one['message']} [{one['check']}]"
-        for one in report["findings"]}
+    return {f"complete: {not worst}"}.union(*map(places_of, report["findings"]))
+
+
+def places_of(one: dict[str, Any]) -> set[str]:
+    """Unchecked launches are told once a file, so which of them leads depends on the split."""
+    if (one["check"], one["severity"]) != ("cuda-unchecked-launch", "advice"):
+        return {f"{one['line'] - 1}: {one['severity']}: {one['message']} [{one['check']}]"}
+    others = [note for note in one["notes"] if note["message"].endswith("either")]
+    return {f"{place['line'] - 1}: an unchecked launch" for place in [one, *others]}
 
 
 def differences(path: Path) -> list[str]:

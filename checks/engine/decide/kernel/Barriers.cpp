@@ -27,6 +27,20 @@ bool hasDoneItsPart(const Execution &execution, const Event &exit, const Event &
          llvm::none_of(events.slice(exit.order, barrier.order - exit.order), storesShared);
 }
 
+/// A trap ends the whole grid, so nobody waits for a thread whose data led to one.
+bool decidesTrap(const Walk &kernel, Term atom) {
+  const auto loads = [](Term condition, Term buffer) {
+    return llvm::is_contained(variablesOf(condition, trait::data), buffer);
+  };
+  return llvm::any_of(variablesOf(atom, trait::data), [&](Term value) {
+    return value.is(Op::Load) &&
+           llvm::any_of(kernel.all<ThreadExit>(), [&](const ThreadExit &exit) {
+             return exit.isFailure && exit.condition.has(trait::iteration) &&
+                    loads(exit.condition, value[0]);
+           });
+  });
+}
+
 /// Whether a value is scaled or masked anywhere, as one is that is rounded to whole blocks.
 bool mayBeRounded(Term value) {
   const auto rounds = [](Term part) {
@@ -72,7 +86,9 @@ void judgeBlock(const Execution &execution, const Block &block, Answers<Divergen
     const ThreadSet absent = execution.lanes.everyone().sure & ~step.reach->possible;
     if (!arrives || absent.none()) {
       if (step.reach->likely.count() > 1 &&
-          llvm::any_of(atomsOf(barrier->condition || hasLeft), splitsOnData))
+          llvm::any_of(atomsOf(barrier->condition || hasLeft), [&](Term atom) {
+            return splitsOnData(atom) && !decidesTrap(execution.kernel, atom);
+          }))
         addViolation(answers, barrier->site, {Divergence::ByOwnData, {&block, &step, *arrives}},
                      provenanceOf(execution, basisOfThread(execution, 1) & basis::assumed, false));
       else if (absent.none() && isInUnevenLoop(execution.kernel, *barrier))

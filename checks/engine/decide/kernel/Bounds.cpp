@@ -12,6 +12,8 @@ namespace {
 
 /// Of the launches whose shape the code does not fix, so many go to the solver.
 constexpr unsigned mostOpenLaunches = 12;
+/// With no buffer in sight, the instances of one launch are so alike that a few stand for all.
+constexpr unsigned mostMisses = 4;
 /// In threads times steps, for the launches that only bounds are asked of.
 constexpr uint64_t mostWork = 1'000'000'000;
 /// In values tried, for those launches of one walk whose shape is open.
@@ -177,10 +179,14 @@ void Bounds::askSolver(const Launch &launch) {
     if (session.unguarded.hasLine(access->site, firm) ||
         (!mayBeStronger && session.unguarded.has(access->site)) || ranges->provesInBounds(*access))
       continue;
+    unsigned &misses = session.misses[{access->site, launch.site}];
     if (isTilingFound && !mayBeStronger)
       answers.push_back({access->site, exempt(Exemption::WholeTiles)});
-    else
-      addSurplus(*access);
+    else if (misses >= mostMisses && !mayBeStronger)
+      answers.push_back(
+          {access->site, Reason{Reason::Sample, "other instances of this launch had no surplus"}});
+    else if (!addSurplus(*access))
+      ++misses;
   }
 }
 

@@ -57,6 +57,8 @@ struct BoundsSession {
   Settled unguarded;
   /// Of the executions that only bounds needed, in threads times steps.
   uint64_t work = 0;
+  /// How often the solver found no surplus thread, by the sites of the access and the launch.
+  llvm::DenseMap<std::pair<SiteId, SiteId>, unsigned> misses;
 };
 
 class Bounds {

@@ -95,12 +95,20 @@ Verdict<NarrowSize> judgeWidening(const Trace &trace, BoundLaunch &bound,
                               isInSight ? Provenance{Harm::Fault, Ground::Input} : likely};
 }
 
+bool scalesBlockIndex(Term sum) {
+  return sum.has(trait::anyBlock) &&
+         llvm::any_of(Polynomial(sum).coefficients(), [](const auto &entry) {
+           const auto &[monomial, coefficient] = entry;
+           return monomial.has(trait::anyBlock) && (coefficient > 1 || monomial.factors.size() > 1);
+         });
+}
+
 void judgeKernel(const Trace &trace, const Walk &kernel, llvm::ArrayRef<const Launch *> all,
                  Answers<NarrowSize> &answers) {
   std::vector<const NarrowArithmetic *> suspects;
   llvm::DenseSet<SiteId> seen;
   for (const NarrowArithmetic &event : kernel.all<NarrowArithmetic>())
-    if (event.kind == NarrowArithmetic::WidenedOnPurpose && event.exact.has(trait::anyBlock) &&
+    if (event.kind == NarrowArithmetic::WidenedOnPurpose && scalesBlockIndex(event.exact) &&
         !event.exact.has(trait::opaque) && mayOverflow(event, event.exact) &&
         seen.insert(event.site).second)
       suspects.push_back(&event);

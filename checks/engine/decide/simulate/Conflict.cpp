@@ -63,8 +63,15 @@ bool overrunsItsSlice(const Execution &execution, const Touch &touch) {
 
 /// What the data must be for this very thread to make the access.
 Term demandOf(const Execution &execution, const Touch &touch, bool isAcrossBlocks) {
+  // A load of one address gives all threads one value, and its first operand only names the buffer.
+  llvm::SmallVector<Term> common;
+  for (const Term value : variablesOf(accessOf(touch).condition, trait::opaque))
+    if (value.is(Op::Load))
+      common.append({value, value[0]});
+  for (const Iteration *around = touch.step->iteration; around != nullptr; around = around->outer)
+    common.push_back(around->loop->iteration);
   const auto isOwnValue = [&](Term value) {
-    return !value.is(Op::Load) &&
+    return !llvm::is_contained(common, value) &&
            (value.has(trait::varying) || isAcrossBlocks || touch.step->iteration != nullptr);
   };
   const Term condition = forSome(accessOf(touch).condition, [&](Term atom) {

@@ -149,6 +149,11 @@ void ApiModel::describeDevice() {
         leaf.path.empty() ? propertyOfAttribute(attribute) : std::string_view(leaf.path).substr(1);
     if (const std::optional<int64_t> value = machine.trace.architecture.property(field))
       machine.poke(advance(out->value, leaf.offset), terms.constant(*value, leaf.type));
+    else if (field == "sharedMemPerBlockOptin")
+      machine.poke(
+          advance(out->value, leaf.offset),
+          terms.symbol(leaf.type, trait::unknown, std::string(field),
+                       Range{defaultSharedLimit, machine.trace.architecture.optInSharedLimit()}));
     if (leaf.path.empty() ? attribute == pageableAccessAttribute : field == "pageableMemoryAccess")
       machine.trace.pageableAccess.push_back(
           machine.peek(advance(out->value, leaf.offset), leaf.type));
