@@ -1,6 +1,6 @@
 #include "Causes.h"
 
-#include "engine/decide/simulate/Scenario.h"
+#include "engine/decide/Launches.h"
 
 namespace warplint {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "Causes.h"
 #include "KernelReports.h"
+#include "engine/decide/Launches.h"
 #include "engine/decide/kernel/Bounds.h"
 #include "engine/decide/prove/Search.h"
 #include "finding/Stopwatch.h"

@@ -71,6 +71,44 @@ std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace
   return launches;
 }
 
+std::vector<const Launch *> distinctLaunches(const Trace &trace,
+                                             llvm::ArrayRef<const Launch *> launches) {
+  std::vector<const Launch *> distinct;
+  std::set<std::vector<int64_t>> seen;
+  for (const Launch *launch : launches) {
+    std::vector<int64_t> key;
+    bool isConstant = true;
+    const auto add = [&](Term term) {
+      key.push_back(term.exists() ? int64_t{term->id} : -1);
+      isConstant = isConstant && !(term.exists() && term.has(~Traits{0}));
+    };
+    std::ranges::for_each(launch->grid, add);
+    std::ranges::for_each(launch->block, add);
+    add(launch->sharedBytes);
+    std::vector<ObjectId> objects;
+    for (const Binding &binding : launch->bindings) {
+      if (!binding.argument.isAddress() && !binding.argument.isReal())
+        add(binding.argument);
+      for (const Target &target : targetsOf(binding.argument)) {
+        const Object &buffer = trace.objects[target.object];
+        std::ranges::for_each(std::array{withoutStatuses(target.guard), target.offset,
+                                         trace.sizeOf(target.object, *launch)},
+                              add);
+        key.insert(key.end(), {std::ranges::find(objects, target.object) - objects.begin(),
+                               buffer.isOpaque ? -1 : static_cast<int64_t>(buffer.space)});
+        objects.push_back(target.object);
+      }
+      key.push_back(-2);
+    }
+    // The way to a launch limits only the values that are open.
+    if (!isConstant)
+      add(happens(*launch));
+    if (seen.insert(std::move(key)).second)
+      distinct.push_back(launch);
+  }
+  return distinct;
+}
+
 int64_t staticSharedBytes(const Trace &trace, const Walk &kernel) {
   std::set<ObjectId> arrays;
   for (const Access &access : kernel.all<Access>())

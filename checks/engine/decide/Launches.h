@@ -16,6 +16,10 @@ const Walk &hostOf(const Trace &trace, const Launch &launch);
 /// The launches of each walk of a kernel.
 std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace &trace);
 
+/// The first of each set of launches that give the kernel the same shape, numbers and buffer sizes.
+std::vector<const Launch *> distinctLaunches(const Trace &trace,
+                                             llvm::ArrayRef<const Launch *> launches);
+
 /// Without the arrays that are never used, which the compiler drops.
 int64_t staticSharedBytes(const Trace &trace, const Walk &kernel);
 

@@ -88,8 +88,4 @@ private:
 std::vector<Scenario> scenariosOf(const Trace &trace, const Walk &kernel,
                                   llvm::ArrayRef<const Launch *> launches, size_t wanted);
 
-/// The first of each set of launches that give the kernel the same shape, numbers and buffer sizes.
-std::vector<const Launch *> distinctLaunches(const Trace &trace,
-                                             llvm::ArrayRef<const Launch *> launches);
-
 } // namespace warplint
