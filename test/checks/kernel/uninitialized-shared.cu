@@ -112,7 +112,7 @@ template <int cleared> __global__ void twoSums(const float *in, float *out, int 
   for (int k = 0; k < cleared; ++k)
     sums[k][threadIdx.x] = 0;
   for (int round = 0; round < rounds; ++round)
-    if (threadIdx.x + round * 32 < rounds)
+    if (threadIdx.x + round * 32 < rounds / 1024)
       sums[1][threadIdx.x] += in[round]; // note: this only builds on what was there
   __syncthreads();
   if constexpr (cleared == 1)

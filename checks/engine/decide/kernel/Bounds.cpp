@@ -12,8 +12,8 @@ namespace {
 
 /// Of the launches whose shape the code does not fix, so many go to the solver.
 constexpr unsigned mostOpenLaunches = 12;
-/// With no buffer in sight, the instances of one launch are so alike that a few stand for all.
-constexpr unsigned mostMisses = 4;
+/// With no buffer in sight, the instances of one launch are about equally hard.
+constexpr unsigned mostMisses = 2;
 /// In threads times steps, for the launches that only bounds are asked of.
 constexpr uint64_t mostWork = 1'000'000'000;
 /// In values tried, for those launches of one walk whose shape is open.
@@ -180,12 +180,14 @@ void Bounds::askSolver(const Launch &launch) {
         (!mayBeStronger && session.unguarded.has(access->site)) || ranges->provesInBounds(*access))
       continue;
     unsigned &misses = session.misses[{access->site, launch.site}];
+    const size_t limitsBefore = session.solver.limitsReached().size();
     if (isTilingFound && !mayBeStronger)
       answers.push_back({access->site, exempt(Exemption::WholeTiles)});
     else if (misses >= mostMisses && !mayBeStronger)
       answers.push_back(
-          {access->site, Reason{Reason::Sample, "other instances of this launch had no surplus"}});
-    else if (!addSurplus(*access))
+          {access->site,
+           Reason{Reason::Cap, "the solver did not finish for other instances of this launch"}});
+    else if (!addSurplus(*access) && session.solver.limitsReached().size() > limitsBefore)
       ++misses;
   }
 }

@@ -57,7 +57,7 @@ struct BoundsSession {
   Settled unguarded;
   /// Of the executions that only bounds needed, in threads times steps.
   uint64_t work = 0;
-  /// How often the solver found no surplus thread, by the sites of the access and the launch.
+  /// How often the solver gave up, by the sites of the access and the launch.
   llvm::DenseMap<std::pair<SiteId, SiteId>, unsigned> misses;
 };
 

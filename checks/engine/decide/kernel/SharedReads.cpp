@@ -203,7 +203,7 @@ private:
       const auto isThere = [&](size_t thread) { return step->offset()[thread] == byte; };
       if (access != nullptr && access->object == read.step->as<Access>()->object &&
           access->writes() && isUpdate(access) &&
-          findThread(step->reach->possible, execution.threads, isThere))
+          findThread(execution.lanes.everyone().sure, execution.threads, isThere))
         return access;
     }
     return nullptr;
