@@ -4,8 +4,6 @@
 
 #include <llvm/Support/xxhash.h>
 
-#include <cstring>
-
 namespace warplint {
 namespace {
 
@@ -52,7 +50,7 @@ struct Unpacker {
     return std::exchange(rest, rest.drop_front(size)).take_front(size);
   }
   template <typename... Values> void plain(Values &...values) {
-    (std::memcpy(&values, take(sizeof values).data(), sizeof values), ...);
+    (llvm::copy(take(sizeof values), reinterpret_cast<char *>(&values)), ...);
   }
   uint32_t count() {
     uint32_t value = 0;
