@@ -124,6 +124,9 @@ Verdict<UncheckedLaunch> Statuses::decide(const Launch &launch) {
     }
     doubts.add(Reason::Sample, "the error is cleared unread on some paths", look->site);
   }
+  unchecked.reachesCallers = walk.kind != Walk::Main && unchecked.clearedBy == nullptr;
+  if (unchecked.reachesCallers && trace.areCallsChecked)
+    return doubts.add(Reason::Opaque, "a caller in another file looks at the last error");
   if (!solver.findAmongMany(launch.condition, launch.site))
     return doubts.addUnlessFalse(launch.condition);
 
@@ -135,9 +138,6 @@ Verdict<UncheckedLaunch> Statuses::decide(const Launch &launch) {
       break;
     }
   }
-  unchecked.reachesCallers = walk.kind != Walk::Main && unchecked.clearedBy == nullptr;
-  if (unchecked.reachesCallers && trace.areCallsChecked)
-    return doubts.add(Reason::Opaque, "a caller in another file looks at the last error");
   const bool mayBeChecked = unchecked.unseenCode != nullptr || unchecked.reachesCallers;
   return Violated<UncheckedLaunch>{unchecked,
                                    {Harm::Risk, mayBeChecked ? Ground::OutOfSight : Ground::Fixed}};
