@@ -1,6 +1,7 @@
 #include "engine/decide/Growth.h"
 
 #include "engine/decide/Launches.h"
+#include "engine/symbolic/TermPool.h"
 #include "engine/symbolic/ValueSearch.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -96,10 +97,6 @@ std::vector<Term> sourcesOf(llvm::ArrayRef<Term> terms) {
 
 Growth::Growth(const Trace &trace, const Launch &launch, const Assignment &start)
     : start(start), conditions(keepingExact(launch.grid)) {
-  const auto isUnchosen = [&](Term atom) { return !start.evaluate(atom); };
-  conditions.push_back(forSome(happens(launch), isUnchosen));
-  for (const Term deadEnd : trace.deadEnds)
-    conditions.push_back(forSome(!deadEnd, isUnchosen));
   std::vector<Term> arguments;
   for (const Binding &binding : launch.bindings) {
     if (binding.parameter.is(Op::Symbol))
@@ -109,14 +106,27 @@ Growth::Growth(const Trace &trace, const Launch &launch, const Assignment &start
   }
   passed.insert_range(variablesOf(arguments, ValueSearch::open));
   ofBlock.insert_range(variablesOf(launch.block, ValueSearch::open));
+  const std::vector<Term> ofGrid = variablesOf(launch.grid, ValueSearch::open);
+  const auto mayGrow = [&](Term one) {
+    return passed.contains(one) || ofBlock.contains(one) || llvm::is_contained(ofGrid, one);
+  };
+  // As for a scenario, a test of other things than the launch's sizes may go either way.
+  const auto isFree = [&](Term atom) {
+    return !start.evaluate(atom) || llvm::none_of(variablesOf(atom, ValueSearch::open), mayGrow);
+  };
+  conditions.push_back(forSome(happens(launch), isFree));
+  for (const Term deadEnd : trace.deadEnds)
+    conditions.push_back(forSome(!deadEnd, isFree));
 }
 
 std::vector<Term> Growth::sizesIn(llvm::ArrayRef<Term> terms) const {
   std::vector<Term> sizes = sourcesOf(terms);
   std::erase_if(sizes, [&](Term size) {
     const bool mayTune = ofBlock.contains(size) || !size.hasDirectly(trait::input);
+    // What a loop with no closed form leaves behind is nobody's to choose.
+    const bool isComputed = size.hasDirectly(trait::unknown) && size.pool().nameOf(size).empty();
     return size->type.bits < intType.bits || start[size] < 1 || size.has(trait::iteration) ||
-           (mayTune && !passed.contains(size) && !isWideInput(size));
+           isComputed || (mayTune && !passed.contains(size) && !isWideInput(size));
   });
   sizes.resize(std::min(sizes.size(), mostSizes));
   return sizes;

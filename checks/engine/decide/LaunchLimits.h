@@ -18,6 +18,11 @@ struct ShapeLimit {
 
 llvm::SmallVector<ShapeLimit, 8> limitsOf(const Launch &launch);
 
+/// Where the launch is given its grid or its block, whichever the limit is about.
+inline SiteId siteOfExtent(const Launch &launch, const ShapeLimit &limit) {
+  return limit.kind == ShapeLimit::GridExtent ? launch.gridSite : launch.blockSite;
+}
+
 struct InvalidShape {
   ShapeLimit limit;
   Assignment values;

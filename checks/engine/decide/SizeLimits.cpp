@@ -19,6 +19,8 @@ constexpr size_t mostIndices = 16;
 constexpr int64_t longestAxis = int64_t{1} << 19;
 
 using Found = std::optional<Violated<SizeLimit>>;
+/// Of one launch, the smallest first.
+using Limits = llvm::SmallVector<Violated<SizeLimit>, 1>;
 
 bool isShapeValid(const Launch &launch, const Assignment &values) {
   return llvm::all_of(limitsOf(launch), [&](const ShapeLimit &limit) {
@@ -82,7 +84,7 @@ public:
            (trace.largestInput || hasWideSizes || isFixed() || hasWideInput(ofHost));
   }
 
-  std::optional<SizeLimit> find(const Assignment &start) {
+  std::optional<SizeLimit> find(const Assignment &start) const {
     const Growth growth(trace, launch, start);
     const std::vector<Term> sizes = growth.sizesIn(ofHost);
     // What wraps for ordinary inputs is meant to.
@@ -100,7 +102,23 @@ public:
                      access};
   }
 
-  Found decide(const Assignment &start) {
+  Limits decide(const Assignment &start) {
+    Limits limits;
+    if (Found first = decideOne(start))
+      limits.push_back(std::move(*first));
+    // To widen the host's size leaves the kernel's own arithmetic as narrow as it was.
+    if (trace.largestInput && !limits.empty() && limits.front().witness.access == nullptr) {
+      asksHost = false;
+      if (Found second = decideOne(start))
+        limits.push_back(std::move(*second));
+    }
+    return limits;
+  }
+
+private:
+  using Place = std::pair<Wrap, const Access *>;
+
+  Found decideOne(const Assignment &start) const {
     std::optional<SizeLimit> found = find(start);
     if (!found)
       return std::nullopt;
@@ -125,9 +143,6 @@ public:
                      : (hasWideSizes && isProduct) || hasWideInput(drivers(wrap.part)));
   }
 
-private:
-  using Place = std::pair<Wrap, const Access *>;
-
   /// The host's terms that a part of an index is made from.
   std::vector<Term> drivers(Term part) const {
     std::vector<Term> found;
@@ -142,7 +157,7 @@ private:
   }
 
   std::optional<Wrap> wrapOnHost(const Assignment &values) const {
-    if (isFixed())
+    if (isFixed() || !asksHost)
       return std::nullopt;
     for (const Term size : ofHost)
       if (const std::optional<Wrap> wrap = wrapIn(size, values))
@@ -201,6 +216,7 @@ private:
   /// The grid, and the arguments that those use.
   std::vector<Term> ofHost;
   bool hasWideSizes = false;
+  bool asksHost = true;
 };
 
 /// The kernel takes the block's index along that axis to 64 bits before it multiplies.
@@ -245,10 +261,28 @@ Found findShapeLimit(const Trace &trace, const Launch &launch, const Assignment 
   return judge(trace, std::move(*found), isExpected);
 }
 
+/// A place has one finding, so a shape's further limits go to its grid or its block.
+SiteId siteOf(const Trace &trace, const SizeLimit &limit, bool isFirst) {
+  const auto *shape = std::get_if<ShapeLimit>(&limit.how);
+  if (shape == nullptr)
+    return siteOfWrap(trace, limit);
+  return isFirst ? limit.launch->site : siteOfExtent(*limit.launch, *shape);
+}
+
+std::optional<Assignment> ordinaryInputs(const Trace &trace, const Walk &kernel,
+                                         const Launch &launch) {
+  const auto scenarios = Scenarios(trace, kernel).of(launch).value_or(std::vector<Scenario>());
+  if (scenarios.empty())
+    return std::nullopt;
+  // A ragged one takes a size from the input where there is a default.
+  const auto ragged = llvm::find_if(scenarios, std::mem_fn(&Scenario::isRagged));
+  return (ragged != scenarios.end() ? *ragged : scenarios.front()).inputs;
+}
+
 /// Asks `find` of launches until each kernel has an answer. `isOpen` is the cheap test.
 Answers<SizeLimit>
 askLaunches(const Trace &trace, llvm::function_ref<bool(const Walk &, const Launch &)> isOpen,
-            llvm::function_ref<Found(const Walk &, const Launch &, const Assignment &)> find) {
+            llvm::function_ref<Limits(const Walk &, const Launch &, const Assignment &)> find) {
   Answers<SizeLimit> answers;
   const unsigned most = trace.largestInput ? mostLaunchesIfAsked : mostLaunches;
   auto launches = launchesByKernel(trace);
@@ -272,20 +306,16 @@ askLaunches(const Trace &trace, llvm::function_ref<bool(const Walk &, const Laun
                                       most, kernel.name)});
         continue;
       }
-      // A ragged one takes a size from the input where there is a default.
-      const auto scenarios = Scenarios(trace, kernel).of(*launch).value_or(std::vector<Scenario>());
-      const auto ragged = llvm::find_if(scenarios, std::mem_fn(&Scenario::isRagged));
-      Found found = scenarios.empty()
-                        ? std::nullopt
-                        : find(kernel, *launch,
-                               (ragged != scenarios.end() ? *ragged : scenarios.front()).inputs);
-      if (!found)
-        continue;
-      if (!trace.largestInput)
-        answered.insert(place);
-      const bool wraps = std::holds_alternative<Wrap>(found->witness.how);
-      answers.push_back(
-          {wraps ? siteOfWrap(trace, found->witness) : launch->site, std::move(*found)});
+      const std::optional<Assignment> start = ordinaryInputs(trace, kernel, *launch);
+      bool isFirst = true;
+      for (Violated<SizeLimit> &found : start ? find(kernel, *launch, *start) : Limits()) {
+        const SiteId site = siteOf(trace, found.witness, std::exchange(isFirst, false));
+        answers.push_back({site, std::move(found)});
+        if (!trace.largestInput) {
+          answered.insert(place);
+          break;
+        }
+      }
     }
   }
   return answers;
@@ -355,12 +385,18 @@ Answers<SizeLimit> decideShapeLimits(const Trace &trace) {
         return kernel.isLaunched && !openLimitsOf(trace, kernel, launch).empty();
       },
       [&](const Walk &kernel, const Launch &launch, const Assignment &start) {
-        Found found;
+        Limits limits;
         for (const ShapeLimit &limit : openLimitsOf(trace, kernel, launch))
-          if (Found one = findShapeLimit(trace, launch, start, limit);
-              one && (!found || one->witness.elements < found->witness.elements))
-            found = std::move(one);
-        return found;
+          if (Found one = findShapeLimit(trace, launch, start, limit))
+            limits.push_back(std::move(*one));
+        std::ranges::stable_sort(limits, {}, [](const auto &one) { return one.witness.elements; });
+        // One cure serves all of a block's limits.
+        bool hasBlock = false;
+        llvm::erase_if(limits, [&](const Violated<SizeLimit> &one) {
+          return std::get<ShapeLimit>(one.witness.how).kind != ShapeLimit::GridExtent &&
+                 std::exchange(hasBlock, true);
+        });
+        return limits;
       });
 }
 

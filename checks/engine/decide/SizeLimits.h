@@ -21,8 +21,8 @@ struct SizeLimit {
 };
 
 /// A limit is a fault if it is below the user's largest input. Otherwise it is likely where the
-/// code shows that it expects large sizes. Each kernel gets one answer of each kind, or with a
-/// largest input each launch.
+/// code shows that it expects large sizes. Each kernel gets one answer of each kind; with a
+/// largest input, each limit of each launch does.
 Answers<SizeLimit> decideWrapLimits(const Trace &trace);
 Answers<SizeLimit> decideShapeLimits(const Trace &trace);
 

@@ -33,8 +33,8 @@ void report(const Trace &trace, Reporter &reporter, const Launch &launch,
   const bool isBlock = limit.kind != ShapeLimit::GridExtent;
   const Dim3 &extent = isBlock ? launch.block : launch.grid;
   if (values.holds(isFixed(extent)))
-    finding.note(isBlock ? launch.blockSite : launch.gridSite, "the {0} is {1}",
-                 isBlock ? "block" : "grid", describeExtent(values, extent));
+    finding.note(siteOfExtent(launch, limit), "the {0} is {1}", isBlock ? "block" : "grid",
+                 describeExtent(values, extent));
   if (limit.kind == ShapeLimit::LaunchBound)
     finding.note(launch.kernelSite, "'__launch_bounds__' is set here");
   finding.note(launch.site,
@@ -42,18 +42,18 @@ void report(const Trace &trace, Reporter &reporter, const Launch &launch,
                           : cureOf(limit));
 }
 
-void reportLimit(const Trace &trace, Reporter &reporter, const Violated<SizeLimit> &found) {
+void reportLimit(const Trace &trace, Reporter &reporter, SiteId site,
+                 const Violated<SizeLimit> &found) {
   const SizeLimit &size = found.witness;
   const Launch &launch = *size.launch;
   const auto &limit = std::get<ShapeLimit>(size.how);
   const int64_t value = size.values[limit.value];
   reporter
-      .report(found.provenance, launch.site,
-              "this launch is rejected for large inputs: {0} passes {1}", describeSubject(limit),
-              limit.most)
+      .report(found.provenance, site, "this launch is rejected for large inputs: {0} passes {1}",
+              describeSubject(limit), limit.most)
       .callChain(launch)
-      .note(limit.kind == ShapeLimit::GridExtent ? launch.gridSite : launch.blockSite,
-            "{0}it is {1}", describeInputs(size.values, size.sizes), value)
+      .note(siteOfExtent(launch, limit), "{0}it is {1}", describeInputs(size.values, size.sizes),
+            value)
       .note(launch.site, cureOf(limit))
       .evidence("value", value)
       .evidence("limit", limit.most)
@@ -133,7 +133,7 @@ void checkInvalidLaunch(const Trace &trace, Reporter &reporter) {
   for (const auto &[site, verdict] : decideShapeLimits(trace))
     if (const auto *limit = reporter.weigh(site, verdict);
         limit != nullptr && !reporter.hasReported(site, limit->provenance))
-      reportLimit(trace, reporter, *limit);
+      reportLimit(trace, reporter, site, *limit);
   checkEmptyTensors(trace, reporter);
 }
 
