@@ -175,10 +175,12 @@ private:
       const auto askAgain = [&](Reporter &reporter) {
         BoundsSession clean(trace, nullptr);
         clean.work = session.work + workForCauses;
+        clean.misses = std::move(missesForCauses);
         Scenarios scenarios(trace, *walk);
         Bounds again(clean, *walk, launch, scenarios);
         one.check.judgeBounds(trace, again.decide(launch, execution), reporter);
         workForCauses = clean.work - session.work;
+        missesForCauses = std::move(clean.misses);
       };
       if (one.check.judgeBounds != nullptr)
         causes.attribute(
@@ -198,6 +200,7 @@ private:
   bool asksBounds;
   uint64_t work = 0;
   uint64_t workForCauses = 0;
+  decltype(BoundsSession::misses) missesForCauses;
   uint64_t trials = 0;
   std::map<Location, unsigned> walksOfKernel;
 

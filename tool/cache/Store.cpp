@@ -134,7 +134,7 @@ std::optional<Store::Entry> Store::get(Shelf shelf, StringRef key, size_t parts)
   return entry;
 }
 
-void Store::put(Shelf shelf, StringRef key, llvm::ArrayRef<StringRef> parts) const {
+bool Store::put(Shelf shelf, StringRef key, llvm::ArrayRef<StringRef> parts) const {
   static constexpr std::array<char, alignment> zeros{};
   std::vector<uint64_t> head{checksumOf(parts)};
   std::vector<StringRef> pieces(1);
@@ -145,7 +145,7 @@ void Store::put(Shelf shelf, StringRef key, llvm::ArrayRef<StringRef> parts) con
     pieces.emplace_back(zeros.data(), llvm::alignTo(part.size(), alignment) - part.size());
   }
   pieces.front() = {reinterpret_cast<const char *>(head.data()), head.size() * sizeof(uint64_t)};
-  std::ignore = replaceFile(pathOf(shelf) / (entryPrefix + key).str(), pieces, Durability::Cached);
+  return !replaceFile(pathOf(shelf) / (entryPrefix + key).str(), pieces, Durability::Cached);
 }
 
 void Store::exclusively(StringRef key, llvm::function_ref<void()> build) const {

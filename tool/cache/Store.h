@@ -34,8 +34,8 @@ public:
 
   /// Nothing if it is absent or damaged.
   std::optional<Entry> get(Shelf shelf, llvm::StringRef key, size_t parts) const;
-  /// A failure only means that the entry is absent later.
-  void put(Shelf shelf, llvm::StringRef key, llvm::ArrayRef<llvm::StringRef> parts) const;
+  /// False if it could not be written, which only means that the entry is absent later.
+  bool put(Shelf shelf, llvm::StringRef key, llvm::ArrayRef<llvm::StringRef> parts) const;
   /// Runs `build` while no other process does so for this key.
   void exclusively(llvm::StringRef key, llvm::function_ref<void()> build) const;
   /// From now on, what is detected of files' charsets is kept here.

@@ -77,22 +77,20 @@ Analyses::Analyses(const LintOptions &options) : options(options) {
 }
 
 void Analyses::perform(size_t tasks, llvm::function_ref<std::string(size_t, const Store *)> task,
-                       llvm::function_ref<void(size_t, const WorkerResult &)> done) {
+                       llvm::function_ref<bool(size_t, const WorkerResult &)> done) {
   auto due = llvm::to_vector(llvm::seq(tasks));
   // A crash in a preamble, which Clang reads unchecked, is not the file's.
   for (const Store *cache = store ? &*store : nullptr; !due.empty(); cache = nullptr) {
-    decltype(due) crashed;
+    decltype(due) again;
     runInWorkers(
         due.size(), options.limits, [&](size_t index) { return task(due[index], cache); },
         [&](size_t index, const WorkerResult &result) {
-          if (result.hasCrashed && cache != nullptr)
-            crashed.push_back(due[index]);
-          else
-            done(due[index], result);
+          if ((result.hasCrashed && cache != nullptr) || !done(due[index], result))
+            again.push_back(due[index]);
           if (cache != nullptr)
             cache->trimIfGrown();
         });
-    due = crashed;
+    due = again;
   }
 }
 
@@ -122,9 +120,14 @@ void Analyses::parseAll(const Units &units) {
       due.size(),
       [&](size_t index, const Store *cache) { return parsePart(due[index], options, cache); },
       [&](size_t index, const WorkerResult &result) {
-        parses[due[index].part] = readParse(result);
+        std::optional<StoredParse> parsed =
+            readParse(due[index], result, store ? &*store : nullptr);
+        if (!parsed)
+          return false;
+        parses[due[index].part] = std::move(*parsed);
         fresh.insert(due[index].part.unit);
         progress.advance(due[index].part.unit->path);
+        return true;
       });
 }
 
@@ -219,6 +222,7 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
       [&](size_t index, const WorkerResult &result) {
         linked.done[due[index].module] = &(results[due[index].key] = PartResult::from(result));
         fresh.insert(linked.parts[due[index].module].unit);
+        return true;
       });
 }
 
@@ -288,6 +292,7 @@ Analyses::repair(const std::map<const Unit *, std::vector<Report>> &jobs) {
       },
       [&](size_t index, const WorkerResult &result) {
         repaired[due[index].first.unit] = results[due[index].second] = PartResult::from(result);
+        return true;
       });
   return repaired;
 }

@@ -34,9 +34,9 @@ public:
 private:
   struct Linked;
 
-  /// Runs tasks in workers. One that crashes is tried again with no cache.
+  /// Runs tasks in workers. One that crashes, or that `done` refuses, is tried again with no cache.
   void perform(size_t tasks, llvm::function_ref<std::string(size_t, const Store *)> task,
-               llvm::function_ref<void(size_t, const WorkerResult &)> done);
+               llvm::function_ref<bool(size_t, const WorkerResult &)> done);
   void parseAll(const Units &units);
   Links link(const Units &units, llvm::MapVector<const ir::Module *, Part> &parts) const;
   void analyseRound(llvm::ArrayRef<Turn> round, Linked &linked);

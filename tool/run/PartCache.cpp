@@ -57,12 +57,21 @@ std::string analysisKeyOf(const Part &part, const LintOptions &options) {
   return Store::keyOf(words);
 }
 
-void storeParse(const Store &store, StringRef key, const ParseInputs &inputs, StringRef result,
+bool storeParse(const Store &store, StringRef key, const ParseInputs &inputs, StringRef result,
                 StringRef module) {
   std::string asked;
   for (const auto &[name, folder] : inputs.lookups)
     asked += llvm::join_items('\0', name, folder, "");
-  store.put(Store::Shelf::Results, key, {inputs.files.serialize(), asked, result, module});
+  return store.put(Store::Shelf::Results, key, {inputs.files.serialize(), asked, result, module});
+}
+
+bool mapModule(const Store &store, StringRef key, StoredParse &parse) {
+  const std::optional<Store::Entry> entry = store.get(Store::Shelf::Results, key, PieceCount);
+  if (!entry || PartResult::from(entry->parts[ResultPiece]).moduleHash != parse.result.moduleHash)
+    return false;
+  parse.module = entry->parts[ModulePiece];
+  parse.memory = entry->file;
+  return true;
 }
 
 std::optional<StoredParse> findParse(const Store &store, StringRef key, const Unit &unit,

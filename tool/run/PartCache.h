@@ -22,8 +22,8 @@ std::string analysisKeyOf(const Part &part, const LintOptions &options);
 
 std::string hashOfSource(const std::string &path);
 
-/// `module` is empty for a part that was analysed right after its parse.
-void storeParse(const Store &store, llvm::StringRef key, const ParseInputs &inputs,
+/// `module` is empty for a part that was analysed right after its parse. False on a failure.
+bool storeParse(const Store &store, llvm::StringRef key, const ParseInputs &inputs,
                 llvm::StringRef result, llvm::StringRef module);
 
 struct StoredParse {
@@ -32,6 +32,9 @@ struct StoredParse {
   /// Keeps the module's bytes alive.
   std::shared_ptr<const void> memory;
 };
+
+/// Just after storeParse(). False if the entry is gone again.
+bool mapModule(const Store &store, llvm::StringRef key, StoredParse &parse);
 
 /// Nothing unless every input is as it was then.
 std::optional<StoredParse> findParse(const Store &store, llvm::StringRef key, const Unit &unit,

@@ -21,6 +21,9 @@ namespace {
 
 using llvm::StringRef;
 
+/// In a worker's output, instead of the size of a module that follows.
+constexpr StringRef inStore = "stored";
+
 const ir::Span *spanAt(const Location &place, llvm::ArrayRef<const ir::Module *> modules) {
   const std::pair<uint32_t, uint32_t> wanted(place.line, place.column);
   for (const ir::Module *module : modules)
@@ -188,17 +191,26 @@ std::string parsePart(const ParseTask &task, const LintOptions &options, const S
   result.add(analysis);
   const StringRef module = task.isAlone ? "" : image.bytes();
   result.moduleHash = llvm::xxh3_64bits(module);
-  if (isCached && !file.hashes.empty() && file.status != FileStatus::Failed)
-    storeParse(*store, task.key, inputs, result.serializeWithProfile(false), module);
-  return (llvm::Twine(module.size()) + ":" + module + result.serializeWithProfile(options.profiles))
-      .str();
+  const bool isStored =
+      isCached && !file.hashes.empty() && file.status != FileStatus::Failed &&
+      storeParse(*store, task.key, inputs, result.serializeWithProfile(false), module);
+  const std::string text = result.serializeWithProfile(options.profiles);
+  // A large project's modules have gigabytes, which the system can page out if they are files.
+  if (isStored && !module.empty())
+    return (inStore + ":" + text).str();
+  return (llvm::Twine(module.size()) + ":" + module + text).str();
 }
 
-StoredParse readParse(const WorkerResult &worker) {
+std::optional<StoredParse> readParse(const ParseTask &task, const WorkerResult &worker,
+                                     const Store *store) {
   auto [length, rest] = StringRef(worker.output).split(':');
+  if (worker.failure.empty() && length == inStore) {
+    StoredParse parsed{PartResult::from(rest)};
+    return mapModule(*store, task.key, parsed) ? std::optional(std::move(parsed)) : std::nullopt;
+  }
   size_t size = 0;
   if (!worker.failure.empty() || length.getAsInteger(10, size))
-    return {PartResult::from(worker)};
+    return StoredParse{PartResult::from(worker)};
   StoredParse parsed{PartResult::from(rest.substr(size))};
   if (size == 0)
     return parsed;

@@ -17,7 +17,9 @@ struct ParseTask {
 
 /// Gives what readParse() takes. `store` may be null.
 std::string parsePart(const ParseTask &task, const LintOptions &options, const Store *store);
-StoredParse readParse(const WorkerResult &worker);
+/// Nothing if the module was left in the store, and another run has removed it since.
+std::optional<StoredParse> readParse(const ParseTask &task, const WorkerResult &worker,
+                                     const Store *store);
 
 struct AnalysisTask {
   Part part;

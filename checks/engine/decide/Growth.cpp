@@ -10,7 +10,8 @@ namespace warplint {
 namespace {
 
 constexpr Wide leastHashFactor = Wide{1} << 24;
-constexpr Wide largestSize = Wide{1} << 40;
+/// No GPU holds many more bytes.
+constexpr Wide largestSize = Wide{1} << 38;
 constexpr size_t mostSizes = 8;
 
 class WrapSearch {

@@ -96,7 +96,10 @@ public:
     if (!values)
       return std::nullopt;
     const auto [wrap, access] = wrapAt(*values).value_or(Place());
-    const Wide elements = wrap.part->type.range().high + 1;
+    Wide elements = wrap.part->type.range().high + 1;
+    // A size may be divided on its way to the index.
+    for (const Term size : sizes)
+      elements = std::max<Wide>(elements, (*values)[size]);
     return SizeLimit{&kernel, launch.site != 0 ? &launch : nullptr, *values,
                      ofHost,  static_cast<int64_t>(elements),       wrap,
                      access};

@@ -127,9 +127,6 @@ Verdict<UncheckedLaunch> Statuses::decide(const Launch &launch) {
   unchecked.reachesCallers = walk.kind != Walk::Main && unchecked.clearedBy == nullptr;
   if (unchecked.reachesCallers && trace.areCallsChecked)
     return doubts.add(Reason::Opaque, "a caller in another file looks at the last error");
-  if (!solver.findAmongMany(launch.condition, launch.site))
-    return doubts.addUnlessFalse(launch.condition);
-
   for (const Unseen *unseen : after(launch, unseenCode)) {
     if (unchecked.clearedBy != nullptr && unseen->order > unchecked.clearedBy->order)
       break;
@@ -139,6 +136,11 @@ Verdict<UncheckedLaunch> Statuses::decide(const Launch &launch) {
     }
   }
   const bool mayBeChecked = unchecked.unseenCode != nullptr || unchecked.reachesCallers;
+  // One way to a launch is enough for advice, and a dispatch has hundreds.
+  if (!(mayBeChecked && reached.contains(launch.site)) &&
+      !solver.findAmongMany(launch.condition, launch.site))
+    return doubts.addUnlessFalse(launch.condition);
+  reached.insert(launch.site);
   return Violated<UncheckedLaunch>{unchecked,
                                    {Harm::Risk, mayBeChecked ? Ground::OutOfSight : Ground::Fixed}};
 }

@@ -38,6 +38,7 @@ private:
   const Trace &trace;
   const Walk &walk;
   Solver &solver;
+  std::set<SiteId> reached;
   /// The calls that read the last error, and the program's own code that is out of sight.
   std::vector<const Status *> looks;
   std::vector<const Unseen *> unseenCode;

@@ -10,7 +10,7 @@ namespace warplint {
 namespace {
 
 constexpr uint64_t solverStepsPerFile = 5'000'000;
-/// Wishes only make a witness easier to read, so a hard question gets none.
+/// A question that was harder than this gets no wishes.
 constexpr uint64_t stepsWithWishes = 40'000;
 constexpr unsigned mostAttempts = 8;
 constexpr unsigned mostFailures = 3;
@@ -55,7 +55,7 @@ std::optional<Assignment> Solver::find(Term goal, llvm::ArrayRef<Term> wishes) {
     const Term narrower = goal && wish;
     if (witness->holds(wish)) {
       goal = narrower;
-    } else if (std::optional<Assignment> better = solve(narrower)) {
+    } else if (std::optional<Assignment> better = solve(narrower, Effort::ForWish)) {
       goal = narrower;
       witness = std::move(better);
     }
@@ -84,9 +84,9 @@ std::nullopt_t Solver::giveUp() {
 
 bool Solver::isExhausted() const { return llvm::is_contained(limits, fileLimit); }
 
-std::optional<Assignment> Solver::solve(Term goal) {
+std::optional<Assignment> Solver::solve(Term goal, Effort effort) {
   for (unsigned attempt = 0; attempt < mostAttempts; ++attempt) {
-    std::optional<Assignment> witness = solveAlone(goal);
+    std::optional<Assignment> witness = solveAlone(goal, effort);
     if (!witness)
       return std::nullopt;
     const auto *broken =
@@ -99,7 +99,7 @@ std::optional<Assignment> Solver::solve(Term goal) {
   return std::nullopt;
 }
 
-std::optional<Assignment> Solver::solveAlone(Term goal) {
+std::optional<Assignment> Solver::solveAlone(Term goal, Effort effort) {
   limit = {};
   if (goal.isFalse())
     return std::nullopt;
@@ -108,17 +108,18 @@ std::optional<Assignment> Solver::solveAlone(Term goal) {
   if (isNew)
     outcome.witness = guess(goal);
   if (isNew && !outcome.witness)
-    outcome = askZ3(goal);
+    outcome = askZ3(goal, effort);
   limit = outcome.limit;
   return outcome.witness;
 }
 
-Solver::Outcome Solver::askZ3(Term goal) {
+Solver::Outcome Solver::askZ3(Term goal, Effort effort) {
   if (!session)
     session = std::make_unique<Z3Session>();
   if (session->stepsUsed() > solverStepsPerFile)
     return {std::nullopt, fileLimit};
-  if (std::optional<Assignment> witness = session->solve(goal); witness && witness->holds(goal))
+  if (std::optional<Assignment> witness = session->solve(goal, effort);
+      witness && witness->holds(goal))
     return {std::move(witness), {}};
   return {std::nullopt, session->hasGivenUp() ? questionLimit : std::string_view()};
 }

@@ -15,6 +15,9 @@ namespace warplint {
 
 class Z3Session;
 
+/// A wish only makes a witness easier to read, and is worth few steps.
+enum class Effort : uint8_t { Full, ForWish };
+
 class Solver {
 public:
   /// No witness will satisfy one of `ruledOut`.
@@ -39,9 +42,9 @@ private:
     std::optional<Assignment> witness;
     std::string_view limit;
   };
-  std::optional<Assignment> solve(Term goal);
-  std::optional<Assignment> solveAlone(Term goal);
-  Outcome askZ3(Term goal);
+  std::optional<Assignment> solve(Term goal, Effort effort = Effort::Full);
+  std::optional<Assignment> solveAlone(Term goal, Effort effort);
+  Outcome askZ3(Term goal, Effort effort);
   std::nullopt_t giveUp();
 
   llvm::ArrayRef<Term> ruledOut;

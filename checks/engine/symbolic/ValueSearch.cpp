@@ -63,9 +63,18 @@ llvm::SmallVector<Wide, 24> ValueSearch::candidatesFor(Term atom) const {
 }
 
 bool ValueSearch::repair() {
-  const auto &[literal, changeable] = kept.back();
+  const auto &[literal, variables] = kept.back();
+  llvm::ArrayRef<Term> changeable = variables;
+  // An atom that lacks a variable has no value, whatever the others are.
+  const auto isUnset = [&](Term variable) { return !values.isSet(variable); };
+  if (const auto *unset = llvm::find_if(changeable, isUnset);
+      unset != changeable.end() && !values.evaluate(literal.atom)) {
+    if (llvm::count_if(changeable, isUnset) > 1)
+      return false;
+    changeable = *unset;
+  }
   for (const Wide value : candidatesFor(literal.atom))
-    for (const Term variable : llvm::ArrayRef(changeable).take_front(mostChanged))
+    for (const Term variable : changeable.take_front(mostChanged))
       if (!variable.is(Op::Pointer) && trySet(variable, value))
         return true;
   return repairTogether();

@@ -1,5 +1,4 @@
 #include "engine/symbolic/Z3Session.h"
-#include "engine/symbolic/Solver.h"
 #include "engine/symbolic/proof/Steps.h"
 
 #include <z3++.h>
@@ -13,7 +12,7 @@ namespace {
 constexpr unsigned stepsPerQuestion = 100'000;
 /// Where a few questions have been too hard, most that follow are their like.
 constexpr unsigned mostFailuresAtEase = 2;
-constexpr unsigned stepsAfterFailures = 15'000;
+constexpr unsigned fewSteps = 15'000;
 
 bool isLowMask(Wide value) { return value > 0 && (value & (value + 1)) == 0; }
 
@@ -193,10 +192,11 @@ Z3Session::Z3Session() : context(std::make_unique<z3::context>()) {}
 
 Z3Session::~Z3Session() = default;
 
-std::optional<Assignment> Z3Session::solve(Term goal) {
+std::optional<Assignment> Z3Session::solve(Term goal, Effort effort) {
   z3::solver solver(*context, z3::solver::simple());
   z3::params parameters(*context);
-  parameters.set("rlimit", failures < mostFailuresAtEase ? stepsPerQuestion : stepsAfterFailures);
+  const bool isAtEase = effort == Effort::Full && failures < mostFailuresAtEase;
+  parameters.set("rlimit", isAtEase ? stepsPerQuestion : fewSteps);
   // The complete nonlinear procedure does not honour the step limit.
   parameters.set("arith.nl.nra", false);
   // These take most of the time on products of sizes, and seldom lead to a witness.
@@ -208,7 +208,7 @@ std::optional<Assignment> Z3Session::solve(Term goal) {
   const z3::check_result result = solver.check();
   steps = stepsSoFar(solver);
   gaveUp = result == z3::unknown;
-  failures += gaveUp ? 1 : 0;
+  failures += gaveUp && effort == Effort::Full ? 1 : 0;
   if (result != z3::sat)
     return std::nullopt;
   return encoder.decode(solver.get_model());

@@ -2,7 +2,7 @@
 // times faster than bit-vectors.
 #pragma once
 
-#include "engine/symbolic/Assignment.h"
+#include "engine/symbolic/Solver.h"
 
 #include <memory>
 
@@ -19,7 +19,7 @@ public:
 
   /// A candidate only: most bit operations are approximated. None is looked for in which a variable
   /// passes 31 bits, or in which any part, taken or not, divides by zero or wraps past its top.
-  std::optional<Assignment> solve(Term goal);
+  std::optional<Assignment> solve(Term goal, Effort effort = Effort::Full);
   uint64_t stepsUsed() const { return steps; }
   /// The last question was not decided either way.
   bool hasGivenUp() const { return gaveUp; }

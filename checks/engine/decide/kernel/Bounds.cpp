@@ -156,6 +156,7 @@ bool Bounds::addSurplus(const Access &access) {
         isTilingFound || surplus->provenance.exemption == exempt(Exemption::WholeTiles).text;
   } else if (verdict.unknown()->kind == Reason::Cap) {
     answers.push_back({access.site, *verdict.unknown()});
+    ++session.misses[{access.site, current->site}];
   }
   return entry->second = verdict.violation() != nullptr;
 }
@@ -179,16 +180,14 @@ void Bounds::askSolver(const Launch &launch) {
     if (session.unguarded.hasLine(access->site, firm) ||
         (!mayBeStronger && session.unguarded.has(access->site)) || ranges->provesInBounds(*access))
       continue;
-    unsigned &misses = session.misses[{access->site, launch.site}];
-    const size_t limitsBefore = session.solver.limitsReached().size();
     if (isTilingFound && !mayBeStronger)
       answers.push_back({access->site, exempt(Exemption::WholeTiles)});
-    else if (misses >= mostMisses && !mayBeStronger)
+    else if (session.misses.lookup({access->site, launch.site}) >= mostMisses && !mayBeStronger)
       answers.push_back(
           {access->site,
            Reason{Reason::Cap, "the solver did not finish for other instances of this launch"}});
-    else if (!addSurplus(*access) && session.solver.limitsReached().size() > limitsBefore)
-      ++misses;
+    else
+      addSurplus(*access);
   }
 }
 

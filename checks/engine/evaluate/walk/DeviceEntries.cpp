@@ -52,8 +52,18 @@ template <typename Item> std::vector<Item> sampleFirst(std::vector<Item> items) 
   return items;
 }
 
+/// Each file that includes a kernel has its own copy of it. A macro may write several in one place.
+using Place = std::tuple<StringRef, uint32_t, StringRef>;
+
+Place placeOf(const ir::Function &written) {
+  return written.site ? Place(written.site->file.view(), written.site->line, written.name.view())
+                      : Place({}, 0, written.name.view());
+}
+
 class DeviceWalks {
 public:
+  Links::Modules unfinished;
+
   explicit DeviceWalks(Walker &walker)
       : walker(walker), machine(walker.machine), trace(machine.trace),
         kernels(llvm::from_range, walker.program.module.kernels) {
@@ -67,7 +77,7 @@ public:
       for (AnyEvent &event : walk.events)
         if (auto *launch = std::get_if<Launch>(&event); launch != nullptr && launch->instance)
           launches[*launch->instance].push_back(launch);
-    llvm::MapVector<const ir::Function *, llvm::MapVector<ObjectId, Instances>> byKernel;
+    llvm::MapVector<Place, llvm::MapVector<ObjectId, Instances>> byKernel;
     for (const size_t index : launches.keys()) {
       const ObjectId function = walker.launcher.instances()[index].kernel;
       const ir::Function &kernel = *walker.functionAt(function);
@@ -76,11 +86,11 @@ public:
       if (walker.program.isOwn(kernel))
         kernels.insert(kernel.written);
       if (kernel.body)
-        byKernel[kernel.written][function].push_back(index);
+        byKernel[placeOf(*kernel.written)][function].push_back(index);
       else
         broken[kernel.written].insert(&kernel);
     }
-    for (auto &[written, byInstantiation] : byKernel) {
+    for (auto &byInstantiation : byKernel.values()) {
       const auto instantiations =
           sampleFirst(std::vector(byInstantiation.begin(), byInstantiation.end()));
       const size_t share = std::max<size_t>(assuredWalks / instantiations.size(), 1);
@@ -92,6 +102,12 @@ public:
         else
           skipped.push_back(walker.functionAt(instantiation.first));
       noteSkippedInstances(walker, skipped, instantiations.size());
+      const ir::Module *first = walker.functionAt(instantiations.front().first)->module;
+      if (llvm::any_of(instantiations, [&](const auto &one) {
+            return walker.functionAt(one.first)->module != first;
+          }))
+        for (const ir::Function *kernel : skipped)
+          unfinished.insert(kernel->module);
     }
     for (const std::vector<Launch *> &served : launches.values())
       for (Launch *launch : served)
@@ -297,12 +313,13 @@ private:
 
 } // namespace
 
-void walkDeviceCode(Walker &walker) {
+Links::Modules walkDeviceCode(Walker &walker) {
   DeviceWalks walks(walker);
   walks.walkLaunched();
   walks.walkUnlaunched();
   walks.walkUncalledFunctions();
   walks.countKernels();
+  return std::move(walks.unfinished);
 }
 
 } // namespace warplint

@@ -48,7 +48,8 @@ void walkHostCode(Walker &walker);
 void studyCleanUps(Walker &walker);
 
 /// The kernels that the host code launched, then the device code that no launch reached.
-void walkDeviceCode(Walker &walker);
+/// Gives the modules that share one kernel, and whose instances of it the steps did not last for.
+Links::Modules walkDeviceCode(Walker &walker);
 
 /// Tells the user that these instantiations of one template, which has `total`, were not walked.
 void noteSkippedInstances(Walker &walker, llvm::ArrayRef<const ir::Function *> skipped,

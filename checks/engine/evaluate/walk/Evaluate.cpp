@@ -35,11 +35,12 @@ Evaluation evaluate(const ir::Module &module, const Links &links,
   walker.entered.insert_range(covered);
   walkHostCode(walker);
   noteOptInsElsewhere(walker);
-  walkDeviceCode(walker);
+  const Links::Modules unfinished = walkDeviceCode(walker);
   studyCleanUps(walker);
   Evaluation result{{}, program.usedModules, program.usedDefinitions};
   for (const ir::Function *function : walker.entered)
-    if (function->isListed && !program.isOwn(*function) && walker.finishedAtEase.contains(function))
+    if (function->isListed && !program.isOwn(*function) &&
+        walker.finishedAtEase.contains(function) && !unfinished.contains(function->module))
       result.covered.push_back(function);
   return result;
 }
