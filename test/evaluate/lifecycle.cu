@@ -25,3 +25,22 @@ struct Growing {
   ~Growing() { cudaFree(data); }
   void grow() { CHECK(cudaMalloc(&data, 128)); }
 };
+
+struct Solver {
+  virtual ~Solver() = default;
+};
+struct DeviceSolver : Solver {
+  float *state = nullptr;
+  DeviceSolver() { CHECK(cudaMalloc(&state, 64)); } // quiet
+  ~DeviceSolver() override { cudaFree(state); }
+};
+// Its users call finish(), which frees through a virtual destructor.
+struct Driver {
+  Solver *solver = nullptr;
+  ~Driver() {}
+  void start() { solver = new DeviceSolver; }
+  void finish() {
+    delete solver;
+    solver = nullptr;
+  }
+};

@@ -85,7 +85,7 @@ FileScan ScanCache::scanOf(const std::filesystem::path &file) {
   if (const auto found = known.find(hash); found != known.end()) {
     Unpacker stream{found->second};
     transfer(stream, scan);
-    reused.push_back(hash);
+    asked.emplace_back(hash, found->second);
     return scan;
   }
   scan = scanSource(llvm::expectedToOptional(decodeSource(bytes)).value_or(""));
@@ -93,7 +93,7 @@ FileScan ScanCache::scanOf(const std::filesystem::path &file) {
   if (shelf.save && unsavedBytes(file) == nullptr) {
     Packer stream;
     transfer(stream, std::as_const(scan));
-    added.emplace_back(hash, std::move(stream.bytes));
+    asked.emplace_back(hash, made.emplace_back(std::move(stream.bytes)));
     bytesScanned += bytes.size();
   }
   return scan;
@@ -103,14 +103,10 @@ void ScanCache::save() const {
   if (bytesScanned < leastBytesScanned)
     return;
   Packer stream;
-  const auto add = [&](uint64_t hash, StringRef scan) {
+  for (const auto &[hash, scan] : asked) {
     stream.plain(hash);
     stream.list(scan);
-  };
-  for (const uint64_t hash : reused)
-    add(hash, known.lookup(hash));
-  for (const auto &[hash, scan] : added)
-    add(hash, scan);
+  }
   shelf.save(root, stream.bytes);
 }
 

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <deque>
 #include <filesystem>
 #include <functional>
 
@@ -30,8 +31,9 @@ private:
   std::string loaded;
   /// Packed, by a hash of the file's bytes.
   llvm::DenseMap<uint64_t, llvm::StringRef> known;
-  std::vector<std::pair<uint64_t, std::string>> added;
-  std::vector<uint64_t> reused;
+  /// Those that were asked for. A new one lies in `made`.
+  std::vector<std::pair<uint64_t, llvm::StringRef>> asked;
+  std::deque<std::string> made;
   size_t bytesScanned = 0;
 };
 

@@ -37,9 +37,21 @@ bool isVendoredIn(const fs::path &real, const fs::path &folder) {
 }
 
 void addOwnFiles(std::set<fs::path> &scope, llvm::ArrayRef<fs::path> files, const fs::path &root) {
-  for (const fs::path &file : files)
-    if (!isSource(file) || !isThirdParty(file, root))
-      scope.insert(isSource(file) ? realPath(file) : file);
+  // Each question about a folder asks the file system about all that lie above it.
+  std::map<fs::path, std::optional<fs::path>> ownFolders;
+  for (const fs::path &file : files) {
+    if (!isSource(file)) {
+      scope.insert(scope.end(), file);
+      continue;
+    }
+    const auto [folder, isNew] = ownFolders.try_emplace(file.parent_path());
+    if (isNew && !isThirdParty(file, root))
+      folder->second = realPath(folder->first);
+    std::error_code error;
+    if (folder->second)
+      scope.insert(scope.end(), fs::is_symlink(file, error) ? realPath(file)
+                                                            : *folder->second / file.filename());
+  }
 }
 
 /// The same target counts most, then a header that both include, then the nearer folder.

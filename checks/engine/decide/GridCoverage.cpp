@@ -72,6 +72,17 @@ bool isInclusive(const Launch &launch, Term limit) {
   return isPassed(limit - 1) && !isPassed(limit);
 }
 
+bool isPastBuffer(const Trace &trace, const Launch &launch, const Access &write, Term offset) {
+  return llvm::any_of(launch.bindings, [&](const Binding &binding) {
+    const auto isTooSmall = [&](const Target &target) {
+      const Term size = trace.sizeOf(target.object, launch);
+      return size.exists() && less(size, offset).isTrue();
+    };
+    return binding.parameter.is(Op::Pointer) && binding.parameter.object() == write.object &&
+           llvm::any_of(targetsOf(binding.argument), isTooSmall);
+  });
+}
+
 } // namespace
 
 GridCoverage::Axis &GridCoverage::axisOf(const Walk &kernel, unsigned axis) {
@@ -128,6 +139,11 @@ GridCoverage::findShortfall(const Walk &host, const Launch &launch, unsigned axi
                              (Polynomial(quotient->items) - Polynomial(limit)).isZero();
   const Term isEvidence =
       isRoundedDown ? !equal(quotient->items % quotient->unit, 0) : isFixed({extent, limit, index});
+  // A grid that already passes the buffer shows a wrong guard, which is another check's.
+  if (isPastBuffer(trace, launch, write, atFirstAbsent(write.offset))) {
+    doubts.add(exempt(Exemption::OtherCheck));
+    return std::nullopt;
+  }
   const Term goal = happens(launch) && isEvidence && !less(extent, 1) && fallsShort &&
                     atFirstAbsent(surelyReachable(write.condition)) &&
                     inputsArePositive({limit, index});

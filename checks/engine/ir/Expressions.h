@@ -125,6 +125,8 @@ struct Unknown : ExpressionOf<Form::Unknown> {
 struct Broken : ExpressionOf<Form::Broken> {
   Refs<Expression> operands;
   Ref<Site> site;
+  /// The names in it, if it may be a test that compares them.
+  List<Text> tested;
   bool mayBeGuard = false;
 };
 

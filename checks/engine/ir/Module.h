@@ -145,6 +145,9 @@ struct Effects {
   Refs<Variable> followed;
   bool writesThroughPointers = false;
   bool callsIndirectly = false;
+  /// It has a `delete` that runs a destructor, or a `new`.
+  bool deletesObjects = false;
+  bool makesObjects = false;
 };
 
 struct Capture {

@@ -45,6 +45,7 @@ struct Evaluate : StatementOf<Action::Evaluate> {
 /// Source of which the tree has nothing, or nothing known, with what its tokens give away.
 struct Unparsed : StatementOf<Action::Unparsed> {
   bool mayLeave = false;
+  bool compares = false;
   /// Then it may do anything to any name.
   bool isUnreadable = false;
   List<Text> used;

@@ -38,6 +38,7 @@ public:
 
   llvm::StringMap<bool> mayChangeByName;
   bool hasJump = false;
+  bool compares = false;
   bool isUnreadable = false;
 
 private:
@@ -54,6 +55,11 @@ private:
 
   void add(ArrayRef<Token> tokens) {
     for (const auto &[index, token] : llvm::enumerate(tokens)) {
+      // A template's brackets have no space before them.
+      compares =
+          compares ||
+          token.isOneOf(tok::lessequal, tok::greaterequal, tok::equalequal, tok::exclaimequal) ||
+          (token.isOneOf(tok::less, tok::greater) && token.hasLeadingSpace());
       StringRef name;
       if (token.is(tok::raw_identifier))
         name = token.getRawIdentifier();
@@ -88,6 +94,7 @@ ir::Unparsed &Lowering::lowerText(SourceRange range) {
   auto &node = make<ir::Unparsed>();
   node.isUnreadable = mentions.isUnreadable;
   node.mayLeave = mentions.isUnreadable || mentions.hasJump;
+  node.compares = mentions.compares;
   node.site = siteOf(range.getEnd());
   SmallVector<StringRef> changed;
   for (const auto &[name, mayChange] : mentions.mayChangeByName)
@@ -106,6 +113,10 @@ ir::Expression &Lowering::lowerBroken(const Expr &expression) {
   for (const Stmt *child : expression.children())
     if (const auto *operand = dyn_cast_or_null<Expr>(child))
       operands.push_back(&lower(*operand));
+  // Of a test that did not parse, Clang may keep only the place.
+  if (isa<RecoveryExpr>(expression))
+    if (const Mentions mentions(file.preprocessor, expression.getSourceRange()); mentions.compares)
+      node.tested = textsOf(llvm::to_vector(mentions.mayChangeByName.keys()));
   node.operands = image.refs<ir::Expression>(operands);
   return node;
 }

@@ -20,6 +20,8 @@ public:
   Variables followed;
   bool writesThroughPointers = false;
   bool callsIndirectly = false;
+  bool deletesObjects = false;
+  bool makesObjects = false;
 
   void add(const Stmt &part) {
     if (const auto *read = dyn_cast<ImplicitCastExpr>(&part);
@@ -40,6 +42,10 @@ public:
     }
     if (const auto *call = dyn_cast<CallExpr>(&part); call != nullptr && !call->isTypeDependent())
       callsIndirectly |= call->getDirectCallee() == nullptr;
+    if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&part);
+        deletion != nullptr && !deletion->getArgument()->isTypeDependent())
+      deletesObjects |= destructorOf(deletion->getDestroyedType()) != nullptr;
+    makesObjects |= isa<CXXNewExpr>(part);
   }
 
 private:
@@ -71,6 +77,8 @@ void Lowering::describeEffects(ir::Effects &effects, ArrayRef<const Stmt *> code
   effects.followed = listOf(found.followed);
   effects.writesThroughPointers = found.writesThroughPointers;
   effects.callsIndirectly = found.callsIndirectly;
+  effects.deletesObjects = found.deletesObjects;
+  effects.makesObjects = found.makesObjects;
 }
 
 void Lowering::summarize(ir::Function &function, const FunctionDecl &definition) {

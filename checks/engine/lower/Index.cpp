@@ -166,9 +166,12 @@ private:
 
 Index::Index(const ParsedFile &file, ArrayRef<ProjectFunction> projectFunctions)
     : sources(file.context.getSourceManager()), projectFunctions(projectFunctions) {
-  for (const SourceLocation error : file.errors)
+  for (SourceLocation error : file.errors) {
+    for (; error.isMacroID(); error = sources.getImmediateExpansionRange(error).getBegin())
+      expansionsWithErrors.insert(sources.getFileID(error));
     if (error.isValid())
-      errors.push_back(sources.getExpansionLoc(error));
+      errors.push_back(error);
+  }
   llvm::sort(errors);
   guessed.insert_range(file.guessed);
   Indexer indexer(*this);
@@ -269,6 +272,13 @@ bool Index::hasErrorIn(SourceRange range) const {
   // Within one file, locations are ordered as their offsets are.
   const auto first = llvm::lower_bound(errors, sources.getExpansionLoc(range.getBegin()));
   return first != errors.end() && *first <= sources.getExpansionRange(range.getEnd()).getEnd();
+}
+
+bool Index::isInSoundMacro(SourceRange range) const {
+  const FileID expansion = sources.getFileID(range.getBegin());
+  return sources.isMacroBodyExpansion(range.getBegin()) &&
+         expansion == sources.getFileID(range.getEnd()) &&
+         !expansionsWithErrors.contains(expansion);
 }
 
 bool Index::isLibrary(const Decl &declaration) const {

@@ -45,6 +45,9 @@ public:
   bool isSmall(const clang::FunctionDecl &definition);
   bool hasErrors() const { return !errors.empty(); }
   bool hasErrorIn(clang::SourceRange range) const;
+  /// The range is part of one macro's body, and that use of the macro has no error, even if a macro
+  /// around it has.
+  bool isInSoundMacro(clang::SourceRange range) const;
 
   bool isLibrary(const clang::Decl &declaration) const;
   /// One of the program's, with no destructor of its own.
@@ -62,6 +65,7 @@ private:
   const clang::SourceManager &sources;
   llvm::ArrayRef<ProjectFunction> projectFunctions;
   std::vector<clang::SourceLocation> errors;
+  llvm::DenseSet<clang::FileID> expansionsWithErrors;
   llvm::DenseSet<const clang::Decl *> referenced;
   llvm::DenseSet<const clang::Decl *> modified;
   llvm::DenseMap<const clang::Decl *, bool> cudaUsers;

@@ -89,8 +89,9 @@ const ir::Block &Lowering::lowerBlock(const CompoundStmt &block) {
   SourceLocation previous = block.getLBracLoc();
   // Clang leaves no trace of a statement that it could not parse, which may have done anything.
   bool isDropped = false;
+  const bool mayHaveGaps = hasErrors && !index.isInSoundMacro(block.getSourceRange());
   const auto gapBefore = [&](SourceLocation next) {
-    return isDropped || (hasErrors && index.hasErrorIn({previous, next}))
+    return isDropped || (mayHaveGaps && index.hasErrorIn({previous, next}))
                ? &lowerText({previous, next})
                : nullptr;
   };

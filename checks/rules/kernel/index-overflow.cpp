@@ -65,7 +65,7 @@ void reportConstant(Reporter &reporter, const NarrowArithmetic &event, Provenanc
 }
 
 void reportLateWidening(Reporter &reporter, const NarrowSize &size, Provenance provenance) {
-  const auto &[event, launch] = size;
+  const auto &[kind, event, launch] = size;
   Diagnostic finding = reporter.report(provenance, event->site,
                                        "{0} is computed in 32 bits, and widened only afterwards",
                                        reporter.quote(event->site, "this product"));
@@ -117,14 +117,14 @@ void checkIndexOverflow(const Trace &trace, Reporter &reporter) {
     const auto *narrow = reporter.weigh(site, verdict);
     if (narrow == nullptr || reporter.hasReportedLine(site, narrow->provenance))
       continue;
-    if (narrow->witness.event == nullptr)
+    if (narrow->witness.kind == NarrowSize::DividedLate)
       reporter
           .report(narrow->provenance, site,
                   "{0} is computed in 32 bits, and divided only afterwards",
                   reporter.quote(site, "this product"))
           .note(site, "it can overflow while the allocation that it sizes is still small")
           .note(site, cure);
-    else if (narrow->witness.event->kind == NarrowArithmetic::Overflows)
+    else if (narrow->witness.kind == NarrowSize::Constant)
       reportConstant(reporter, *narrow->witness.event, narrow->provenance);
     else
       reportLateWidening(reporter, narrow->witness, narrow->provenance);

@@ -91,3 +91,13 @@ __global__ void addsConstantProduct(float *out, int batch) {
   const int k = (blockIdx.x * blockDim.x + threadIdx.x) / batch;
   out[(long)(k + 2 * 160) * 96] = 0; // quiet
 }
+
+template <int> __global__ void strided(float *out, size_t count) {
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * 256ul) // quiet
+    out[i] = 0;
+}
+void runOneWave(float *out, size_t count) {
+  int processors = 0;
+  cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
+  strided<0><<<min(processors * 8, (int)((count + 255) / 256)), 256>>>(out, count);
+}

@@ -71,3 +71,15 @@ void manyOpenSizes(float *out, const int *sizes) {
     runWhole(out, sizes[k]);
   often<<<3, 256>>>(out, 1000); // error: too small
 }
+
+__global__ void rowsByWidth(float *out, int width) {
+  if (int x = INDEX(x), y = INDEX(y); x < width && y < width)
+    out[y * width + x] = 0;
+}
+void runRowsByWidth() {
+  float *image, *square;
+  cudaMalloc(&image, 64 * 45 * sizeof(float));
+  cudaMalloc(&square, 64 * 64 * sizeof(float));
+  rowsByWidth<<<dim3(2, 6), dim3(32, 8)>>>(image, 64);  // quiet: other-check
+  rowsByWidth<<<dim3(2, 6), dim3(32, 8)>>>(square, 64); // error: too small along y
+}

@@ -27,7 +27,7 @@ void judgeConstants(const Trace &trace, const Walk &walk, Answers<NarrowSize> &a
     if (event.kind != NarrowArithmetic::Overflows)
       continue;
     if (sizes.contains(static_cast<int64_t>(event.value->value)))
-      addViolation(answers, event.site, {&event}, {});
+      addViolation(answers, event.site, {NarrowSize::Constant, &event}, {});
     else
       addQuiet(answers, event.site, exempt(Exemption::HashConstant));
   }
@@ -42,6 +42,13 @@ bool mayOverflow(const NarrowArithmetic &event, Term exact) {
 bool isFrom32Bits(Term extent) {
   const std::optional<Rounding> division = quotientOf(extent);
   return division && division->items->range.high <= UINT32_MAX;
+}
+
+/// As a grid is that fills the GPU once, and whose threads loop over the rest.
+bool hasOpaqueCap(Term extent) {
+  extent = withoutCasts(extent);
+  const auto isCap = [](Term one) { return one.has(trait::opaque) && !roundingOf(one); };
+  return extent.is(Op::Min) && (isCap(extent[0]) || isCap(extent[1]));
 }
 
 /// Whether the way to a launch has a test that holds an input below a constant, or a share of one.
@@ -76,7 +83,8 @@ Verdict<NarrowSize> judgeWidening(const Trace &trace, BoundLaunch &bound,
   Term blocks = exact.like(1);
   for (unsigned axis = 0; axis < 3; ++axis)
     if (const std::optional<Rounding> rounding = roundingOf(launch.grid[axis]);
-        rounding && event.exact.has(trait::block(axis)) && !isFrom32Bits(launch.grid[axis]))
+        rounding && event.exact.has(trait::block(axis)) && !isFrom32Bits(launch.grid[axis]) &&
+        !hasOpaqueCap(launch.grid[axis]))
       blocks = rounding->items;
   const bool hasSizes = llvm::any_of(variablesOf(event.exact, trait::parameter), [&](Term factor) {
     return !llvm::is_contained(kernel.threads.blockDim, factor) &&
@@ -91,7 +99,7 @@ Verdict<NarrowSize> judgeWidening(const Trace &trace, BoundLaunch &bound,
   if (isCapped(trace, launch, variablesOf({exact, blocks}, trait::input | trait::opaque)))
     return cappedSize();
   const bool isInSight = isExpected && !exact.has(trait::opaque) && !blocks.has(trait::opaque);
-  return Violated<NarrowSize>{{&event, &launch},
+  return Violated<NarrowSize>{{NarrowSize::WidenedLate, &event, &launch},
                               isInSight ? Provenance{Harm::Fault, Ground::Input} : likely};
 }
 
@@ -122,7 +130,7 @@ void judgeKernel(const Trace &trace, const Walk &kernel, llvm::ArrayRef<const La
   }
   for (const NarrowArithmetic *event : suspects) {
     if (launches.empty())
-      addViolation(answers, event->site, {event}, likely);
+      addViolation(answers, event->site, {NarrowSize::WidenedLate, event}, likely);
     else if (launches.size() > mostLaunches)
       addQuiet(answers, event->site,
                Reason{Reason::Cap,
@@ -153,7 +161,7 @@ void judgeQuotients(const Trace &trace, llvm::ArrayRef<Term> sizes, Answers<Narr
   };
   for (const Term quotient : partsOf(sizes, trait::input | trait::opaque, isDividedLate))
     if (const SiteId site = trace.products.lookup(quotient[0]))
-      addViolation(answers, site, {}, likely);
+      addViolation(answers, site, {NarrowSize::DividedLate}, likely);
 }
 
 /// On the host, a product of inputs that is the size of an allocation.
@@ -182,7 +190,7 @@ void judgeSizes(const Trace &trace, const Walk &walk, Answers<NarrowSize> &answe
   }
   for (const auto &[frame, entry] : largest)
     if (entry.second != nullptr)
-      addViolation(answers, entry.second->site, {entry.second}, likely);
+      addViolation(answers, entry.second->site, {NarrowSize::WidenedLate, entry.second}, likely);
 }
 
 std::optional<size_t> wrappingThread(const Execution &execution, const Step &step) {
@@ -252,7 +260,8 @@ Answers<NarrowSize> decideNarrowings(const Trace &trace) {
         if (isCapped(trace, launch, inputs))
           addQuiet(answers, event.site, cappedSize());
         else
-          addViolation(answers, event.site, {&event, &launch}, {Harm::Fault, Ground::Input});
+          addViolation(answers, event.site, {NarrowSize::Cut, &event, &launch},
+                       {Harm::Fault, Ground::Input});
         break;
       }
     }

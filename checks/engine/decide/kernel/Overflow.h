@@ -10,8 +10,9 @@ namespace warplint {
 Answers<Touch> decideWraps(const Execution &execution);
 
 struct NarrowSize {
-  /// Its kind tells a constant that overflows from a product that is widened too late. Null for
-  /// a product that is divided afterwards.
+  enum Kind : uint8_t { Constant, WidenedLate, DividedLate, Cut };
+  Kind kind = Constant;
+  /// Null for a product that is divided late.
   const NarrowArithmetic *event = nullptr;
   /// One that nothing keeps small enough, if it is a kernel's.
   const Launch *launch = nullptr;

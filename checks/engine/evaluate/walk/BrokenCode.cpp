@@ -3,6 +3,34 @@
 
 namespace warplint {
 
+namespace {
+
+bool isAmong(const ir::List<ir::Text> &names, const ir::Variable &variable) {
+  return std::ranges::find(names, variable.name.view(), &ir::Text::view) != names.end();
+}
+
+/// On the host, a test that did not parse may be all that keeps an input in its range.
+void doubtInputs(Walker &walker, const ir::List<ir::Text> &tested, SiteId site) {
+  Machine &machine = walker.machine;
+  if (machine.isDevice())
+    return;
+  SmallVector<Term, 4> doubted;
+  for (const auto &[variable, address] : walker.active->variables) {
+    if (!isAmong(tested, *variable))
+      continue;
+    const std::optional<ScalarType> scalar = variable->type->scalar;
+    if (!scalar || *scalar == pointerType || machine.peek(address, *scalar).has(trait::input))
+      doubted.push_back(address);
+  }
+  llvm::sort(doubted, [](Term left, Term right) { return left->id < right->id; });
+  for (const Term address : doubted) {
+    machine.escape(address, site);
+    machine.forgetReachable(address);
+  }
+}
+
+} // namespace
+
 void Walker::runBrokenCode(SiteId site, bool mayBeGuard) {
   machine.noteGap({Reason::Unparsed, "some code did not parse", site});
   if (!machine.isDevice())
@@ -19,9 +47,7 @@ void Walker::perform(const ir::Unparsed &text) {
   if (active->self.exists())
     touched.push_back(active->self);
   for (const auto &[variable, address] : active->variables) {
-    const ir::List<ir::Text> &names = variable->isNumber ? text.changed : text.used;
-    const bool isNamed =
-        std::ranges::find(names, variable->name.view(), &ir::Text::view) != names.end();
+    const bool isNamed = isAmong(variable->isNumber ? text.changed : text.used, *variable);
     if ((isNamed || text.isUnreadable) && !(variable->isNumber && variable->isConstant))
       touched.push_back(address);
   }
@@ -31,6 +57,8 @@ void Walker::perform(const ir::Unparsed &text) {
     if (machine.isDevice())
       machine.forgetReachable(address);
   }
+  if (text.mayLeave && text.compares)
+    doubtInputs(*this, text.used, site);
   runBrokenCode(site, text.mayLeave);
 }
 
@@ -42,6 +70,7 @@ Term Walker::compute(const ir::Broken &expression, Term slot) {
     machine.escape(value, site);
     machine.forgetReachable(value);
   }
+  doubtInputs(*this, expression.tested, site);
   runBrokenCode(site, expression.mayBeGuard);
   return unknownOf(expression, slot);
 }

@@ -11,6 +11,12 @@ namespace {
 constexpr size_t assuredLives = 27;
 constexpr uint64_t stepsPerClass = 1'000'000;
 
+bool onlyDeletes(Program &program, const ir::Function &function) {
+  const ir::Effects &effects = program.definitionOf(function).effects;
+  return effects.deletesObjects && !effects.makesObjects &&
+         !program.hasEffect(function, Effect::Allocate);
+}
+
 /// Walks constructor, method and destructor, so that a library with no `main` is covered. The class
 /// expects its users to call its openers and closers, unless its constructor or destructor does.
 class Lifecycle {
@@ -23,12 +29,18 @@ public:
         constructors.push_back(&definition);
     if (!owner.declaresConstructor)
       constructors.assign(1, constructors.empty() ? nullptr : constructors.front());
-    for (const ir::Function *method : owner.methods)
-      if (program.touchesCuda(*method))
-        if (const ir::Function &definition = program.definitionOf(*method); definition.body)
-          (!method->isConst && roleOf(program, definition) == MethodRole::Closer ? closers
-                                                                                 : methods)
-              .push_back(&definition);
+    const bool destructorFrees =
+        program.hasEffect(destructor, Effect::Release) || onlyDeletes(program, destructor);
+    for (const ir::Function *method : owner.methods) {
+      // What a deleted object frees may lie behind a virtual destructor.
+      const bool deletes = !destructorFrees && onlyDeletes(program, *method);
+      if (!deletes && !program.touchesCuda(*method))
+        continue;
+      const ir::Function &definition = program.definitionOf(*method);
+      const bool closes = deletes || roleOf(program, definition) == MethodRole::Closer;
+      if (definition.body)
+        (closes && !method->isConst ? closers : methods).push_back(&definition);
+    }
     const auto tornDown = program.reachedFrom(destructor);
     llvm::erase_if(closers, [&](const ir::Function *closer) { return tornDown.contains(closer); });
   }
