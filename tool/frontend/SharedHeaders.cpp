@@ -21,16 +21,22 @@ struct CostlyHeader {
 
 const std::vector<CostlyHeader> &costlyHeaders() {
   static const std::vector<StringRef> ofStandard{"_GLIBCXX", "_LIBCPP"};
+  static const std::vector<StringRef> ofHalves{"CUDA_NO_", "__CUDA_FP16", "__CUDA_BF16",
+                                               "define __CUDACC"};
+  static const std::vector<StringRef> ofCccl{"THRUST_",    "CUB_",       "CCCL_",
+                                             "LIBCUDACXX", "__CUDA_NO_", "NDEBUG"};
   static const std::vector<CostlyHeader> all{
       {"istream", {"iostream", "fstream", "sstream"}, ofStandard},
       {"math.h", {}, {"_GLIBCXX", "_LIBCPP", "_SOURCE"}, /*isImplicitInCuda=*/true},
       {"algorithm", {}, ofStandard},
+      {"memory", {}, ofStandard},
+      {"cuda_fp16.h", {"cuda_bf16.h", "cublas_v2.h", "cublasLt.h"}, ofHalves},
+      {"cuda_bf16.h", {"cublas_v2.h", "cublasLt.h"}, ofHalves},
+      {"cub/cub.cuh", {}, ofCccl},
       {"cooperative_groups.h",
        {"cooperative_groups/reduce.h", "cooperative_groups/scan.h"},
        {"_CG_", "CCCL_", "LIBCUDACXX", "__CUDA_NO_", "NDEBUG"}},
-      {"thrust/device_vector.h",
-       {},
-       {"THRUST_", "CUB_", "CCCL_", "LIBCUDACXX", "__CUDA_NO_", "NDEBUG"}}};
+      {"thrust/device_vector.h", {}, ofCccl}};
   return all;
 }
 
