@@ -18,6 +18,8 @@ constexpr auto entries = std::to_array<Entry>({
      "a release on a path that is already failing has no better error to report"},
     {Teardown, "teardown", "a destructor or a deleter cannot pass a failure on"},
     {ClearedError, "cleared-error", "the last error is read only to clear it"},
+    {CheckedNext, "checked-next",
+     "the very next call looks at the last error, which is this one's"},
     {ConditionalCheck, "conditional-check",
      "a program may check its launches only on some paths, as when debugging"},
     {EarlyExit, "early-exit",

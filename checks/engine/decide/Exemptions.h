@@ -12,6 +12,7 @@ enum class Exemption : uint8_t {
   FailingPath,
   Teardown,
   ClearedError,
+  CheckedNext,
   ConditionalCheck,
   EarlyExit,
   LazyCache,

@@ -29,6 +29,17 @@ bool givesBack(const Status &status) {
          (api != nullptr && (api->effect == Effect::Release || api->effect == Effect::Reset));
 }
 
+bool isNextCall(const Walk &walk, const Status &call, const Status &look) {
+  return implies(call.condition, look.condition) &&
+         llvm::none_of(
+             llvm::ArrayRef(walk.events).slice(call.order + 1, look.order - call.order - 1),
+             [](const AnyEvent &event) {
+               return std::holds_alternative<Status>(event) ||
+                      std::holds_alternative<Launch>(event) ||
+                      std::holds_alternative<Unseen>(event);
+             });
+}
+
 } // namespace
 
 Statuses::Statuses(const Trace &trace, const Walk &walk, Solver &solver)
@@ -98,6 +109,8 @@ Verdict<UncheckedCall> Statuses::decide(const Status &status) {
     return exempt(Exemption::FailingPath);
   // A failure that is caught later is not hidden, and only takes longer to trace.
   const Status *caught = laterCatch(status);
+  if (caught != nullptr && isNextCall(walk, status, *caught))
+    return exempt(Exemption::CheckedNext, caught->site);
   return Violated<UncheckedCall>{{caught}, {caught != nullptr ? Harm::Cost : Harm::Risk}};
 }
 

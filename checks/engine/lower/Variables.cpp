@@ -57,7 +57,8 @@ void Lowering::describeStatic(ir::Variable &variable, const VarDecl &declared) {
                                      variable.space != Space::Shared;
   variable.isDynamicShared = variable.space == Space::Shared && source.hasExternalStorage();
   variable.isDefined = definition != nullptr;
-  variable.isLibrary = index.isLibrary(source);
+  // Programs declare `threadIdx` and its like again, for editors.
+  variable.isLibrary = index.isLibrary(definition != nullptr ? source : *source.getCanonicalDecl());
   variable.isModified = file.isExcerpt || index.isEverModified(source);
   variable.isVisibleElsewhere = source.isExternallyVisible();
   variable.isRedeclared = source.getCanonicalDecl() != &source || source.isInline();

@@ -12,12 +12,20 @@ std::string describeUser(const AnyEvent &event) {
   return release != nullptr ? "'" + release->function + "'" : describeWork(event);
 }
 
-void reportNoMemory(Reporter &reporter, SiteId site, const Violated<DanglingUse> &found) {
+std::string describePointer(const Trace &trace, const Reporter &reporter, ObjectId holder) {
+  const Object &object = trace.objects[holder];
+  const bool holdsMore =
+      !object.name.empty() && object.size.exists() && object.size->range.low > pointerType.bytes();
+  return (holdsMore ? "a pointer in " : "") + reporter.nameOf(holder, "a pointer");
+}
+
+void reportNoMemory(const Trace &trace, Reporter &reporter, SiteId site,
+                    const Violated<DanglingUse> &found) {
   const DanglingUse &use = found.witness;
   const std::string user = describeUser(*use.event);
   Diagnostic finding =
       use.object ? reporter.report(found.provenance, site, "{0} is given {1}, which was never set",
-                                   user, reporter.nameOf(*use.object, "a pointer"))
+                                   user, describePointer(trace, reporter, *use.object))
                  : reporter.report(
                        found.provenance, site, "{0} is given a null pointer{1}", user,
                        use.parameter.empty() ? "" : " as '" + std::string(use.parameter) + "'");
@@ -64,7 +72,7 @@ void checkDanglingPointers(const Trace &trace, Reporter &reporter) {
       [&](const Walk &walk) { return decideDangling(trace, walk, reporter.solver); },
       [&](SiteId site, const Violated<DanglingUse> &found) {
         if (found.witness.end == nullptr)
-          reportNoMemory(reporter, site, found);
+          reportNoMemory(trace, reporter, site, found);
         else
           reportEnded(trace, reporter, site, found);
       });

@@ -27,6 +27,7 @@ void droppedByCaller() {
 }
 void caughtLater(float *p) {
   cudaMemset(p, 0, 4);       // advice: is ignored
+  CHECK(cudaDeviceSynchronize());
   CHECK(cudaGetLastError()); // note: would show only here
 }
 void libraryErrorsAreNotRemembered(cublasHandle_t handle) {
@@ -88,3 +89,8 @@ int accumulated(float *a, float *b) {
 }
 void spellsError(CUresult error, const char **text) { cuGetErrorString(error, text); } // quiet
 void printed(float *p) { std::puts(cudaGetErrorString(cudaFree(p))); } // quiet: holds
+
+void checkedByNextCall() {
+  cudaDeviceSynchronize(); // quiet: checked-next
+  CHECK(cudaGetLastError());
+}

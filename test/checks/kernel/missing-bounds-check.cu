@@ -189,3 +189,12 @@ __global__ void wholeTiles(float *out, const float *in, int depth) {
   out[INDEX(x)] = sum; // advice: past the end of its data
 }
 void runWholeTiles(float *out, float *in, int n) { wholeTiles<<<divUp(n, 64), 64>>>(out, in, n); }
+
+__global__ void padsRows(float *out, const float *in, int rows, int padded, int width) {
+  const int row = blockIdx.y * 32 + threadIdx.y, column = blockIdx.x * 32 + threadIdx.x;
+  out[row * width + column] = row < rows ? in[row * width + column] : 0; // quiet
+}
+void runPadsRows(float *out, const float *in, int rows, int width) {
+  const int padded = (rows + 31) / 32 * 32;
+  padsRows<<<dim3(width / 32, padded / 32), dim3(32, 32)>>>(out, in, rows, padded, width);
+}

@@ -59,3 +59,13 @@ void callbacks(cudaStream_t stream) {
   CHECK(cudaStreamSynchronize(stream));
   CHECK(cudaLaunchHostFunc(stream, show, &left)); // warning: may still be queued
 }
+
+bool isRegistered(void *);
+void freesIfRegistered() {
+  struct {
+    float *scratch;
+    int size;
+  } model;
+  if (isRegistered(model.scratch))
+    cudaFree(model.scratch); // advice: a pointer in 'model'
+}

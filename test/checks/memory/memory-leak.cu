@@ -345,3 +345,27 @@ private:
   int kind;
   void *states;
 };
+
+bool fitsInMemory(size_t bytes) {
+  void *trial = nullptr;
+  cudaGetLastError();
+  cudaMalloc(&trial, bytes); // quiet
+  if (cudaGetLastError() != cudaSuccess)
+    return false;
+  return cudaFree(trial) == cudaSuccess;
+}
+bool fitsUnlessEarlierFailed(size_t bytes) {
+  void *trial = nullptr;
+  cudaMalloc(&trial, bytes); // warning: 'trial'
+  if (cudaGetLastError() != cudaSuccess)
+    return false;
+  return cudaFree(trial) == cudaSuccess;
+}
+
+bool wantsToKeep();
+void keptIfWanted(float **kept) {
+  float *fresh;
+  CHECK(cudaMalloc(&fresh, 4)); // quiet
+  if (wantsToKeep())
+    *kept = fresh;
+}

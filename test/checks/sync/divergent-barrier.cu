@@ -111,3 +111,11 @@ __global__ void trapsOnTimeout(const unsigned *flags, int peers) {
   __syncthreads(); // quiet
 }
 void runTraps(unsigned *flags) { trapsOnTimeout<<<1, 256>>>(flags, 64); }
+
+__global__ void afterBlockReturns(const bool *done) {
+  if (done[blockIdx.x])
+    return;
+  if (threadIdx.x % 8 < 6)
+    __syncthreads(); // warning: only part of the block reaches
+}
+void runAfterBlockReturns(const bool *done) { afterBlockReturns<<<2, 64>>>(done); }

@@ -73,7 +73,9 @@ void judgeBlock(const Execution &execution, const Block &block, Answers<Divergen
   Term hasLeft = execution.trace.terms.boolean(false);
   for (const Step &step : block.steps) {
     if (step.as<ThreadExit>() != nullptr) {
-      exits.push_back(&step);
+      // A return that the whole block takes splits nothing.
+      if (step.base().condition.has(trait::varying))
+        exits.push_back(&step);
       hasLeft = hasLeft || step.base().condition;
     }
     // A `goto` to an earlier label takes threads where they are not followed.

@@ -12,6 +12,18 @@ bool isNumber(const Binding &binding) {
          binding.argument->type.bits >= intType.bits && binding.argument->type != pointerType;
 }
 
+/// Whatever the inputs are, the count has been rounded up to whole blocks, or the grid down.
+bool hasNoSpareThreads(Term count, Term blocks, int64_t block) {
+  const Polynomial sum(count);
+  if (sum.isConstant())
+    return false;
+  const std::optional<Rounding> quotient = quotientOf(blocks);
+  return (quotient && quotient->unit.equals(block) &&
+          (Polynomial(quotient->items) - sum).isZero()) ||
+         llvm::all_of(sum.coefficients(),
+                      [&](const auto &entry) { return entry.second % block == 0; });
+}
+
 const Binding *countOf(const Launch &launch, unsigned axis) {
   const std::optional<Rounding> rounding = roundingOf(launch.grid[axis]);
   const auto found = llvm::find_if(launch.bindings, [&](const Binding &binding) {
@@ -65,7 +77,8 @@ std::optional<Violated<IgnoredCount>> findUncomparedCount(const Execution &execu
     // Where the data is square, its sizes come in the order of the axes.
     const auto [count, isRead] = fitting[std::min<size_t>(axis, fitting.size() - 1)];
     // A count that is read has another use, such as a pitch, unless its sibling is a bound too.
-    if (!isRead || hasOtherGuard)
+    if ((!isRead || hasOtherGuard) &&
+        !hasNoSpareThreads(count->argument, scenario.launch->grid[axis], scenario.block[axis]))
       return {{{axis, scenario.launch, count}, {Harm::Fault, Ground::OutOfSight}}};
   }
   return std::nullopt;

@@ -56,9 +56,11 @@ private:
     if (!use)
       return addQuiet(answers, base.site, Reason{Reason::Opaque, "the kernel may not follow it"});
     reported.insert(object);
+    // Code that is not followed may have told that the pointer is none of its own.
+    const bool mayBeTested = withoutStatuses(base.condition).has(trait::unknown);
     addViolation(answers, base.site,
                  {.event = &event, .object = unset.foundAt.object(), .inKernel = *use},
-                 {Harm::Fault, groundOfPath(base.condition)});
+                 {Harm::Fault, mayBeTested ? Ground::OutOfSight : groundOfPath(base.condition)});
   }
 
   void askAllocation(const AnyEvent &event, const Allocate &made) {

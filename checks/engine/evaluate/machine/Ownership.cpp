@@ -249,8 +249,8 @@ void Machine::findLost(size_t first, Lose::Way way, SiteId site, Term guard) {
   memory.objectsVisited += reach.size();
   for (Allocation &allocation : candidates) {
     Term kept = reach.lookup(allocation.object);
-    // An opaque choice between paths that overlap may take a value from the wrong one.
-    if (kept.exists() && memory.pathsMayOverlap)
+    // An opaque choice between joined paths may be one that no run makes.
+    if (kept.exists())
       kept = forSome(kept, [](Term atom) { return atom.has(trait::unknown); });
     const Term lost = kept.exists() ? (here && !kept) : here;
     if (excludes(lost, allocation.isHeld))

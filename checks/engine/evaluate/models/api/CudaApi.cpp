@@ -52,6 +52,25 @@ void callWithoutRoles(Machine &machine, const Call &call, const ApiCall *api) {
     machine.runtime.forget();
 }
 
+/// For a look at the last error that has just been recorded: the status of the only call since the
+/// error was cleared. No term if there may be others.
+Term soleStatusSinceClear(Machine &machine) {
+  const Status *sole = nullptr;
+  for (const AnyEvent &event : llvm::drop_begin(llvm::reverse(machine.walk().events))) {
+    const auto *status = std::get_if<Status>(&event);
+    if (std::holds_alternative<Launch>(event) || std::holds_alternative<Unseen>(event))
+      break;
+    if (status == nullptr)
+      continue;
+    if (status->kind != StatusKind::Runtime || !implies(machine.state.path, status->condition))
+      break;
+    if (sole != nullptr || status->lastError != Status::Ignores)
+      return sole != nullptr && status->lastError == Status::Clears ? sole->value : Term();
+    sole = status;
+  }
+  return {};
+}
+
 } // namespace
 
 Term produceStatus(Machine &machine, const Call &call) {
@@ -87,6 +106,10 @@ Term callCudaApi(Machine &machine, Launcher &launcher, const Call &call) {
     return unknownResult(machine, call);
   }
   const Term status = produceStatus(machine, call);
+  if (api != nullptr && api->effect == Effect::GetLastError && machine.muted == 0 &&
+      !machine.state.isDead())
+    if (const Term sole = soleStatusSinceClear(machine); sole.exists())
+      return sole;
   if (api != nullptr && !isPlain(api->effect))
     carryOut(machine, launcher, call, *api, status);
   else if (!queueRoutine(machine, call))
