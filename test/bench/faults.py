@@ -16,6 +16,8 @@ class Kind:
     of_extensions: bool = False
     # Such a fault may lie in a header, and in the text of an `asm` statement.
     of_order: bool = False
+    # Such a fault may be told as a note on an earlier finding.
+    is_habit: bool = False
 
 
 @dataclass
@@ -159,7 +161,7 @@ KINDS = {
     "wait": Kind(["cuda-missing-sync"], False, waits),
     "sizeof": Kind(["cuda-size-mismatch"], False, sizes),
     "direction": Kind(["cuda-memcpy-direction"], False, kinds_of_copy),
-    "check": Kind(["cuda-unchecked-call"], False, checks),
+    "check": Kind(["cuda-unchecked-call"], False, checks, is_habit=True),
     "stream": Kind(["cuda-wrong-stream"], False, launch_streams, True),
     "device": Kind(["cuda-wrong-device"], False, device_guards, True),
     "contiguous": Kind(["cuda-tensor-layout"], False, contiguous_calls, True),

@@ -40,7 +40,7 @@ def is_found(mutant: Mutant, file: Path, before: list[Any], after: list[Any]) ->
     kind = KINDS[mutant.kind]
 
     def key(finding: Any, place: Any) -> tuple[str, str, int, str]:
-        own = place if kind.of_extensions else finding
+        own = place if kind.of_extensions or kind.is_habit else finding
         return finding["check"], own["file"], own["line"], finding["severity"]
 
     known = {key(one, place) for one in before for place in [one, *one["notes"]]}

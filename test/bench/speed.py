@@ -9,6 +9,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
@@ -19,8 +20,11 @@ from syntax import code_of, functions
 from timing import WARPLINT, Cost, measure
 
 PARTS = ["whole", "cores", "identity", "splits", "edit", "rerun", "peers", "heaviest", "editor"]
+SHARE_OF_PHASE = {"preambles": "preambles", "parse": "parsing", "parse for fixes": "parsing",
+                  "lowering": "lowering"}
 SHARDS = 3
 EDITS_IN_EDITOR = 3
+HEADERS_IN_EDITOR = 3
 EDITS_FOR_MEMORY = 1000
 
 
@@ -99,12 +103,15 @@ class Bench:
         plain = sum(self.plain(sources))
         phases = [file.get("profile", {}).get("seconds", {})
                   for file in json.loads(cold.output)["files"]]
-        analysis = sum(seconds for file in phases for phase, seconds in file.items()
-                       if phase not in ("parse", "preambles"))
+        shares: defaultdict[str, float] = defaultdict(float)
+        for file in phases:
+            for phase, seconds in file.items():
+                shares[SHARE_OF_PHASE.get(phase, "analysis")] += seconds
+        shares["the rest"] = cold.cpu - sum(shares.values())
         print(f"plain parse of {len(sources)} files: {plain:.1f} s; of the {len(self.files)} .cu "
               f"files: {sum(self.plain(self.files)):.1f} s")
-        print(f"empty cache: {cold.cpu / plain:.2f} (front end {(cold.cpu - analysis) / plain:.2f},"
-              f" analysis {analysis / plain:.2f})")
+        print(f"empty cache: {cold.cpu / plain:.2f};",
+              ", ".join(f"{name} {shares[name] / plain:.2f}" for name in sorted(shares)))
         print(f"nothing changed: {self.lint([]).cpu / plain:.4f}")
 
     def cores(self) -> None:
@@ -190,11 +197,10 @@ class Bench:
             file.write_text(text, "latin-1")
             seconds = json.loads(cost.output)["files"][0].get("profile", {}).get("seconds", {})
             ratios.append(cost.cpu / plain)
-            shares.append((sum(seconds.values()) - seconds.get("parse", 0)
-                           - seconds.get("preambles", 0)) / plain)
-        front_end = median(ratio - share for ratio, share in zip(ratios, shares))
-        print(f"after an edit, median of {len(ratios)} files: {median(ratios):.2f} "
-              f"(front end {front_end:.2f}, analysis {median(shares):.2f})")
+            shares.append(sum(seconds.values()) / plain)
+        rest = median(ratio - share for ratio, share in zip(ratios, shares))
+        print(f"after an edit, median of {len(ratios)} files: {median(ratios):.2f} (the file's own "
+              f"parse and analysis {median(shares):.2f}, the project and other files {rest:.2f})")
 
     def peers(self) -> None:
         def both(file: Path) -> tuple[Cost, float]:
@@ -221,21 +227,26 @@ class Bench:
         return seconds[1:]
 
     def editor(self) -> None:
-        def median_latency(command: list[str]) -> float:
+        def median_latency(command: list[str], files: list[Path]) -> float:
             client = Client(command, Path.cwd())
             seconds = []
-            for file in self.sample:
+            for file in files:
                 seconds.append(median(self.latencies(client, file, EDITS_IN_EDITOR)))
                 client.close(file.absolute())
             client.stop()
             return median(seconds)
 
         server = [WARPLINT, "lsp", f"--cache-dir={self.cache}", "--", *self.flags]
-        own = median_latency(server)
-        Path("compile_flags.txt").write_text("\n".join(self.clang_flags))
-        clangd = median_latency(["clangd-22", "--background-index=false", "--clang-tidy=false"])
-        print(f"edit to diagnostics, median of {len(self.sample)} files: {own * 1000:.0f} ms, "
-              f"{own / clangd:.2f} of clangd's {clangd * 1000:.0f} ms")
+        headers = sorted(Path().rglob("*.cuh"), key=lambda header: header.stat().st_size)
+        groups = {"files": self.sample, "of the largest headers": headers[-HEADERS_IN_EDITOR:]}
+        own = {name: median_latency(server, files) for name, files in groups.items() if files}
+        Path("compile_flags.txt").write_text("\n".join(["-xcuda", *self.clang_flags]))
+        for name, seconds in own.items():
+            clangd = median_latency(["clangd-22", "--background-index=false", "--clang-tidy=false"],
+                                    groups[name])
+            print(f"edit to diagnostics, median of {len(groups[name])} {name}: "
+                  f"{seconds * 1000:.0f} ms, {seconds / clangd:.2f} of clangd's "
+                  f"{clangd * 1000:.0f} ms")
         Path("tiny.cu").write_text("void wait() { cudaDeviceSynchronize(); }\n")
         client = Client(server, Path.cwd())
         resident = []

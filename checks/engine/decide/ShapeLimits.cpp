@@ -64,8 +64,7 @@ Answers<SizeLimit> findShapeLimits(const Trace &trace, const Walk &kernel, const
   bool hasBlock = false;
   for (const Violated<SizeLimit> &one : limits) {
     const auto &limit = std::get<ShapeLimit>(one.witness.how);
-    // One cure serves all of a block's limits. A place has one finding, so the launch has the
-    // first.
+    // One cure serves all of a block's limits. A place can have only one finding.
     if (limit.kind == ShapeLimit::GridExtent || !std::exchange(hasBlock, true))
       answers.push_back({answers.empty() ? launch.site : siteOfExtent(launch, limit), one});
   }

@@ -52,8 +52,8 @@ void addReplay(const Trace &trace, Diagnostic &finding, const Access &access,
 
 } // namespace
 
-void reportSurplus(const Trace &trace, Reporter &reporter, const Access &access,
-                   const Surplus &surplus, Provenance provenance) {
+Diagnostic reportSurplus(const Trace &trace, Reporter &reporter, const Access &access,
+                         const Surplus &surplus, Provenance provenance) {
   const BoundLaunch &bound = *surplus.bound;
   const Launch &launch = bound.launch;
   const Assignment &witness = surplus.witness;
@@ -86,6 +86,7 @@ void reportSurplus(const Trace &trace, Reporter &reporter, const Access &access,
                  axisNames[surplus.axis], counted(witness[surplus.rounding->items], "item"));
   addReplay(trace, finding, access, surplus);
   suggestGuard(trace, finding, access, surplus);
+  return finding;
 }
 
 } // namespace warplint

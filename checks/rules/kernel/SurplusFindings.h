@@ -6,7 +6,7 @@
 
 namespace warplint {
 
-void reportSurplus(const Trace &trace, Reporter &reporter, const Access &access,
-                   const Surplus &surplus, Provenance provenance);
+Diagnostic reportSurplus(const Trace &trace, Reporter &reporter, const Access &access,
+                         const Surplus &surplus, Provenance provenance);
 
 } // namespace warplint

@@ -207,8 +207,7 @@ private:
     inputs.choose(conditions, 256);
     if (!llvm::all_of(conditions, [&](Term condition) { return inputs.require(condition); }))
       return false;
-    // A dead end may be avoided whichever way a test goes that has no value, and cannot be
-    // required.
+    // A test that has no value cannot be required, but both its ways may avoid the dead end.
     return llvm::all_of(trace.deadEnds, [&](Term deadEnd) {
       return !inputs.values.evaluate(deadEnd) || inputs.require(!deadEnd) ||
              inputs.values.holds(!deadEnd);

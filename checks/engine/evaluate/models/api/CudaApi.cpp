@@ -58,7 +58,10 @@ Term soleStatusSinceClear(Machine &machine) {
   const Status *sole = nullptr;
   for (const AnyEvent &event : llvm::drop_begin(llvm::reverse(machine.walk().events))) {
     const auto *status = std::get_if<Status>(&event);
-    if (std::holds_alternative<Launch>(event) || std::holds_alternative<Unseen>(event))
+    // A query's "not ready" is not remembered as an error.
+    const auto *operation = std::get_if<StreamOp>(&event);
+    if (std::holds_alternative<Launch>(event) || std::holds_alternative<Unseen>(event) ||
+        (operation != nullptr && operation->query.exists()))
       break;
     if (status == nullptr)
       continue;
