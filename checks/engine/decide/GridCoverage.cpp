@@ -144,8 +144,8 @@ GridCoverage::findShortfall(const Walk &host, const Launch &launch, unsigned axi
     doubts.add(exempt(Exemption::OtherCheck));
     return std::nullopt;
   }
-  const Term goal = happens(launch) && isEvidence && !less(extent, 1) && fallsShort &&
-                    atFirstAbsent(surelyReachable(write.condition)) &&
+  const Term goal = happens(launch) && isEvidence && !less(extent, 1) && !less(index, 1) &&
+                    fallsShort && atFirstAbsent(surelyReachable(write.condition)) &&
                     inputsArePositive({limit, index});
   if (!goal.isFalse() && !fallsShort.isTrue() && !guards.asked.contains(goal)) {
     if (guards.asked.size() >= mostQuestions) {

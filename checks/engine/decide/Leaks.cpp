@@ -56,6 +56,7 @@ LostPointer storyOf(const Walk &walk, const History &history, const Lose &loss,
     return event->order < loss.order && witness.evaluate(event->condition) != 0;
   });
   lost.overwrite = overwrite != history.overwrites.end() ? *overwrite : nullptr;
+  lost.isHandedOn = history.firstEscape != nullptr;
   lost.missed = history.releases.empty() ? nullptr : history.releases.front();
   for (const Status &status : walk.all<Status>())
     if (status.order < loss.order && witness.evaluate(status.value).value_or(0) != 0 &&

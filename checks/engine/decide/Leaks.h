@@ -17,6 +17,8 @@ struct LostPointer {
   std::vector<const Status *> failures;
   /// It is held on every path to the loss, so a release can be put there.
   bool isStillHeld = false;
+  /// On another path, code out of sight may release it.
+  bool isHandedOn = false;
 };
 
 using Leak = std::variant<LostPointer, KeptBuffer>;

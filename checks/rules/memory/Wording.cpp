@@ -22,7 +22,8 @@ const char *describe(Lose::Way way) {
 std::string describeFault(const LostPointer &lost, bool isMemory) {
   if (lost.overwrite != nullptr)
     return isMemory ? "is lost when its pointer is overwritten" : "is lost when it is overwritten";
-  return llvm::formatv(lost.missed == nullptr ? "is never {0}" : "is not {0} on every path",
+  return llvm::formatv(lost.missed == nullptr && !lost.isHandedOn ? "is never {0}"
+                                                                  : "is not {0} on every path",
                        isMemory ? "freed" : "destroyed");
 }
 

@@ -212,3 +212,38 @@ void runLocks(int *sum) {
   eachLocks<<<2, 64>>>(sum);
   leaderLocks<<<2, 64>>>(sum);
 }
+
+struct Body {
+  float position, mass, force;
+};
+__global__ void usesOtherFields(Body *bodies) {
+  float force = 0;
+  for (int k = 0; k < 64; ++k) {
+    const Body other = bodies[k];
+    force += other.mass * other.position;
+  }
+  bodies[threadIdx.x].force = force; // quiet
+}
+__global__ void usesWrittenField(Body *bodies) {
+  float force = 0;
+  for (int k = 0; k < 64; ++k) {
+    const Body other = bodies[k];
+    force += other.mass * other.force;
+  }
+  bodies[threadIdx.x].force = force; // error: while another reads it
+}
+__global__ void leavesUnrolledLoop(Body *bodies, int count) {
+  float force = 0;
+  for (int k = 0; k < 4000; ++k) {
+    const Body other = bodies[k];
+    force += other.mass;
+    if (k > 2 && k > count)
+      break;
+  }
+  bodies[threadIdx.x].force = force; // quiet
+}
+void runBodies(Body *bodies, int count) {
+  leavesUnrolledLoop<<<1, 64>>>(bodies, count);
+  usesOtherFields<<<1, 64>>>(bodies);
+  usesWrittenField<<<1, 64>>>(bodies);
+}

@@ -52,6 +52,8 @@ void Machine::recordAt(const Place &place, Access access) {
   access.isByMpi = place.isByMpi;
   access.loopDepth = loopDepth;
   for (const Target &target : targetsOf(place.address)) {
+    if (access.isBulk && !access.writes())
+      unusedLoads.noteRead(target.object, offsetType.range());
     if (tracksContents(target.object) && !memory.region(target.object).isWatched)
       continue;
     const Region &region = memory.region(target.object);
@@ -87,6 +89,8 @@ Term Machine::peek(Term address, ScalarType type) {
   Term value;
   const auto targets = targetsOf(address);
   for (const Target &target : llvm::reverse(targets)) {
+    unusedLoads.noteRead(target.object,
+                         {target.offset->range.low, target.offset->range.high + type.bytes() - 1});
     Term one = memory.read(state, target.object, target.offset, type);
     if (type == pointerType)
       one = memory.asPointer(one);
@@ -184,6 +188,11 @@ void Machine::copy(const Place &destination, const Place &source, const TypeInfo
   for (const Leaf &leaf : type.leaves)
     values.push_back(peek(advance(source.address, leaf.offset), leaf.type));
   const int64_t piece = std::min(type.alignment, widestAccess);
+  const bool fillsNewLocal = isDevice() && !source.isVolatile && type.leavesAreComplete &&
+                             destination.address.is(Op::Pointer) &&
+                             destination.address[0].equals(0) &&
+                             trace.objects[destination.address.object()].space == Space::Local &&
+                             state.find(destination.address.object()) == nullptr;
   for (const auto &[place, kind] :
        {std::pair(source, Access::Read), std::pair(destination, Access::Write)}) {
     if (type.leaves.empty() && type.leavesAreComplete)
@@ -196,8 +205,12 @@ void Machine::copy(const Place &destination, const Place &source, const TypeInfo
     for (int64_t offset = 0; offset < type.size; offset += piece) {
       part.address = advance(place.address, offset);
       const auto leaf = std::ranges::find(type.leaves, offset, &Leaf::offset);
+      const size_t first = current->events.size();
       recordInstruction(part, kind, piece,
                         leaf != type.leaves.end() ? values[leaf - type.leaves.begin()] : Term());
+      if (fillsNewLocal && kind == Access::Read)
+        for (size_t event = first; event < current->events.size(); ++event)
+          unusedLoads.add(destination.address.object(), {offset, offset + piece - 1}, event);
     }
   }
   if (!type.leavesAreComplete)

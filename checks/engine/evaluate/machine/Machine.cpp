@@ -52,6 +52,7 @@ void Machine::endWalk() {
       status->isFatal = status->isAtExit && settled.lookup(equal(status->value, 0));
     }
   }
+  unusedLoads.dropFrom(*current, trace);
   current->events.shrink_to_fit();
 }
 

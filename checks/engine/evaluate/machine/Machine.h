@@ -6,6 +6,7 @@
 #include "engine/evaluate/machine/RuntimeState.h"
 #include "engine/evaluate/machine/Tensors.h"
 #include "engine/evaluate/machine/TypeInfo.h"
+#include "engine/evaluate/machine/UnusedLoads.h"
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
 
@@ -172,6 +173,7 @@ public:
   std::vector<Term> borrowed;
   /// The addresses of the scalars in a kernel's parameters that nothing has looked at yet.
   llvm::DenseSet<Term> unread;
+  UnusedLoads unusedLoads;
   /// By the bytes of their boxes.
   std::map<int64_t, ObjectId> tensorMaps;
   bool hasRunUnseenCode = false;

@@ -153,6 +153,7 @@ void Loop::restore(const Checkpoint &checkpoint) {
   walker.active->gotos = checkpoint.gotos;
   machine.allocations = checkpoint.allocations;
   machine.walk().events.resize(checkpoint.events);
+  machine.unusedLoads.forgetFrom(checkpoint.events);
   while (walker.entered.size() > checkpoint.entered)
     walker.entered.pop_back();
 }
