@@ -124,8 +124,9 @@ std::vector<Term> Growth::sizesIn(llvm::ArrayRef<Term> terms) const {
   std::vector<Term> sizes = sourcesOf(terms);
   std::erase_if(sizes, [&](Term size) {
     const bool mayTune = ofBlock.contains(size) || !size.hasDirectly(trait::input);
-    // What a loop with no closed form leaves behind is nobody's to choose.
-    const bool isComputed = size.hasDirectly(trait::unknown) && size.pool().nameOf(size).empty();
+    // A block that comes out of a loop with no closed form is nobody's to choose.
+    const bool isComputed = ofBlock.contains(size) && size.hasDirectly(trait::unknown) &&
+                            size.pool().nameOf(size).empty();
     return size->type.bits < intType.bits || start[size] < 1 || size.has(trait::iteration) ||
            isComputed || (mayTune && !passed.contains(size) && !isWideInput(size));
   });

@@ -11,6 +11,8 @@ namespace warplint {
 namespace {
 
 constexpr size_t mostIndices = 16;
+/// Of one launch.
+constexpr size_t mostWrapsIfAsked = 8;
 
 using Found = std::optional<Violated<SizeLimit>>;
 
@@ -82,17 +84,29 @@ public:
 
   Answers<SizeLimit> decide(const Assignment &start) {
     Answers<SizeLimit> limits;
-    for (Found found = decideOne(start); found;) {
-      // To widen the host's size leaves the kernel's own arithmetic as narrow as it was.
-      const bool mayHideAnother = trace.largestInput && found->witness.access == nullptr;
+    for (size_t left = trace.largestInput ? mostWrapsIfAsked : 1; left > 0; --left) {
+      Found found = decideOne(start);
+      if (!found)
+        break;
+      leaveOut(found->witness);
       limits.push_back({siteOfWrap(trace, found->witness), std::move(*found)});
-      found = mayHideAnother && std::exchange(asksHost, false) ? decideOne(start) : std::nullopt;
     }
     return limits;
   }
 
 private:
   using Place = std::pair<Wrap, const Access *>;
+
+  /// To widen one product leaves the others as narrow as they were.
+  void leaveOut(const SizeLimit &limit) {
+    asksHost = asksHost && limit.access != nullptr;
+    const Term wrapped = std::get<Wrap>(limit.how).part;
+    const auto hasIt = [&](Term term) {
+      return !partsOf(term, ~Traits{0}, [&](Term part) { return part == wrapped; }).empty();
+    };
+    std::erase_if(indices, [&](const auto &index) { return hasIt(index.first->offset); });
+    bounds.remove_if([&](const auto &bound) { return hasIt(bound.first); });
+  }
 
   Found decideOne(const Assignment &start) const {
     std::optional<SizeLimit> found = find(start);

@@ -105,7 +105,7 @@ void reportLimit(const Trace &trace, Reporter &reporter, SiteId site, const Size
   describeWrap(finding, trace, wrap.part);
 }
 
-/// One cure for a kernel's widths is enough.
+/// One piece of advice on a kernel's widths is enough.
 bool hasFirmerFinding(const Reporter &reporter, const Violated<SizeLimit> &limit) {
   return llvm::any_of(limit.witness.kernel->events, [&](const AnyEvent &event) {
     return reporter.hasReportedLine(baseOf(event).site, limit.provenance);
@@ -132,7 +132,7 @@ void checkIndexOverflow(const Trace &trace, Reporter &reporter) {
   for (const auto &[site, verdict] : decideWrapLimits(trace))
     if (const auto *limit = reporter.weigh(site, verdict);
         limit != nullptr && !reporter.hasReportedLine(site, limit->provenance) &&
-        !hasFirmerFinding(reporter, *limit))
+        (trace.largestInput || !hasFirmerFinding(reporter, *limit)))
       reportLimit(trace, reporter, site, limit->witness, limit->provenance);
   for (const auto &[site, verdict] : decideNarrowings(trace))
     if (const auto *cut = reporter.weigh(site, verdict);
