@@ -5,10 +5,6 @@ namespace {
 
 using ModulePointer = const ir::Module *;
 
-bool hasMain(const ir::Module &module) {
-  return llvm::any_of(module.functions, [](const ir::Function *one) { return one->isMain; });
-}
-
 } // namespace
 
 std::vector<std::vector<Turn>> orderAnalyses(const Links &links,
@@ -37,7 +33,7 @@ std::vector<std::vector<Turn>> orderAnalyses(const Links &links,
   std::vector<std::pair<std::tuple<int64_t, bool, int64_t, llvm::StringRef>, ModulePointer>> ranked;
   for (const ModulePointer module : modules)
     ranked.push_back(
-        {{-std::ssize(reach[module]), !hasMain(*module), -surplus[module], module->path.view()},
+        {{-std::ssize(reach[module]), !module->hasMain, -surplus[module], module->path.view()},
          module});
   llvm::stable_sort(ranked, llvm::less_first());
 

@@ -313,6 +313,12 @@ struct Misuse {
   Ref<Site> declaration;
 };
 
+/// A definition that other files can name. Linking finds it without touching the others' pages.
+template <typename Item> struct Export {
+  uint64_t symbolHash = 0;
+  Ref<Item> item;
+};
+
 /// The first thing in an image.
 struct Module {
   /// The linted file.
@@ -331,6 +337,11 @@ struct Module {
   Refs<Variable> destructibles;
   /// Of `functions` and then `variables`; see Fingerprints.h.
   List<uint64_t> fingerprints;
+  /// Each sorted by its hashes.
+  List<Export<Function>> exportedFunctions;
+  List<Export<Variable>> exportedVariables;
+  /// Those of `functions` that set a kernel's attribute, which holds for the whole program.
+  Refs<Function> attributeSetters;
   /// What it uses of the program's and does not define.
   Refs<Function> wantedFunctions;
   Refs<Variable> wantedVariables;
@@ -338,6 +349,7 @@ struct Module {
   List<Misuse> misuses;
   Ref<Type> boolType;
   Ref<Type> pointerType;
+  bool hasMain = false;
 
   static const Module &in(llvm::StringRef image) {
     return *reinterpret_cast<const Module *>(image.data());

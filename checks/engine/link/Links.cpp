@@ -1,5 +1,7 @@
 #include "engine/link/Links.h"
 
+#include "engine/ir/Exports.h"
+
 namespace warplint {
 namespace {
 
@@ -7,37 +9,24 @@ namespace {
 /// `main` from pulling a whole project into its analysis, which no edit could then spare.
 constexpr uint64_t mostFollowedNodes = 40'000;
 
-template <typename Item> class Definitions {
-public:
-  void add(const ir::Refs<Item> &items) {
-    for (const Item *item : items)
-      if (item->isVisibleElsewhere && !item->symbol.empty())
-        bySymbol[item->symbol.view()].try_emplace(item->module, item);
+/// Those of the highest rank.
+template <typename Item>
+llvm::SmallVector<const Item *, 1>
+findDefinitions(const Item &wanted, llvm::ArrayRef<Links::Candidate> candidates,
+                ir::List<ir::Export<Item>> ir::Module::*exports) {
+  llvm::SmallVector<const Item *, 1> best;
+  const uint64_t hash = ir::hashOfSymbol(wanted.symbol);
+  uint64_t bestRank = 0;
+  for (const auto &[module, rank] : candidates) {
+    const Item *definition = ir::findExport(module->*exports, hash);
+    if (definition == nullptr || rank < bestRank)
+      continue;
+    if (std::exchange(bestRank, rank) < rank)
+      best.clear();
+    best.push_back(definition);
   }
-
-  /// Those of the highest rank.
-  llvm::SmallVector<const Item *, 1> find(const Item &wanted,
-                                          llvm::ArrayRef<Links::Candidate> candidates) const {
-    llvm::SmallVector<const Item *, 1> best;
-    const auto found = bySymbol.find(wanted.symbol.view());
-    if (found == bySymbol.end())
-      return best;
-    uint64_t bestRank = 0;
-    for (const auto &[module, rank] : candidates) {
-      const Item *definition = found->second.lookup(module);
-      if (definition == nullptr || rank < bestRank)
-        continue;
-      if (std::exchange(bestRank, rank) < rank)
-        best.clear();
-      best.push_back(definition);
-    }
-    return best;
-  }
-
-private:
-  llvm::DenseMap<llvm::StringRef, llvm::SmallDenseMap<const ir::Module *, const Item *, 2>>
-      bySymbol;
-};
+  return best;
+}
 
 bool agree(const ir::Type *one, const ir::Type *other) {
   return one == nullptr || other == nullptr
@@ -57,23 +46,10 @@ bool agree(const ir::Function &wanted, const ir::Function &definition) {
 
 } // namespace
 
-bool setsKernelAttribute(const ir::Function &function) {
-  return llvm::any_of(function.called, [](const ir::Function *callee) {
-    const ApiCall *api = callee->isLibrary ? findApiCall(callee->name.view()) : nullptr;
-    return api != nullptr && api->effect == Effect::SetKernelAttribute;
-  });
-}
-
 Links::Links(const llvm::MapVector<const ir::Module *, std::vector<Candidate>> &candidates) {
-  Definitions<ir::Function> definedFunctions;
-  Definitions<ir::Variable> definedVariables;
-  for (const ir::Module *module : candidates.keys()) {
-    definedFunctions.add(module->functions);
-    definedVariables.add(module->variables);
-  }
   for (const auto &[module, others] : candidates) {
     for (const ir::Function *wanted : module->wantedFunctions) {
-      const auto found = definedFunctions.find(*wanted, others);
+      const auto found = findDefinitions(*wanted, others, &ir::Module::exportedFunctions);
       if (found.empty())
         continue;
       // Every instance of a template is the same code.
@@ -84,7 +60,7 @@ Links::Links(const llvm::MapVector<const ir::Module *, std::vector<Candidate>> &
                                                            : Link{Link::Mismatched};
     }
     for (const ir::Variable *wanted : module->wantedVariables)
-      if (const auto found = definedVariables.find(*wanted, others);
+      if (const auto found = findDefinitions(*wanted, others, &ir::Module::exportedVariables);
           found.size() == 1 &&
           (wanted->type->size == 0 || agree(wanted->type, found.front()->type)))
         variables[wanted] = found.front();
@@ -144,7 +120,7 @@ std::string Links::describe(const ir::Module &module) const {
   for (const ir::Variable *wanted : module.wantedVariables)
     text.append(of(*wanted) != nullptr ? of(*wanted)->module->path.view() : "").push_back('\n');
   for (const auto &[function, fingerprint] : llvm::zip(module.functions, module.fingerprints))
-    if (setsKernelAttribute(*function))
+    if (llvm::is_contained(module.attributeSetters, function.get()))
       text += std::to_string(fingerprint);
   return text;
 }

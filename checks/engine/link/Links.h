@@ -24,9 +24,6 @@ struct Link {
   bool touchesCuda = false;
 };
 
-/// What such a function does holds for the whole program, whoever calls it.
-bool setsKernelAttribute(const ir::Function &function);
-
 class Links {
 public:
   struct Candidate {

@@ -1,3 +1,4 @@
+#include "engine/ir/Exports.h"
 #include "engine/ir/Fingerprints.h"
 #include "engine/lower/Lowering.h"
 
@@ -123,6 +124,7 @@ const ir::Module &Lowering::run(StringRef path) {
   lowerPending();
   module.wantedFunctions = image.refs<ir::Function>(wantedFunctions);
   module.wantedVariables = image.refs<ir::Variable>(wantedVariables);
+  addExports(module, image);
   addFingerprints(module, image);
   return module;
 }

@@ -9,10 +9,12 @@ namespace {
 /// meet may be for any kernel, and of any size.
 void noteOptInsElsewhere(Walker &walker) {
   const Program &program = walker.program;
-  bool isMissed = llvm::any_of(llvm::make_pointee_range(program.covered), setsKernelAttribute);
+  bool isMissed = llvm::any_of(program.module.attributeSetters, [&](const ir::Function *setter) {
+    return llvm::is_contained(program.covered, setter);
+  });
   for (const ir::Module *module : program.usedModules)
-    for (const ir::Function *function : module->functions)
-      isMissed = isMissed || (!walker.entered.contains(function) && setsKernelAttribute(*function));
+    for (const ir::Function *setter : module->attributeSetters)
+      isMissed = isMissed || !walker.entered.contains(setter);
   if (!isMissed || walker.machine.trace.walks.empty())
     return;
   SharedOptIn event;

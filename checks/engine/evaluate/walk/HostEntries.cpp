@@ -54,7 +54,7 @@ void walkHostCode(Walker &walker) {
     walkLivesFrom(walker, *function);
   for (const ir::Owner &owner : program.module.owners)
     walkSequenceOf(walker, owner);
-  if (llvm::none_of(program.module.functions, [](const ir::Function *one) { return one->isMain; }))
+  if (!program.module.hasMain)
     walkEndsOfStatics(walker);
   for (const auto &[function, site] : walker.streamCallbacks.takeVector())
     if (function->body && program.touchesCuda(*function))
