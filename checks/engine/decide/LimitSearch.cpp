@@ -69,7 +69,12 @@ Answers<SizeLimit> searchLimits(const Trace &trace,
         continue;
       }
       const std::optional<Assignment> start = ordinaryInputs(trace, kernel, *launch);
-      for (auto &answer : start ? find(kernel, *launch, *start) : Answers<SizeLimit>()) {
+      if (!start) {
+        addQuiet(answers, launch->site,
+                 Reason{Reason::Sample, "no values were found with which this launch happens"});
+        continue;
+      }
+      for (auto &answer : find(kernel, *launch, *start)) {
         answers.push_back(std::move(answer));
         if (!trace.largestInput) {
           answered.insert(place);

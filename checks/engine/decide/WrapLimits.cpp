@@ -6,6 +6,7 @@
 #include "engine/symbolic/ValueSearch.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace warplint {
 namespace {
@@ -84,12 +85,19 @@ public:
 
   Answers<SizeLimit> decide(const Assignment &start) {
     Answers<SizeLimit> limits;
-    for (size_t left = trace.largestInput ? mostWrapsIfAsked : 1; left > 0; --left) {
-      Found found = decideOne(start);
-      if (!found)
+    while (Found found = decideOne(start)) {
+      const SiteId site = siteOfWrap(trace, found->witness);
+      if (limits.size() == mostWrapsIfAsked) {
+        addQuiet(
+            limits, site,
+            Reason{Reason::Cap, llvm::formatv("only {0} size limits of a launch of '{1}' are told",
+                                              mostWrapsIfAsked, kernel.name)});
+        break;
+      }
+      limits.push_back({site, *found});
+      if (!trace.largestInput)
         break;
       leaveOut(found->witness);
-      limits.push_back({siteOfWrap(trace, found->witness), std::move(*found)});
     }
     return limits;
   }

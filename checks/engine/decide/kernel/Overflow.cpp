@@ -246,8 +246,8 @@ Answers<Touch> decideWraps(const Execution &execution) {
   return answers;
 }
 
-Answers<NarrowSize> decideNarrowings(const Trace &trace) {
-  Answers<NarrowSize> answers;
+Answers<CutCount> decideNarrowings(const Trace &trace) {
+  Answers<CutCount> answers;
   for (const Walk &walk : trace.walks) {
     for (const NarrowArithmetic &event : walk.all<NarrowArithmetic>()) {
       if (event.kind != NarrowArithmetic::Narrowed || !mayOverflow(event, event.exact) ||
@@ -260,8 +260,7 @@ Answers<NarrowSize> decideNarrowings(const Trace &trace) {
         if (isCapped(trace, launch, inputs))
           addQuiet(answers, event.site, cappedSize());
         else
-          addViolation(answers, event.site, {NarrowSize::Cut, &event, &launch},
-                       {Harm::Fault, Ground::Input});
+          addViolation(answers, event.site, {&event, &launch}, {Harm::Fault, Ground::Input});
         break;
       }
     }

@@ -10,7 +10,7 @@ namespace warplint {
 Answers<Touch> decideWraps(const Execution &execution);
 
 struct NarrowSize {
-  enum Kind : uint8_t { Constant, WidenedLate, DividedLate, Cut };
+  enum Kind : uint8_t { Constant, WidenedLate, DividedLate };
   Kind kind = Constant;
   /// Null for a product that is divided late.
   const NarrowArithmetic *event = nullptr;
@@ -20,7 +20,13 @@ struct NarrowSize {
 
 /// What the terms show, for any input.
 Answers<NarrowSize> decideWidths(const Trace &trace);
+
+struct CutCount {
+  const NarrowArithmetic *event = nullptr;
+  const Launch *launch = nullptr;
+};
+
 /// A tensor's count that is cut to 32 bits before a launch, though the largest input is longer.
-Answers<NarrowSize> decideNarrowings(const Trace &trace);
+Answers<CutCount> decideNarrowings(const Trace &trace);
 
 } // namespace warplint
