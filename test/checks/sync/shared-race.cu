@@ -173,3 +173,20 @@ __global__ void takesOneArmTogether(const int *lengths, float *out, int extra) {
   out[blockIdx.x * 64 + threadIdx.x] = sum;
 }
 void runOneArm(int *lengths, float *out, int n) { takesOneArmTogether<<<2, 64>>>(lengths, out, n); }
+
+// A slice's size may be the limit of a count that comes from out of sight.
+__global__ void slices(float4 *data, int width) {
+  __shared__ float4 slice[1024];
+  for (int k = 0; k < width; ++k)
+    slice[T * 4 + k] = data[T];
+  data[T] = slice[T * 4]; // quiet: unknown the callers may rule out
+}
+void runSlices(float4 *data, int width) { slices<<<1, 32>>>(data, width); }
+
+__global__ void fixedSlices(float4 *data, int width) {
+  __shared__ float4 slice[1024];
+  for (int k = 0; k < width; ++k)
+    slice[T * 4 + k] = data[T];
+  data[T] = slice[T * 4]; // error: while another writes it
+}
+void runFixedSlices(float4 *data) { fixedSlices<<<1, 32>>>(data, 5); }

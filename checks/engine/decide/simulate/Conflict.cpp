@@ -51,11 +51,13 @@ bool collidesForAnyInput(const Execution &execution, const Touch &first, const T
 
 /// Each thread walks a slice of its own, and only a chosen length took this one into the next.
 bool overrunsItsSlice(const Execution &execution, const Touch &touch) {
+  // In numbers, of which a vector has several.
   constexpr int64_t shortestSlice = 8;
+  const int64_t numbers = std::max<int64_t>(accessOf(touch).width() / intType.bytes(), 1);
   const Term offset = accessOf(touch).offset;
   const Iteration *loop = touch.step->iteration;
-  return loop != nullptr && loop->number >= shortestSlice && offset.has(trait::anyThread) &&
-         offset.has(trait::iteration) &&
+  return loop != nullptr && loop->number * numbers >= shortestSlice &&
+         offset.has(trait::anyThread) && offset.has(trait::iteration) &&
          llvm::any_of(variablesOf(loop->loop->enters, trait::parameter), [&](Term bound) {
            return (execution.scenario.parameters.lookup(bound).basis & basis::chosen) != 0;
          });
