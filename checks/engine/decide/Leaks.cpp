@@ -68,6 +68,18 @@ LostPointer storyOf(const Walk &walk, const History &history, const Lose &loss,
   return lost;
 }
 
+const Release *findSiblingRelease(const Walk &walk, const std::map<ObjectId, History> &histories,
+                                  const Allocate &made, const Lose &loss) {
+  for (const Allocate &other : walk.all<Allocate>())
+    if (made.keptAt.exists() && other.keptAt.exists() && other.keptAt != made.keptAt &&
+        other.keptAt.object() == made.keptAt.object() && other.frame == made.frame)
+      for (const Release *release : histories.at(other.object).releases)
+        if (release->frame != loss.frame && release->frame != made.frame &&
+            release->order < loss.order && !excludes(release->condition, loss.condition))
+          return release;
+  return nullptr;
+}
+
 bool isEarlyExit(const History &history, const Lose &loss) {
   return loss.way == Lose::ProgramExit && !history.covers.empty();
 }
@@ -122,7 +134,9 @@ Verdict<Leak> Leaks::decide(const Walk &walk, const Allocate &made) {
       doubts.add(exempt(Exemption::EarlyExit, loss->site));
       continue;
     }
-    const LostPointer lost = storyOf(walk, history, *loss, *witness);
+    LostPointer lost = storyOf(walk, history, *loss, *witness);
+    if (lost.missed == nullptr && lost.overwrite == nullptr)
+      lost.ofSibling = findSiblingRelease(walk, histories, made, *loss);
     return Violated<Leak>{
         lost, {Harm::Risk, restsOnTag(walk, made, lost) ? Ground::OutOfSight : Ground::Fixed}};
   }

@@ -13,6 +13,8 @@ struct LostPointer {
   const Overwrite *overwrite = nullptr;
   /// A release that the path does not reach, if there is any.
   const Release *missed = nullptr;
+  /// If it has none: one in a clean-up function, of a buffer that the same structure keeps.
+  const Release *ofSibling = nullptr;
   /// The calls that must fail for the path to be taken.
   std::vector<const Status *> failures;
   /// It is held on every path to the loss, so a release can be put there.

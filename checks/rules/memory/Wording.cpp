@@ -5,6 +5,8 @@
 namespace warplint {
 namespace {
 
+const char *const addToCleanUp = "buffers allocated with it are freed here; add its '{0}'";
+
 const char *describe(Lose::Way way) {
   switch (way) {
   case Lose::Return:
@@ -49,8 +51,11 @@ Diagnostic report(const Trace &trace, Reporter &reporter, const Allocate &made,
     finding.callChain(*lost.overwrite);
   if (lost.missed != nullptr)
     finding.note(lost.missed->site, "that path does not reach this '{0}'", lost.missed->function);
-  finding.note(last, "release it with '{0}' first, or give it to an owner that does",
-               made.releasedBy);
+  if (lost.ofSibling != nullptr)
+    finding.note(lost.ofSibling->site, addToCleanUp, made.releasedBy);
+  else
+    finding.note(last, "release it with '{0}' first, or give it to an owner that does",
+                 made.releasedBy);
   if (lost.isStillHeld)
     finding.remedy(loss.way == Lose::Destructor ? Remedy::ReleaseField : Remedy::Release, loss.site,
                    {.subject = object.name, .operand = std::string(made.releasedBy)}, made.site);
@@ -65,8 +70,7 @@ void report(const Trace &trace, Reporter &reporter, const Allocate &made, const 
   if (const Object &keeper = trace.objects[kept.keeper]; keeper.isGlobal)
     finding.note(keeper.site, "it is kept in this variable, and nothing frees that");
   if (kept.cleanUp != nullptr)
-    finding.note(kept.cleanUp->site, "buffers allocated with it are freed here; add its '{0}'",
-                 made.releasedBy);
+    finding.note(kept.cleanUp->site, addToCleanUp, made.releasedBy);
   else
     finding.note(made.site, "unless it is allocated once for the whole run, release it with '{0}'",
                  made.releasedBy);

@@ -369,3 +369,19 @@ void keptIfWanted(float **kept) {
   if (wantsToKeep())
     *kept = fresh;
 }
+
+struct Results {
+  float *values, *errors;
+};
+static void openResults(Results &results) {
+  cudaMalloc(&results.values, 64);
+  cudaMalloc(&results.errors, 64); // warning: is never freed
+}
+static void closeResults(Results &results) {
+  cudaFree(results.values); // note: buffers allocated with it are freed here
+}
+void forgetfulCleanUp() {
+  Results results;
+  openResults(results);
+  closeResults(results);
+}
