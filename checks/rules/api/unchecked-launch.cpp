@@ -1,5 +1,5 @@
 #include "engine/decide/Statuses.h"
-#include "rules/FileHabit.h"
+#include "rules/OnePerCause.h"
 
 namespace warplint {
 namespace {

@@ -1,4 +1,5 @@
 #include "engine/decide/kernel/Bounds.h"
+#include "rules/OnePerCause.h"
 #include "rules/kernel/SurplusFindings.h"
 
 namespace warplint {
@@ -61,35 +62,22 @@ void reportUneven(Reporter &reporter, const UnevenGuard &uneven, Provenance prov
             "unless the buffer is padded, the guard on this access must cover both");
 }
 
-/// One guard cures a launch's accesses to one buffer, so the first of them has the finding.
-class SurplusByBuffer {
-public:
-  void add(const Trace &trace, Reporter &reporter, const Access &access, const Surplus &surplus,
-           Provenance provenance) {
-    const std::tuple key(access.object, surplus.axis, severityOf(provenance));
-    if (const auto first = findings.find(key); first != findings.end()) {
-      first->second.note(access.site, "{0} has no guard either", reporter.quote(access));
-      reporter.cover(access.site, provenance);
-    } else {
-      findings.emplace(key, reportSurplus(trace, reporter, access, surplus, provenance));
-    }
-  }
-
-private:
-  std::map<std::tuple<ObjectId, unsigned, Severity>, Diagnostic> findings;
-};
-
 void judgeMissingGuards(const Trace &trace, const Answers<Overrun> &answers, Reporter &reporter) {
-  SurplusByBuffer surpluses;
+  // One guard cures a launch's accesses to one buffer along one axis.
+  OnePerCause<std::pair<ObjectId, unsigned>> surpluses(reporter);
   for (const auto &[site, verdict] : answers) {
     const auto *overrun = reporter.weighOwn(site, verdict, std::mem_fn(&Overrun::lacksGuard));
     // One guard cures a line.
     if (overrun == nullptr || reporter.hasReportedLine(site, {Harm::Fault, Ground::Input}))
       continue;
+    const Access &access = *overrun->witness.access;
     if (const auto *surplus = std::get_if<Surplus>(&overrun->witness.how))
-      surpluses.add(trace, reporter, *overrun->witness.access, *surplus, overrun->provenance);
+      surpluses.add({access.object, surplus->axis}, access.site, overrun->provenance,
+                    reporter.quote(access) + " has no guard either", [&] {
+                      return reportSurplus(trace, reporter, access, *surplus, overrun->provenance);
+                    });
     else if (const auto *count = std::get_if<IgnoredCount>(&overrun->witness.how))
-      reportCount(reporter, *overrun->witness.access, *count, overrun->provenance);
+      reportCount(reporter, access, *count, overrun->provenance);
     else if (const auto *uneven = std::get_if<UnevenGuard>(&overrun->witness.how))
       reportUneven(reporter, *uneven, overrun->provenance);
     else

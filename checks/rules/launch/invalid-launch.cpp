@@ -2,7 +2,7 @@
 #include "engine/decide/Launches.h"
 #include "engine/decide/SizeLimits.h"
 #include "engine/decide/simulate/Replays.h"
-#include "rules/FileHabit.h"
+#include "rules/OnePerCause.h"
 
 namespace warplint {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/decide/runtime/TensorLayouts.h"
-#include "rules/FileHabit.h"
 #include "rules/HostFaults.h"
+#include "rules/OnePerCause.h"
 
 namespace warplint {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/decide/Uses.h"
 #include "engine/decide/runtime/Devices.h"
-#include "rules/FileHabit.h"
 #include "rules/HostFaults.h"
+#include "rules/OnePerCause.h"
 
 namespace warplint {
 namespace {
