@@ -62,6 +62,9 @@ bool hasCudaPrefix(std::string_view function) {
   constexpr auto prefixes = std::to_array<std::string_view>(
       {"cu", "cuda", "cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "cutensor",
        "nccl", "nvrtc", "nvJitLink", "nvjpeg", "nvtx", "nvml", "nppi", "npps"});
+  // Every word of a project is asked about.
+  if (!function.starts_with("cu") && !function.starts_with('n'))
+    return false;
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
     return function.starts_with(prefix) && function.size() > prefix.size() &&
            std::isupper(static_cast<unsigned char>(function[prefix.size()])) != 0;

@@ -1,12 +1,11 @@
 #include "cache/Inputs.h"
 
 #include "project/Source.h"
+#include "system/Stamp.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
 
-#include <array>
-#include <ctime>
 #include <filesystem>
 #include <sys/stat.h>
 
@@ -27,9 +26,8 @@ template <typename Value> StringRef bytesOf(const Value &value) {
   return {reinterpret_cast<const char *>(&value), sizeof value};
 }
 
-/// `isFresh` says that another write could still leave the same times.
-uint64_t stampOf(StringRef path, bool *isFresh = nullptr) {
-  constexpr time_t coarsestClock = 2;
+/// `mayChangeUnseen` says that it is fresh.
+uint64_t stampAt(StringRef path, bool *mayChangeUnseen = nullptr) {
   if (const std::string *unsaved = unsavedBytes(path.str()))
     return llvm::xxh3_64bits(*unsaved);
   struct stat status = {};
@@ -37,12 +35,9 @@ uint64_t stampOf(StringRef path, bool *isFresh = nullptr) {
     return Absent;
   if (!S_ISREG(status.st_mode) && !path.ends_with("/"))
     return NoFile;
-  if (isFresh != nullptr)
-    *isFresh = status.st_ctim.tv_sec + coarsestClock >= time(nullptr);
-  const std::array<int64_t, 6> parts{status.st_size,        static_cast<int64_t>(status.st_ino),
-                                     status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-  return llvm::xxh3_64bits(bytesOf(parts));
+  if (mayChangeUnseen != nullptr)
+    *mayChangeUnseen = isFresh(status);
+  return stampOf(status);
 }
 
 uint64_t contentsOf(StringRef path, uint64_t stamp) {
@@ -82,7 +77,7 @@ void Inputs::note(StringRef path) {
   if (!isNew)
     return;
   bool isFresh = false;
-  const uint64_t stamp = *(entry->second = stampOf(path, &isFresh));
+  const uint64_t stamp = *(entry->second = stampAt(path, &isFresh));
   if (hashesContents)
     records +=
         (bytesOf(Record{isFresh ? uint64_t{NotKnown} : stamp, contentsOf(path, stamp)}) + path)
@@ -101,7 +96,7 @@ void Inputs::adopt(StringRef serialized) {
 bool Inputs::areSteady() const {
   return llvm::all_of(stamps, [](const auto &entry) {
     return entry.second.value_or(Absent) <= NoFile || entry.first().ends_with("/") ||
-           entry.second == stampOf(entry.first());
+           entry.second == stampAt(entry.first());
   });
 }
 
@@ -111,7 +106,7 @@ bool Inputs::Validator::areUnchanged(StringRef serialized) {
   return forEachRecord(serialized, [&](StringRef path, Record record) {
     auto &[stamp, contents] = known[path];
     if (stamp == NotKnown)
-      stamp = stampOf(path);
+      stamp = stampAt(path);
     if (stamp == record.stamp)
       return true;
     if (contents == NotKnown)

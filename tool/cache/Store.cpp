@@ -4,6 +4,7 @@
 #include "project/Charset.h"
 #include "system/AtomicFile.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
@@ -47,6 +48,23 @@ uint64_t checksumOf(llvm::ArrayRef<StringRef> parts) {
   for (const StringRef part : parts)
     sum = llvm::rotl(sum, 1) ^ llvm::xxh3_64bits(part);
   return sum;
+}
+
+/// Until the machine starts anew, it gives back what was written, so an entry need be summed only
+/// once. A sound one then has this as the nanoseconds of its time, which any write replaces.
+std::optional<long> sealOf(uint64_t checksum, uint64_t size) {
+  static const auto boot = llvm::MemoryBuffer::getFileAsStream("/proc/sys/kernel/random/boot_id");
+  if (!boot)
+    return std::nullopt;
+  return (llvm::xxh3_64bits((*boot)->getBuffer()) + checksum + size) % std::nano::den;
+}
+
+/// Also says that it was used, as file systems do not all record reads.
+void setSeal(const fs::path &entry, std::optional<long> seal) {
+  const std::array<timespec, 2> times{{{0, UTIME_NOW}, {time(nullptr) - 1, seal.value_or(0)}}};
+  // Only a file's owner may choose its times.
+  if (utimensat(AT_FDCWD, entry.c_str(), times.data(), 0) != 0)
+    utimensat(AT_FDCWD, entry.c_str(), nullptr, 0);
 }
 
 } // namespace
@@ -113,7 +131,12 @@ std::string Store::keyOf(llvm::ArrayRef<std::string> words) {
 
 std::optional<Store::Entry> Store::get(Shelf shelf, StringRef key, size_t parts) const {
   const fs::path path = pathOf(shelf) / (entryPrefix + key).str();
-  auto file = llvm::MemoryBuffer::getFile(path.native(), false, false);
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const llvm::scope_exit closer([&] { close(descriptor); });
+  struct stat status = {};
+  if (fstat(descriptor, &status) != 0)
+    return std::nullopt;
+  auto file = llvm::MemoryBuffer::getOpenFile(descriptor, path.native(), status.st_size, false);
   std::vector<uint64_t> head(parts + 1);
   const size_t headBytes = head.size() * sizeof(uint64_t);
   if (!file || (*file)->getBufferSize() < headBytes)
@@ -125,12 +148,14 @@ std::optional<Store::Entry> Store::get(Shelf shelf, StringRef key, size_t parts)
     entry.parts.push_back(rest.take_front(size));
     rest = rest.substr(llvm::alignTo(size, alignment));
   }
-  if (checksumOf(entry.parts) != entry.checksum)
-    return std::nullopt;
-  // Clang needs only a part of a preamble, so the rest need not stay in memory.
-  entry.file->dontNeedIfMmap();
-  // File systems do not all record reads.
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  const std::optional<long> seal = sealOf(entry.checksum, status.st_size);
+  if (seal != status.st_mtim.tv_nsec) {
+    if (checksumOf(entry.parts) != entry.checksum)
+      return std::nullopt;
+    // Clang needs only a part of a preamble, so the rest need not stay in memory.
+    entry.file->dontNeedIfMmap();
+  }
+  setSeal(path, seal);
   return entry;
 }
 
@@ -145,7 +170,12 @@ bool Store::put(Shelf shelf, StringRef key, llvm::ArrayRef<StringRef> parts) con
     pieces.emplace_back(zeros.data(), llvm::alignTo(part.size(), alignment) - part.size());
   }
   pieces.front() = {reinterpret_cast<const char *>(head.data()), head.size() * sizeof(uint64_t)};
-  return !replaceFile(pathOf(shelf) / (entryPrefix + key).str(), pieces, Durability::Cached);
+  const fs::path path = pathOf(shelf) / (entryPrefix + key).str();
+  if (replaceFile(path, pieces, Durability::Cached))
+    return false;
+  const auto sizes = llvm::map_range(pieces, [](StringRef piece) { return piece.size(); });
+  setSeal(path, sealOf(head.front(), llvm::sum_of(sizes)));
+  return true;
 }
 
 void Store::exclusively(StringRef key, llvm::function_ref<void()> build) const {
@@ -171,7 +201,7 @@ ScanShelf Store::scanShelf() const {
   const auto keyFor = [](const fs::path &root) { return keyOf({"scans", root}); };
   return {[store = *this, keyFor](const fs::path &root) {
             const std::optional<Entry> entry = store.get(Shelf::Results, keyFor(root), 1);
-            return entry ? entry->parts.front().str() : "";
+            return entry ? ScanShelf::Bytes{entry->parts.front(), entry->file} : ScanShelf::Bytes();
           },
           [store = *this, keyFor](const fs::path &root, StringRef scans) {
             store.put(Shelf::Results, keyFor(root), {scans});

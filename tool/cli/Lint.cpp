@@ -11,6 +11,7 @@
 #include "run/Gate.h"
 #include "system/AtomicFile.h"
 
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/Process.h>
 
 namespace warplint {
@@ -150,7 +151,9 @@ ExitStatus kernels(const Project &project, const Options &options) {
 ExitStatus lint(const Project &project, const Options &options) {
   printPassedOver(project);
   std::optional<Baseline> baseline = openBaseline(options, baselinePathOf(project, options));
-  Linter linter(project, options);
+  // The program ends before it would pay to free it.
+  Linter &linter = *new Linter(project, options);
+  llvm::BuryPointer(&linter);
   Fixer fixer(linter, baseline, options.takesUnsafeFixes);
   if (options.fixes || options.printsDiff || !options.exportPath.empty())
     repair(fixer, options);

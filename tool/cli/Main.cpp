@@ -5,8 +5,10 @@
 #include "rules/Check.h"
 
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/BuryPointer.h>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 namespace warplint {
@@ -18,6 +20,12 @@ void fillClosedStreams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (fcntl(stream, F_GETFD) == -1)
       open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+/// Each of the solver's contexts takes megabytes, which the system would clear anew page by page.
+void reuseFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
 }
 
 /// For `checks` and `explain`.
@@ -50,7 +58,9 @@ ExitStatus run(Options options) {
   // The protocol asks for status 1 after an exit with no shutdown.
   if (options.command == Options::Command::Serve)
     return serve(options) ? ExitStatus::Clean : ExitStatus::Findings;
-  Project project(options.project);
+  // The program ends before it would pay to free it.
+  Project &project = *new Project(options.project);
+  llvm::BuryPointer(&project);
   if (llvm::Error error = project.load())
     return fail(toString(std::move(error)));
   if (options.command == Options::Command::Why)
@@ -78,6 +88,7 @@ ExitStatus runCommandLine(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   warplint::fillClosedStreams();
+  warplint::reuseFreedMemory();
   // LLVM would end with status 1 over a summary that could not be written.
   const llvm::scope_exit forgive([] { llvm::errs().clear_error(); });
   try {

@@ -44,6 +44,9 @@ bool isInSystemHeader(const Decl &declaration) {
 
 void Supervisor::InitializeSema(Sema &semantics) {
   sema = &semantics;
+  // To tell whether a consumer wants a preamble's declaration, Clang would load all its namesakes.
+  if (ExternalASTSource *preamble = sema->getASTContext().getExternalSource())
+    preamble->StartTranslationUnit(nullptr);
   sema->TemplateInstCallbacks.push_back(std::make_unique<InstantiationLimit>());
   sema->TemplateInstCallbacks.push_back(std::make_unique<SharedObjects>());
   if (sema->getLangOpts().CUDA)

@@ -1,78 +1,32 @@
 #include "lsp/Documents.h"
 
+#include "lsp/Passes.h"
 #include "project/Files.h"
 #include "project/Source.h"
-#include "run/Gate.h"
+#include "run/Part.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 #include <poll.h>
-#include <sys/resource.h>
 
 namespace warplint {
 namespace {
 
 namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
 
 /// Not every editor watches files for its servers, so they are looked at this often.
 constexpr std::chrono::milliseconds lookInterval{500};
 
+/// Linked files may keep the findings waiting for this long before there is a preview.
+constexpr std::chrono::seconds patience{1};
+
 /// Each keystroke in a header parses these again, the nearest of the files that include it.
 constexpr size_t mostIncluders = 4;
 
-/// Adds the files that the result depends on to `others`, even if it throws.
-Report lintDocument(const LintOptions &options, std::vector<std::string> &others) {
-  Project project(options.project);
-  if (llvm::Error error = project.load())
-    throw std::runtime_error(toString(std::move(error)));
-  const std::string baseline = others.emplace_back(baselinePathOf(project, options));
-  for (const Unit &unit : project.units)
-    for (const FlagChoice &choice : unit.flagChoices)
-      others.push_back(choice.origin);
-  Linter linter(project, options);
-  Report report = visibleFindings(
-      linter, baseline.empty() ? std::nullopt
-                               : std::optional(Baseline(baseline, Baseline::IfAbsent::StartEmpty)));
-  llvm::append_range(others, linter.linkedPaths);
-  return report;
-}
-
-/// In a worker. Gives the other files that the result depends on, one a line, with a report.
-std::string analyseDocument(const std::string &path, LintOptions options) {
-  options.project.paths = {path};
-  std::vector<std::string> others;
-  PartResult result;
-  try {
-    result.report = lintDocument(options, others);
-  } catch (const std::runtime_error &error) {
-    result.file().markFailed(error.what());
-    // A wrong configuration's error begins with its path, which may be in another file's folder.
-    const llvm::StringRef cause = error.what();
-    if (const size_t at = cause.find(configurationName); at != llvm::StringRef::npos)
-      others.push_back(cause.take_front(at + configurationName.size()).str());
-  }
-  result.printed = llvm::join(others, "\n");
-  return result.serialize();
-}
-
-/// In a worker, which gives way to those that look for findings.
-std::string describeDocument(const std::string &path, LintOptions options) {
-  constexpr int niceness = 10;
-  setpriority(PRIO_PROCESS, 0, niceness);
-  options.project.paths = {path};
-  options.describesKernels = true;
-  Project project(options.project);
-  if (llvm::Error error = project.load())
-    abandonTask(toString(std::move(error)));
-  PartResult result;
-  result.report = Linter(project, options).run();
-  result.report.findings.clear();
-  return result.serialize();
-}
-
-/// The file's own worker, inside this one, has the limit and says so.
+/// Each file's own worker, inside this one, has the limit and says so. There may be hundreds.
 WorkerLimits outerLimits(WorkerLimits limits) {
-  limits.time *= 3;
+  limits.time *= 30;
   return limits;
 }
 
@@ -122,9 +76,24 @@ void keepTrusted(Document &document) {
     document.trusted.insert(identityOf(finding));
 }
 
+bool hasFailed(const Report &report) {
+  return llvm::any_of(report.files,
+                      [](const FileSummary &file) { return file.status == FileStatus::Failed; });
+}
+
+void showReport(Document &document, Report report) {
+  document.report = std::move(report);
+  document.isCurrent = true;
+  document.isHalfTyped = false;
+  useRealPaths(document.report);
+  keepTrusted(document);
+}
+
 void outdateOne(Document &document) {
   document.isCurrent = false;
   document.worker.reset();
+  document.preview.worker.reset();
+  document.preview.isTried = document.preview.isShown = false;
   document.figures.reset();
   document.figuresWorker.reset();
 }
@@ -196,34 +165,47 @@ void Documents::close(const std::string &path, llvm::StringRef uri) {
 void Documents::refreshAll() { llvm::for_each(llvm::make_second_range(open), outdateFromDisk); }
 
 void Documents::noticeChangesOnDisk() {
-  if (std::chrono::steady_clock::now() < nextLook)
+  if (Clock::now() < nextLook)
     return;
-  nextLook = std::chrono::steady_clock::now() + lookInterval;
+  nextLook = Clock::now() + lookInterval;
   for (auto &[path, document] : open)
     if (document.watch.look(path, options))
       outdateFromDisk(document);
 }
 
-void Documents::startDue() {
-  auto running =
-      llvm::count_if(open, [](const auto &entry) { return entry.second.worker.has_value(); });
-  for (const bool isLatest : {true, false}) {
-    for (auto &[path, document] : open) {
-      if ((path == latest) != isLatest || document.isCurrent || document.worker ||
-          (!isLatest && running >= options.limits.processes))
-        continue;
-      document.watch.begin(path, options);
-      document.worker.emplace(outerLimits(options.limits),
-                              [&, &own = path] { return analyseDocument(own, options); });
-      ++running;
-    }
+void Documents::startFor(const std::string &path, Document &document) {
+  Document::Preview &preview = document.preview;
+  if (!document.worker && (!preview.goesFirst || (preview.isTried && !preview.worker))) {
+    document.watch.begin(path, options);
+    document.worker.emplace(outerLimits(options.limits), [&] {
+      if (preview.isShown)
+        lowerPriority();
+      return analyseDocument(path, options);
+    });
   }
+  if ((!document.worker || document.worker->age() > patience) &&
+      !std::exchange(preview.isTried, true))
+    preview.worker.emplace(outerLimits(options.limits),
+                           [&] { return previewDocument(path, options); });
+}
+
+void Documents::startDue() {
+  const auto isBusy = [](const Document &one) { return one.worker || one.preview.worker; };
+  const auto hasRoom = [&] {
+    return std::cmp_less(llvm::count_if(llvm::make_second_range(open), isBusy),
+                         options.limits.processes);
+  };
+  for (const bool isLatest : {true, false})
+    for (auto &[path, document] : open)
+      if ((path == latest) == isLatest && !document.isComplete() &&
+          (isLatest || isBusy(document) || hasRoom()))
+        startFor(path, document);
 }
 
 void Documents::startFigures() {
   std::pair<const std::string, Document> *next = nullptr;
   for (auto &entry : open) {
-    if (!entry.second.isCurrent || entry.second.figuresWorker)
+    if (!entry.second.isComplete() || entry.second.figuresWorker)
       return;
     if (awaitsFigures(entry.second) && (next == nullptr || entry.first == latest))
       next = &entry;
@@ -233,14 +215,25 @@ void Documents::startFigures() {
                                        [&] { return describeDocument(next->first, options); });
 }
 
+bool Documents::finishPreview(Document &document, const WorkerResult &result) {
+  Document::Preview &preview = document.preview;
+  preview.took = preview.worker->age();
+  preview.worker.reset();
+  Report report = PartResult::from(result).report;
+  preview.goesFirst = preview.isShown = !report.files.empty() && !hasFailed(report);
+  if (preview.isShown)
+    showReport(document, std::move(report));
+  return preview.isShown;
+}
+
 void Documents::finish(const std::string &path, Document &document, const WorkerResult &result) {
   const PartResult analysed = PartResult::from(result);
+  Document::Preview &preview = document.preview;
+  preview.goesFirst =
+      std::exchange(preview.isShown, false) && document.worker->age() > preview.took + patience;
+  preview.worker.reset();
   document.worker.reset();
-  document.report = analysed.report;
-  document.isCurrent = true;
-  document.isHalfTyped = false;
-  useRealPaths(document.report);
-  keepTrusted(document);
+  showReport(document, analysed.report);
   std::vector<std::string> files;
   for (const llvm::StringRef other : llvm::split(analysed.printed, '\n'))
     if (!other.empty())
@@ -251,10 +244,7 @@ void Documents::finish(const std::string &path, Document &document, const Worker
     if (file.status != FileStatus::Complete)
       files.push_back(fs::path(path).parent_path());
   }
-  const bool hasFailed = llvm::any_of(document.report.files, [](const FileSummary &file) {
-    return file.status == FileStatus::Failed;
-  });
-  document.watch.end(files, !hasFailed);
+  document.watch.end(files, !hasFailed(document.report));
 }
 
 void Documents::workUntilReadable(int descriptor,
@@ -267,7 +257,8 @@ void Documents::workUntilReadable(int descriptor,
     startFigures();
     waits.resize(1);
     for (const auto &[path, document] : open)
-      for (const std::optional<Worker> *worker : {&document.worker, &document.figuresWorker})
+      for (const std::optional<Worker> *worker :
+           {&document.worker, &document.preview.worker, &document.figuresWorker})
         if (worker->has_value())
           waits.push_back({(*worker)->descriptor(), POLLIN, 0});
     poll(waits.data(), waits.size(), lookInterval.count());
@@ -279,6 +270,9 @@ void Documents::workUntilReadable(int descriptor,
         finish(path, document, *result);
         done(path);
       }
+      if (const std::optional<WorkerResult> result = resultOf(document.preview.worker);
+          result && finishPreview(document, *result))
+        done(path);
       if (const std::optional<WorkerResult> result = resultOf(document.figuresWorker)) {
         document.figures = PartResult::from(*result).report;
         document.figuresWorker.reset();

@@ -29,6 +29,20 @@ struct Document {
   Watch watch;
   std::optional<Worker> worker;
   std::optional<Worker> figuresWorker;
+
+  /// Where linked files take long, its findings without them are shown meanwhile.
+  struct Preview {
+    std::optional<Worker> worker;
+    /// Both of the present text.
+    bool isTried = false;
+    bool isShown = false;
+    /// They took long the last time.
+    bool goesFirst = false;
+    std::chrono::steady_clock::duration took{};
+  };
+  Preview preview;
+
+  bool isComplete() const { return isCurrent && !preview.isShown; }
 };
 
 class Documents {
@@ -54,9 +68,12 @@ private:
   /// Has analyses read the buffer in use, or with none the disk.
   void showText(const std::string &path);
   void startDue();
+  void startFor(const std::string &path, Document &document);
   /// For one file at a time, and only while no findings are awaited.
   void startFigures();
   void noticeChangesOnDisk();
+  /// False if there is nothing to show.
+  static bool finishPreview(Document &document, const WorkerResult &result);
   static void finish(const std::string &path, Document &document, const WorkerResult &result);
 
   LintOptions options;

@@ -89,14 +89,20 @@ json::Array Features::diagnostics() {
   const auto own = documents.open.find(path);
   if (own == documents.open.end() || own->second.isHalfTyped)
     return all;
+  const auto addOnFirstLine = [&](Level level, std::string_view code, const std::string &message) {
+    all.push_back(json::Object{{"range", positions.rangeOf({path, 1, 1, 1, 1})},
+                               {"severity", static_cast<int>(level)},
+                               {"code", std::string(code)},
+                               {"source", "warplint"},
+                               {"message", message}});
+  };
   for (const FileSummary &file : own->second.report.files)
     if (file.status != FileStatus::Complete)
-      all.push_back(json::Object{
-          {"range", positions.rangeOf({path, 1, 1, 1, 1})},
-          {"severity", static_cast<int>(file.status == FileStatus::Failed ? Warning : Hint)},
-          {"code", std::string(nameOf(file.status))},
-          {"source", "warplint"},
-          {"message", describeStatus(file)}});
+      addOnFirstLine(file.status == FileStatus::Failed ? Warning : Hint, nameOf(file.status),
+                     describeStatus(file));
+  if (own->second.preview.isShown)
+    addOnFirstLine(Hint, "preview",
+                   "the files that it calls, and that call it, are still being analysed");
   return all;
 }
 

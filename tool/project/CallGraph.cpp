@@ -1,12 +1,16 @@
 #include "project/CallGraph.h"
 
-#include "project/Files.h"
 #include "project/Source.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace warplint {
 namespace {
 
 namespace fs = std::filesystem;
+using llvm::StringRef;
+using llvm::sys::path::parent_path;
 
 /// A file with no CUDA in it is parsed only for a definition that is at most this long: a size, a
 /// setting or a check.
@@ -16,6 +20,13 @@ template <typename Map> auto listed(const Map &lists, Name name) {
   const auto found = lists.find(name);
   using Items = llvm::ArrayRef<typename Map::mapped_type::value_type>;
   return found != lists.end() ? Items(found->second) : Items();
+}
+
+std::string normalised(const llvm::Twine &absolute) {
+  llvm::SmallString<256> path;
+  absolute.toVector(path);
+  llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  return std::string(path);
 }
 
 const llvm::DenseSet<const ScannedFile *> &visibleFrom(ScannedFile &file) {
@@ -56,20 +67,19 @@ ScannedFile &CallGraph::add(const fs::path &real, std::vector<ScannedFile *> &pe
   return entry->second;
 }
 
-void CallGraph::followIncludes(ScannedFile &file, std::vector<ScannedFile *> &pending) {
+void CallGraph::followIncludes(ScannedFile &file, const FilesByName &listed,
+                               std::vector<ScannedFile *> &pending) {
+  const StringRef folder = parent_path(file.path.native());
   for (const std::string &name : file.scan.includes) {
-    const fs::path wanted = fs::path(name).lexically_normal();
-    const fs::path beside = (file.path.parent_path() / wanted).lexically_normal();
+    const std::string tail = normalised("/" + name);
+    const std::string beside = name.starts_with('/') ? tail : normalised(folder + "/" + name);
     std::vector<fs::path> found;
-    if (files.contains(beside))
-      found.push_back(beside);
-    else if (isRegularFile(beside) || unsavedBytes(beside) != nullptr)
-      found.push_back(realPath(beside));
+    if (llvm::sys::fs::is_regular_file(beside) || unsavedBytes(beside) != nullptr)
+      found.push_back(files.contains(beside) ? fs::path(beside) : realPath(beside));
     else
-      for (const auto &[fileName, path] :
-           llvm::make_range(byFileName.equal_range(wanted.filename())))
-        if (path.native().ends_with((fs::path("/") / wanted).lexically_normal().native()))
-          found.push_back(path);
+      for (const fs::path *path : listed.like(tail))
+        if (path->native().ends_with(tail))
+          found.push_back(*path);
     const auto nearest = std::ranges::max_element(
         found, {}, [&](const fs::path &path) { return sharedDepth(path, file.path); });
     if (nearest != found.end())
@@ -81,16 +91,18 @@ void CallGraph::followIncludes(ScannedFile &file, std::vector<ScannedFile *> &pe
 
 CallGraph::CallGraph(llvm::ArrayRef<fs::path> sources, llvm::ArrayRef<fs::path> others,
                      ScanCache &scans) {
-  for (const fs::path &path : llvm::concat<const fs::path>(sources, others))
-    byFileName.emplace(path.filename(), path);
+  FilesByName listed;
+  listed.add(sources);
+  listed.add(others);
   std::vector<ScannedFile *> pending;
   for (const fs::path &source : sources)
     add(source, pending).isSource = true;
   for (size_t next = 0; next < pending.size(); ++next) {
     pending[next]->scan = scans.scanOf(pending[next]->path);
-    followIncludes(*pending[next], pending);
+    followIncludes(*pending[next], listed, pending);
   }
   index();
+  dropUndefinedMentions();
   findCudaUsers();
   findClosers();
   llvm::SetVector<ScannedFile *> helpers;
@@ -118,9 +130,9 @@ void CallGraph::index() {
           includedDefinitions[name].push_back({&file, &definition});
     if (!file.isSource || !file.scan.definesMain)
       continue;
-    ++mains[file.path.parent_path()].first;
-    for (fs::path folder = file.path; folder.has_relative_path();)
-      ++mains[folder = folder.parent_path()].second;
+    ++mains[parent_path(file.path.native())].first;
+    for (StringRef folder = file.path.native(); !(folder = parent_path(folder)).empty();)
+      ++mains[folder].second;
   }
   for (ScannedFile &file : llvm::make_second_range(files))
     if (file.isSource)
@@ -157,12 +169,13 @@ void CallGraph::addExports(ScannedFile &source) {
 
 /// A repository holds many programs, each in the folder of its `main`.
 bool CallGraph::mayBeOneProgram(const ScannedFile &caller, const ScannedFile &callee) const {
-  for (fs::path folder = callee.path.parent_path();; folder = folder.parent_path()) {
-    const auto found = mains.find(folder);
-    const auto [here, below] = found != mains.end() ? found->second : std::pair(0U, 0U);
-    if (isInside(caller.path, folder))
-      return below <= 1 || here > 0 || folder == callee.path.parent_path();
-    if (here > 0 && mains.at("/").second > 1)
+  const StringRef own = parent_path(callee.path.native());
+  for (StringRef folder = own;; folder = parent_path(folder)) {
+    const auto [here, below] = mains.lookup(folder);
+    if (StringRef rest = caller.path.native();
+        rest.consume_front(folder.rtrim('/')) && rest.starts_with("/"))
+      return below <= 1 || here > 0 || folder == own;
+    if (here > 0 && mains.lookup("/").second > 1)
       return false;
   }
 }
@@ -195,6 +208,17 @@ bool CallGraph::canPassArguments(ScannedFile &caller, Name name, const Definitio
   });
 }
 
+/// Most are of locals and of libraries, and every later step would look each of them up.
+void CallGraph::dropUndefinedMentions() {
+  llvm::DenseSet<Name> defined(llvm::from_range, exports.keys());
+  for (const ScannedFile &file : llvm::make_second_range(files))
+    for (const Definition &definition : file.scan.definitions)
+      defined.insert_range(definition.names);
+  for (ScannedFile &file : llvm::make_second_range(files))
+    for (Definition &definition : file.scan.definitions)
+      std::erase_if(definition.mentions, [&](Name name) { return !defined.contains(name); });
+}
+
 void CallGraph::findCudaUsers() {
   llvm::DenseMap<Name, llvm::SmallVector<Located, 1>> users;
   llvm::DenseMap<const Definition *, llvm::SmallVector<std::pair<Name, const Export *>, 1>>
@@ -202,10 +226,13 @@ void CallGraph::findCudaUsers() {
   std::vector<Located> pending;
   for (ScannedFile &file : llvm::make_second_range(files)) {
     for (const Definition &definition : file.scan.definitions) {
+      if (definition.usesCuda) {
+        cudaUsers.insert(&definition);
+        pending.push_back({&file, &definition});
+        continue;
+      }
       for (const Name name : definition.mentions)
         users[name].push_back({&file, &definition});
-      if (definition.usesCuda && cudaUsers.insert(&definition).second)
-        pending.push_back({&file, &definition});
     }
   }
   for (const auto &[name, all] : exports)

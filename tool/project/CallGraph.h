@@ -2,6 +2,7 @@
 // tokens. It is the same whichever files are named, so every kind of run links alike.
 #pragma once
 
+#include "project/Files.h"
 #include "project/ScanCache.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -39,7 +40,7 @@ public:
   CallGraph(llvm::ArrayRef<std::filesystem::path> sources,
             llvm::ArrayRef<std::filesystem::path> others, ScanCache &scans);
 
-  const std::map<std::filesystem::path, ScannedFile> &all() const { return files; }
+  const auto &all() const { return files; }
   /// Null unless it is a source, or included by one.
   const ScannedFile *find(const std::filesystem::path &real) const;
   /// The sources that may include a file, directly or not.
@@ -60,20 +61,21 @@ private:
 
   /// A new file is left in `pending`, to be scanned.
   ScannedFile &add(const std::filesystem::path &real, std::vector<ScannedFile *> &pending);
-  void followIncludes(ScannedFile &file, std::vector<ScannedFile *> &pending);
+  void followIncludes(ScannedFile &file, const FilesByName &listed,
+                      std::vector<ScannedFile *> &pending);
   void index();
   void addExports(ScannedFile &source);
   bool mayBeOneProgram(const ScannedFile &caller, const ScannedFile &callee) const;
   Relation relationOf(ScannedFile &caller, Name name, const Export &callee) const;
   bool canPassArguments(ScannedFile &caller, Name name, const Definition &callee) const;
+  void dropUndefinedMentions();
   void findCudaUsers();
   void findClosers();
   void addCallees(ScannedFile &caller, llvm::function_ref<bool(const Export &)> isWanted);
 
-  std::map<std::filesystem::path, ScannedFile> files;
-  std::multimap<std::filesystem::path, std::filesystem::path> byFileName;
+  std::map<std::filesystem::path, ScannedFile, PathOrder> files;
   /// How many sources with a `main` each folder has: directly, and anywhere below it.
-  std::map<std::filesystem::path, std::pair<unsigned, unsigned>> mains;
+  llvm::StringMap<std::pair<unsigned, unsigned>> mains;
   llvm::DenseMap<Name, llvm::SmallVector<const ScannedFile *, 1>> declarers;
   /// Those outside sources.
   llvm::DenseMap<Name, llvm::SmallVector<Located, 1>> includedDefinitions;

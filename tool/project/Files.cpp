@@ -6,9 +6,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/ADT/StringSwitch.h>
-
-#include <set>
+#include <llvm/Support/Path.h>
 
 namespace warplint {
 namespace {
@@ -45,6 +45,7 @@ public:
       above /= name;
     }
     visit(folder, real, rules);
+    listing.hasLinks = !links.empty();
     // Links come last, so that a file which has a path of its own is listed under that.
     while (!links.empty()) {
       for (const auto &[spelled, target] : std::exchange(links, {})) {
@@ -55,22 +56,21 @@ public:
           add(spelled, target);
       }
     }
-    std::ranges::sort(listing.files);
+    std::ranges::sort(listing.files, PathOrder());
   }
 
 private:
   void add(const fs::path &spelled, const fs::path &real) {
     if (!headerMadeFrom(spelled).empty())
       listing.templates.push_back(real);
-    else if (kindOf(spelled) != FileKind::Other && seen.insert(real).second)
+    else if (kindOf(spelled) != FileKind::Other && seen.insert(real.native()).second)
       listing.files.push_back(spelled.lexically_normal());
   }
 
   void visit(const fs::path &spelled, const fs::path &real, IgnoreRules rules,
              bool isInIgnored = false) {
-    if (!seen.insert(real).second)
+    if (!seen.insert(real.native()).second)
       return;
-    addRules(rules, real, ".gitignore");
     std::error_code error;
     std::vector<fs::directory_entry> entries;
     for (fs::directory_iterator entry(real, error);
@@ -79,7 +79,10 @@ private:
       entries.push_back(*entry);
     if (error)
       listing.unreadableFolders.push_back(spelled);
-    std::ranges::sort(entries);
+    std::ranges::sort(entries, PathOrder());
+    if (llvm::any_of(entries,
+                     [](const fs::path &one) { return one.native().ends_with("/.gitignore"); }))
+      addRules(rules, real, ".gitignore");
     for (const fs::directory_entry &entry : entries) {
       const fs::path name = entry.path().filename();
       const bool isFolder = entry.is_directory(error);
@@ -101,14 +104,14 @@ private:
 
   size_t entriesLeft;
   std::optional<TrackedFiles> tracked;
-  std::set<fs::path> seen;
+  llvm::StringSet<> seen;
   std::vector<std::pair<fs::path, fs::path>> links;
 };
 
 } // namespace
 
 FileKind kindOf(const fs::path &path) {
-  return llvm::StringSwitch<FileKind>(StringRef(path.extension().native()).lower())
+  return llvm::StringSwitch<FileKind>(llvm::sys::path::extension(path.native()).lower())
       .Case(".cu", FileKind::Cuda)
       .Cases({".c", ".cpp", ".cc", ".cxx", ".c++"}, FileKind::Cxx)
       .Cases({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp", ".tpp"},
@@ -117,7 +120,7 @@ FileKind kindOf(const fs::path &path) {
 }
 
 fs::path headerMadeFrom(const fs::path &path) {
-  const std::string whole = path.filename();
+  const StringRef whole = llvm::sys::path::filename(path.native());
   StringRef name = whole;
   name.consume_back(".in");
   name.consume_back(".cmake");
@@ -175,6 +178,13 @@ fs::path spellPath(const fs::path &real) {
   return !error && isInside(real, current) ? real.lexically_relative(current) : real;
 }
 
+bool PathOrder::operator()(const fs::path &left, const fs::path &right) const {
+  const auto [one, other] = std::ranges::mismatch(left.native(), right.native());
+  if (one == left.native().end() || other == right.native().end())
+    return other != right.native().end();
+  return *one == '/' || (*other != '/' && std::char_traits<char>::lt(*one, *other));
+}
+
 size_t sharedDepth(const fs::path &left, const fs::path &right) {
   return std::distance(left.begin(),
                        std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first);
@@ -208,6 +218,16 @@ bool isThirdParty(const fs::path &path, const fs::path &root) {
       return true;
   }
   return false;
+}
+
+void FilesByName::add(llvm::ArrayRef<fs::path> files) {
+  for (const fs::path &file : files)
+    byName[llvm::sys::path::filename(file.native())].push_back(&file);
+}
+
+llvm::ArrayRef<const fs::path *> FilesByName::like(StringRef path) const {
+  const auto found = byName.find(llvm::sys::path::filename(path));
+  return found != byName.end() ? llvm::ArrayRef(found->second) : llvm::ArrayRef<const fs::path *>();
 }
 
 Listing listSources(const fs::path &folder, size_t mostEntries) {

@@ -1,7 +1,8 @@
 // What is in a project's folders, and which of it is CUDA.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringMap.h>
 
 #include <filesystem>
 #include <vector>
@@ -28,6 +29,11 @@ std::vector<std::filesystem::path> entriesOf(const std::filesystem::path &folder
 std::filesystem::path realPath(const std::filesystem::path &path);
 /// A real path as a user would write it: from the current folder, if it is inside.
 std::filesystem::path spellPath(const std::filesystem::path &real);
+/// The order of paths with no doubled slash, at a tenth of the cost of comparing them name by name.
+struct PathOrder {
+  bool operator()(const std::filesystem::path &left, const std::filesystem::path &right) const;
+};
+
 bool isInside(const std::filesystem::path &path, const std::filesystem::path &folder);
 /// How many leading names two paths share.
 size_t sharedDepth(const std::filesystem::path &left, const std::filesystem::path &right);
@@ -45,6 +51,18 @@ struct Listing {
   std::vector<std::filesystem::path> unreadableFolders;
   /// Such as `config.h.in`.
   std::vector<std::filesystem::path> templates;
+  /// Without any, the files' paths are real if the folder's is.
+  bool hasLinks = false;
+};
+
+/// Finds paths, which it does not own, by their last name.
+class FilesByName {
+public:
+  void add(llvm::ArrayRef<std::filesystem::path> files);
+  llvm::ArrayRef<const std::filesystem::path *> like(llvm::StringRef path) const;
+
+private:
+  llvm::StringMap<llvm::SmallVector<const std::filesystem::path *, 1>> byName;
 };
 
 /// The sources and headers under a folder, less what Git ignores and what builds leave behind.

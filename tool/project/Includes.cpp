@@ -45,19 +45,23 @@ std::vector<llvm::StringRef> includesIn(llvm::StringRef text) {
 void HeaderIndex::build() {
   if (std::exchange(isBuilt, true))
     return;
-  Listing listing = listSources(root, mostIndexedEntries);
-  files = std::move(listing.files);
-  for (const fs::path &file : files)
-    byFileName.emplace(file.filename(), file);
-  for (const fs::path &file : listing.templates)
+  listed = listSources(root, mostIndexedEntries);
+  byFileName.add(listed.files);
+  for (const fs::path &file : listed.templates)
     templatesByHeader.emplace(headerMadeFrom(file), file);
 }
 
-llvm::ArrayRef<fs::path> HeaderIndex::filesUnder(const fs::path &folder) {
+const Listing &HeaderIndex::listing() {
   build();
-  return llvm::ArrayRef(files)
-      .drop_front(std::ranges::lower_bound(files, folder) - files.begin())
-      .take_while([&](const fs::path &file) { return isInside(file, folder); });
+  return listed;
+}
+
+llvm::ArrayRef<fs::path> HeaderIndex::filesUnder(const fs::path &folder) {
+  const llvm::ArrayRef<fs::path> files = listing().files;
+  const auto *first = std::ranges::lower_bound(files, folder, PathOrder());
+  return {first, std::partition_point(first, files.end(), [&](const fs::path &file) {
+            return isInside(file, folder);
+          })};
 }
 
 const std::multimap<fs::path, fs::path> &HeaderIndex::templates() {
@@ -72,9 +76,8 @@ fs::path HeaderIndex::folderFor(const std::string &name, const fs::path &file) {
   const auto rank = [&](const fs::path &folder) {
     return std::pair(sharedDepth(folder, file), -std::distance(folder.begin(), folder.end()));
   };
-  for (const auto &[fileName, header] :
-       llvm::make_range(byFileName.equal_range(wanted.filename()))) {
-    StringRef folder = header.native();
+  for (const fs::path *header : byFileName.like(wanted.native())) {
+    StringRef folder = header->native();
     if (folder.consume_back("/" + wanted.native()) && (!best || rank(folder.str()) > rank(*best)))
       best = folder.str();
   }
@@ -127,7 +130,7 @@ const std::multimap<fs::path, fs::path> &HeaderIndex::allIncluders() {
   build();
   if (!includers) {
     includers.emplace();
-    for (const auto &[fileName, file] : byFileName) {
+    for (const fs::path &file : listed.files) {
       const fs::path real = realPath(file);
       for (const std::string &name : includesOf(file))
         includers->emplace(fs::path(name).filename(), real);

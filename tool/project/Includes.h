@@ -1,10 +1,11 @@
 // Guesses the include folders that a build would have passed, from the project's own headers.
 #pragma once
 
+#include "project/Files.h"
+
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include <filesystem>
-#include <llvm/ADT/ArrayRef.h>
 #include <map>
 #include <optional>
 #include <set>
@@ -24,6 +25,7 @@ public:
 
   /// Lists the project now, so that processes forked later need not.
   void build();
+  const Listing &listing();
 
   struct SearchFolder {
     std::filesystem::path path;
@@ -57,8 +59,8 @@ private:
   const std::multimap<std::filesystem::path, std::filesystem::path> &allIncluders();
 
   bool isBuilt = false;
-  std::multimap<std::filesystem::path, std::filesystem::path> byFileName;
-  std::vector<std::filesystem::path> files;
+  Listing listed;
+  FilesByName byFileName;
   std::multimap<std::filesystem::path, std::filesystem::path> templatesByHeader;
   /// By the file name that they include; empty for an include that a macro spells.
   std::optional<std::multimap<std::filesystem::path, std::filesystem::path>> includers;

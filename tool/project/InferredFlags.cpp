@@ -2,7 +2,6 @@
 
 #include "project/Files.h"
 #include "project/HeaderTemplate.h"
-#include "project/Source.h"
 #include "project/Switches.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -66,18 +65,18 @@ fs::path InferredFlags::templateFor(const fs::path &name, const fs::path &file,
   return best;
 }
 
-const Sketch &InferredFlags::sketchOf(const fs::path &file) {
-  if (const auto known = sketches.find(file); known != sketches.end())
-    return known->second;
-  return sketches.emplace(file, llvm::expectedToOptional(readSource(file)).value_or(""))
-      .first->second;
+const fs::path &InferredFlags::fileIn(const fs::path &folder, const std::string &name) {
+  const auto [entry, isNew] = included.try_emplace(folder.native() + '\0' + name);
+  if (isNew && isRegularFile(folder / name))
+    entry->second = realPath(folder / name);
+  return entry->second;
 }
 
 void InferredFlags::addBuildFlags(Unit &unit) {
   for (fs::path folder = unit.realPath; folder != index.root && isInside(folder, index.root);) {
     folder = folder.parent_path();
     if (!switches.contains(folder))
-      switches[folder] = findSwitches(folder, index);
+      switches[folder] = findSwitches(folder, index, scans);
     for (const FlagChoice &choice : switches[folder])
       choose(unit, choice);
   }
@@ -124,12 +123,13 @@ Macros InferredFlags::followIncludes(Unit &unit) {
     const fs::path file = pending[next];
     if (!seen.insert(file.native()).second)
       continue;
-    const Sketch &sketch = sketchOf(file);
+    const Sketch &sketch = scans.sketchOf(file);
     llvm::append_range(definitions, llvm::make_pointer_range(sketch.definitions));
+    const fs::path beside = file.parent_path();
     for (const std::string &name :
          llvm::map_range(sketch.includes, std::mem_fn(&Sketch::Item::name))) {
-      const auto holdsIt = [&](const fs::path &folder) { return isRegularFile(folder / name); };
-      fs::path folder = file.parent_path();
+      const auto holdsIt = [&](const fs::path &folder) { return !fileIn(folder, name).empty(); };
+      fs::path folder = beside;
       if (!holdsIt(folder)) {
         if (!seen.insert("<" + name).second)
           continue;
@@ -146,7 +146,7 @@ Macros InferredFlags::followIncludes(Unit &unit) {
         }
       }
       if (!folder.empty() && isInside(folder, index.root))
-        pending.push_back(realPath(folder / name));
+        pending.push_back(fileIn(folder, name));
     }
   }
   // Their order is not known, so a macro that a header defines may be there or not.
@@ -160,7 +160,7 @@ Macros InferredFlags::followIncludes(Unit &unit) {
 void InferredFlags::complete(Unit &unit) {
   if (unit.flagsOrigin.empty())
     addBuildFlags(unit);
-  const Sketch &sketch = sketchOf(unit.realPath);
+  const Sketch &sketch = scans.sketchOf(unit.realPath);
   if (index.isKnownToLackTemplates() &&
       sketch.cudaHiddenBy(macrosOf(unit.flags.arguments)) == nullptr)
     return;

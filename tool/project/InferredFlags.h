@@ -2,13 +2,13 @@
 #pragma once
 
 #include "project/BuildFlags.h"
-#include "project/Sketch.h"
 
 namespace warplint {
 
 class InferredFlags {
 public:
-  explicit InferredFlags(HeaderIndex &index) : index(index), builds(index.root) {}
+  InferredFlags(HeaderIndex &index, ScanCache &scans)
+      : index(index), scans(scans), builds(index.root) {}
 
   /// The flags that the unit has already win.
   void complete(Unit &unit);
@@ -24,12 +24,14 @@ private:
   /// Gives the stand-in's text.
   std::string standIn(Unit &unit, const std::string &name,
                       const std::filesystem::path &templateFile);
-  const Sketch &sketchOf(const std::filesystem::path &file);
+  /// Its real path; empty if it is not there.
+  const std::filesystem::path &fileIn(const std::filesystem::path &folder, const std::string &name);
 
   HeaderIndex &index;
+  ScanCache &scans;
   BuildFlags builds;
   std::map<std::filesystem::path, std::vector<FlagChoice>> switches;
-  std::map<std::string, Sketch> sketches;
+  llvm::StringMap<std::filesystem::path> included;
 };
 
 } // namespace warplint

@@ -106,7 +106,8 @@ Settings Project::settingsFor(const fs::path &real) const {
   return settings;
 }
 
-void Project::configure(Unit &unit, const Settings &settings, const Database *database) const {
+void Project::configure(Unit &unit, const Settings &settings, const Request &request) const {
+  const Database *database = request.database;
   unit.configuration = &configurationFor(unit.realPath);
   unit.checks = withGivenChecks(unit.configuration->checksAnywhere());
   unit.toolkit = toolkit;
@@ -128,7 +129,7 @@ void Project::configure(Unit &unit, const Settings &settings, const Database *da
   unit.flags.append(givenFlags);
   std::shared_ptr<InferredFlags> &inferred = inferredFlags[unit.headers];
   if (!inferred)
-    inferred = std::make_shared<InferredFlags>(*unit.headers);
+    inferred = std::make_shared<InferredFlags>(*unit.headers, request.root->scans);
   inferred->complete(unit);
   std::erase_if(unit.flags.arguments, namesToolkitFolder);
   unit.isPlainCxx = unit.isPlainCxx && !unit.flags.forcesCuda;

@@ -4,6 +4,7 @@
 #include "project/CallGraph.h"
 #include "project/Configuration.h"
 #include "project/Database.h"
+#include "project/Files.h"
 #include "project/Flags.h"
 #include "project/Includes.h"
 #include "project/Toolkit.h"
@@ -29,6 +30,8 @@ struct ProjectOptions {
   std::optional<std::vector<std::string>> checks;
   /// A named header is judged through at most so many of the files that include it.
   size_t mostIncluders = SIZE_MAX;
+  /// Without it, only the files that were asked for become units.
+  bool followsCalls = true;
   ScanShelf scans;
 };
 
@@ -94,6 +97,8 @@ public:
   /// Sources with CUDA in them that were passed over as other people's code.
   unsigned thirdPartyFiles = 0;
   unsigned excludedFiles = 0;
+  /// Only if it was told to follow none.
+  bool hasUnfollowedCalls = false;
   /// The real paths of all headers in the folders that were named, so all their users are units.
   std::set<std::filesystem::path> foundHeaders;
   /// The real paths of the files that were named one by one.
@@ -115,10 +120,12 @@ public:
 private:
   /// A repository, or the folder that stands for one.
   struct Root {
-    explicit Root(const std::filesystem::path &path) : headers(path) {}
+    Root(const std::filesystem::path &path, const ScanShelf &shelf)
+        : headers(path), scans(shelf, path) {}
     HeaderIndex headers;
+    ScanCache scans;
     /// The real paths of the files among which calls are followed.
-    std::set<std::filesystem::path> scope;
+    std::set<std::filesystem::path, PathOrder> scope;
     bool hasWholeScope = false;
     std::optional<CallGraph> graph;
     const Database *database = nullptr;
@@ -136,7 +143,7 @@ private:
   llvm::Error readOptions();
   llvm::Expected<const Database *> databaseFor(const std::filesystem::path &real,
                                                const std::filesystem::path &root);
-  void configure(Unit &unit, const Settings &settings, const Database *database) const;
+  void configure(Unit &unit, const Settings &settings, const Request &request) const;
   CheckSet withGivenChecks(const CheckSet &checks) const;
 
   // Units.cpp

@@ -245,6 +245,7 @@ FileScan scanSource(const std::string &text) {
       scan.includes.push_back(name.str());
   scan.needsCudaCompiler &=
       !StringRef(text).contains("__CUDACC__") && !StringRef(text).contains("__NVCC__");
+  scan.use = text.empty() ? std::nullopt : std::optional(cudaUseIn(text));
   sortUnique(scan.declared);
   return std::move(scan);
 }

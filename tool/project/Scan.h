@@ -2,9 +2,12 @@
 // the cost of a parse. It errs towards too many names.
 #pragma once
 
+#include "project/Files.h"
+
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +46,8 @@ struct FileScan {
   std::vector<Definition> definitions;
   /// The names that it introduces to whoever includes it.
   std::vector<Name> declared;
+  /// Nothing if it has no text.
+  std::optional<CudaUse> use;
   bool definesMain = false;
   /// It defines or launches a kernel, whichever compiler reads it.
   bool needsCudaCompiler = false;

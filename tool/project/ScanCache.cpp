@@ -1,8 +1,11 @@
 #include "project/ScanCache.h"
 
 #include "project/Source.h"
+#include "system/Stamp.h"
 
 #include <llvm/Support/xxhash.h>
+
+#include <sys/stat.h>
 
 namespace warplint {
 namespace {
@@ -11,9 +14,12 @@ using llvm::StringRef;
 
 /// Scanning this much takes about as long as writing a large project's scans.
 constexpr size_t leastBytesScanned = 200'000;
+constexpr size_t bytesLikeOneRead = 1'000;
+/// A fresh file's stamp proves nothing.
+constexpr uint64_t noStamp = 0;
 
-/// Lists the fields once, for a Packer and for an Unpacker.
-template <typename Stream, typename Scan> void transfer(Stream &stream, Scan &scan) {
+/// These list the fields once, for a Packer and for an Unpacker.
+template <typename Stream> void transfer(Stream &stream, FileScan &scan) {
   stream.each(scan.includes, [&](auto &name) { stream.list(name); });
   stream.each(scan.definitions, [&](auto &one) {
     stream.list(one.names);
@@ -23,7 +29,19 @@ template <typename Stream, typename Scan> void transfer(Stream &stream, Scan &sc
                  one.hasOneParameter);
   });
   stream.list(scan.declared);
-  stream.plain(scan.definesMain, scan.needsCudaCompiler);
+  stream.plain(scan.use, scan.definesMain, scan.needsCudaCompiler);
+}
+
+template <typename Stream> void transfer(Stream &stream, Sketch &sketch) {
+  const auto transferTest = [&](auto &test) {
+    stream.list(test.name);
+    stream.plain(test.isNegated, test.asksForValue);
+  };
+  for (std::vector<Sketch::Item> *items : {&sketch.includes, &sketch.definitions, &sketch.cudaCode})
+    stream.each(*items, [&](auto &item) {
+      stream.list(item.name);
+      stream.each(item.guards, [&](auto &guard) { stream.each(guard, transferTest); });
+    });
 }
 
 struct Packer {
@@ -67,45 +85,83 @@ struct Unpacker {
   }
 };
 
+/// An editor's text is not saved yet, and is UTF-8 whatever its bytes suggest.
+bool isKept(const ScanShelf &shelf, const std::filesystem::path &file) {
+  return shelf.save && unsavedBytes(file) == nullptr;
+}
+
+std::string textOf(const std::filesystem::path &file) {
+  return llvm::expectedToOptional(readSource(file)).value_or("");
+}
+
 } // namespace
 
 ScanCache::ScanCache(const ScanShelf &shelf, const std::filesystem::path &root)
-    : shelf(shelf), root(root), loaded(shelf.load ? shelf.load(root) : "") {
-  for (Unpacker stream{loaded}; !stream.rest.empty();) {
-    uint64_t hash = 0;
-    stream.plain(hash);
-    known[hash] = stream.take(stream.count());
+    : shelf(shelf), root(root), loaded(shelf.load ? shelf.load(root) : ScanShelf::Bytes()) {
+  for (Unpacker stream{loaded.view}; !stream.rest.empty();) {
+    Entry entry;
+    stream.plain(entry.stamp, entry.contents);
+    entry.scan = stream.take(stream.count());
+    entry.sketch = stream.take(stream.count());
+    known[entry.stamp] = known[entry.contents] = entry;
   }
+  known.erase(noStamp);
+}
+
+template <typename Facts> StringRef ScanCache::pack(Facts facts) {
+  Packer stream;
+  transfer(stream, facts);
+  return made.emplace_back(std::move(stream.bytes));
+}
+
+const ScanCache::Entry &ScanCache::entryOf(const std::filesystem::path &file) {
+  const auto [place, isNew] = asked.try_emplace(file.native());
+  Entry &entry = place->second;
+  if (!isNew)
+    return entry;
+  struct stat status = {};
+  const uint64_t stamp =
+      stat(file.c_str(), &status) == 0 && !isFresh(status) ? stampOf(status) : noStamp;
+  if (const auto found = known.find(stamp); found != known.end())
+    return entry = found->second;
+  const std::string bytes = llvm::expectedToOptional(readBytes(file)).value_or("");
+  const uint64_t contents = llvm::xxh3_64bits(bytes);
+  bytesScanned += stamp != noStamp ? bytesLikeOneRead : 0;
+  if (const auto found = known.find(contents); found != known.end())
+    return entry = {stamp, contents, found->second.scan, found->second.sketch};
+  bytesScanned += bytes.size();
+  const std::string text = llvm::expectedToOptional(decodeSource(bytes)).value_or("");
+  return entry = {stamp, contents, pack(scanSource(text)), pack(Sketch(text))};
 }
 
 FileScan ScanCache::scanOf(const std::filesystem::path &file) {
-  const std::string bytes = llvm::expectedToOptional(readBytes(file)).value_or("");
-  const uint64_t hash = llvm::xxh3_64bits(bytes);
+  if (!isKept(shelf, file))
+    return scanSource(textOf(file));
   FileScan scan;
-  if (const auto found = known.find(hash); found != known.end()) {
-    Unpacker stream{found->second};
-    transfer(stream, scan);
-    asked.emplace_back(hash, found->second);
-    return scan;
-  }
-  scan = scanSource(llvm::expectedToOptional(decodeSource(bytes)).value_or(""));
-  // An editor's text is not saved yet, and is UTF-8 whatever its bytes suggest.
-  if (shelf.save && unsavedBytes(file) == nullptr) {
-    Packer stream;
-    transfer(stream, std::as_const(scan));
-    asked.emplace_back(hash, made.emplace_back(std::move(stream.bytes)));
-    bytesScanned += bytes.size();
-  }
+  Unpacker stream{entryOf(file).scan};
+  transfer(stream, scan);
   return scan;
+}
+
+const Sketch &ScanCache::sketchOf(const std::filesystem::path &file) {
+  const auto [entry, isNew] = sketches.try_emplace(file.native(), "");
+  if (isNew && isKept(shelf, file)) {
+    Unpacker stream{entryOf(file).sketch};
+    transfer(stream, entry->second);
+  } else if (isNew) {
+    entry->second = Sketch(textOf(file));
+  }
+  return entry->second;
 }
 
 void ScanCache::save() const {
   if (bytesScanned < leastBytesScanned)
     return;
   Packer stream;
-  for (const auto &[hash, scan] : asked) {
-    stream.plain(hash);
-    stream.list(scan);
+  for (const auto &[path, entry] : asked) {
+    stream.plain(entry.stamp, entry.contents);
+    stream.list(entry.scan);
+    stream.list(entry.sketch);
   }
   shelf.save(root, stream.bytes);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "project/Scan.h"
+#include "project/Sketch.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -13,7 +14,11 @@ namespace warplint {
 
 /// Where a project's scans are kept between runs, by its root. Unset if there is no cache.
 struct ScanShelf {
-  std::function<std::string(const std::filesystem::path &)> load;
+  struct Bytes {
+    llvm::StringRef view;
+    std::shared_ptr<const void> owner;
+  };
+  std::function<Bytes(const std::filesystem::path &)> load;
   std::function<void(const std::filesystem::path &, llvm::StringRef)> save;
 };
 
@@ -22,17 +27,31 @@ public:
   ScanCache(const ScanShelf &shelf, const std::filesystem::path &root);
 
   FileScan scanOf(const std::filesystem::path &file);
+  const Sketch &sketchOf(const std::filesystem::path &file);
   /// Keeps the scans that were asked for, once enough is new to pay for the writing.
   void save() const;
 
 private:
+  struct Entry {
+    uint64_t stamp = 0;
+    /// A hash of the file's bytes.
+    uint64_t contents = 0;
+    /// Both packed.
+    llvm::StringRef scan;
+    llvm::StringRef sketch;
+  };
+
+  const Entry &entryOf(const std::filesystem::path &file);
+  template <typename Facts> llvm::StringRef pack(Facts facts);
+
   const ScanShelf &shelf;
   std::filesystem::path root;
-  std::string loaded;
-  /// Packed, by a hash of the file's bytes.
-  llvm::DenseMap<uint64_t, llvm::StringRef> known;
-  /// Those that were asked for. A new one lies in `made`.
-  std::vector<std::pair<uint64_t, llvm::StringRef>> asked;
+  ScanShelf::Bytes loaded;
+  /// Each by its stamp, and by its contents.
+  llvm::DenseMap<uint64_t, Entry> known;
+  /// By path. A new one's bytes lie in `made`.
+  llvm::StringMap<Entry> asked;
+  llvm::StringMap<Sketch> sketches;
   std::deque<std::string> made;
   size_t bytesScanned = 0;
 };

@@ -2,11 +2,8 @@
 
 #include "project/CMakeScript.h"
 #include "project/Files.h"
-#include "project/Sketch.h"
-#include "project/Source.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 #include <set>
 
@@ -77,15 +74,10 @@ bool isSwitchedBy(const Sketch::Item &item, StringRef macro) {
          item.hiddenBy({{macro, "1"}}) == nullptr;
 }
 
-std::string textOf(const fs::path &file) {
-  return llvm::expectedToOptional(readSource(file)).value_or("");
-}
-
 /// Whether it switches all of some file's CUDA code, or the inclusion of the runtime's header.
-bool switchesAFile(StringRef macro, llvm::ArrayRef<fs::path> files) {
+bool switchesAFile(StringRef macro, llvm::ArrayRef<fs::path> files, ScanCache &scans) {
   return llvm::any_of(files, [&](const fs::path &file) {
-    const std::string text = textOf(file);
-    const Sketch sketch(StringRef(text).contains(macro) ? text : "");
+    const Sketch &sketch = scans.sketchOf(file);
     const auto isSwitched = [&](const Sketch::Item &item) { return isSwitchedBy(item, macro); };
     return (sketch.cudaHiddenBy({}) != nullptr && llvm::any_of(sketch.cudaCode, isSwitched)) ||
            llvm::any_of(sketch.includes, [&](const Sketch::Item &include) {
@@ -96,16 +88,16 @@ bool switchesAFile(StringRef macro, llvm::ArrayRef<fs::path> files) {
 
 /// Leaves the macros that all CUDA code is under, and no header that may be absent.
 void keepSwitchesOfAll(std::set<std::string> &macros, llvm::ArrayRef<fs::path> files,
-                       HeaderIndex &index) {
+                       HeaderIndex &index, ScanCache &scans) {
   // A .cu file is the likeliest to rule them all out.
-  std::vector<fs::path> ordered = files;
+  auto ordered = llvm::to_vector(llvm::make_pointer_range(files));
   std::ranges::stable_partition(
-      ordered, [](const fs::path &file) { return kindOf(file) == FileKind::Cuda; });
+      ordered, [](const fs::path *file) { return kindOf(*file) == FileKind::Cuda; });
   bool hasCuda = false;
-  for (const fs::path &file : ordered) {
+  for (const fs::path &file : llvm::make_pointee_range(ordered)) {
     if (macros.empty())
       return;
-    const Sketch sketch(textOf(file));
+    const Sketch &sketch = scans.sketchOf(file);
     hasCuda = hasCuda || !sketch.cudaCode.empty();
     for (const Sketch::Item &code : sketch.cudaCode)
       std::erase_if(macros, [&](StringRef macro) { return !isNamedBy(code, macro); });
@@ -120,18 +112,19 @@ void keepSwitchesOfAll(std::set<std::string> &macros, llvm::ArrayRef<fs::path> f
 }
 
 /// No build compiles a .cu file's kernels with CUDA switched off in the headers that it includes.
-std::vector<FlagChoice> switchesOfHeaders(const fs::path &folder, HeaderIndex &index) {
-  const auto hasOpenCuda = [](const fs::path &file) {
+std::vector<FlagChoice> switchesOfHeaders(const fs::path &folder, HeaderIndex &index,
+                                          ScanCache &scans) {
+  const auto hasOpenCuda = [&](const fs::path &file) {
     if (kindOf(file) != FileKind::Cuda)
       return false;
-    const Sketch sketch(textOf(file));
+    const Sketch &sketch = scans.sketchOf(file);
     return !sketch.cudaCode.empty() && sketch.cudaHiddenBy({}) == nullptr;
   };
   std::vector<FlagChoice> switches;
   for (const fs::path &header : index.filesUnder(folder)) {
-    const std::string text = kindOf(header) == FileKind::Header ? textOf(header) : "";
-    const Sketch sketch(StringRef(text).contains("cuda_runtime") ? text : "");
-    for (const Sketch::Item &include : sketch.includes)
+    if (kindOf(header) != FileKind::Header)
+      continue;
+    for (const Sketch::Item &include : scans.sketchOf(header).includes)
       if (const Guard *guard = include.hiddenBy({});
           guard != nullptr && include.name.starts_with("cuda_runtime") &&
           isNamedForCuda(guard->front().name) && isSwitchedBy(include, guard->front().name) &&
@@ -144,19 +137,21 @@ std::vector<FlagChoice> switchesOfHeaders(const fs::path &folder, HeaderIndex &i
 } // namespace
 
 bool isStandardHeader(StringRef name) {
-  static const llvm::Regex toolkit(
-      "^(cuda|cublas|curand|cufft|cusparse|cusolver|cuComplex|cooperative_groups|device_|driver_|"
-      "vector_|math_|mma\\.|cub/|thrust/)");
-  return !name.contains('.') || toolkit.match(name) || name.starts_with("sys/") ||
+  constexpr auto prefixes =
+      std::to_array<StringRef>({"cuda", "cublas", "curand", "cufft", "cusparse", "cusolver",
+                                "cuComplex", "cooperative_groups", "device_", "driver_", "vector_",
+                                "math_", "mma.", "cub/", "thrust/", "sys/"});
+  return !name.contains('.') ||
+         llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); }) ||
          (!name.starts_with("cudnn") && isRegularFile(("/usr/include/" + name).str()));
 }
 
-std::vector<FlagChoice> findSwitches(const fs::path &folder, HeaderIndex &index) {
+std::vector<FlagChoice> findSwitches(const fs::path &folder, HeaderIndex &index, ScanCache &scans) {
   std::map<std::string, FlagChoice> defined;
   std::set<std::string> others;
   const std::vector<fs::path> buildFiles = buildFilesOf(folder);
   if (buildFiles.empty() && folder == index.root)
-    return switchesOfHeaders(folder, index);
+    return switchesOfHeaders(folder, index, scans);
   for (const fs::path &file : buildFiles) {
     for (const std::string &definition : definitionsIn(file)) {
       const auto [name, value] = StringRef(definition).split('=');
@@ -170,13 +165,13 @@ std::vector<FlagChoice> findSwitches(const fs::path &folder, HeaderIndex &index)
     }
   }
   if (!others.empty())
-    keepSwitchesOfAll(others, index.filesUnder(folder), index);
+    keepSwitchesOfAll(others, index.filesUnder(folder), index, scans);
   constexpr int mostSearches = 8;
   int searches = 0;
   std::vector<FlagChoice> switches;
   for (const auto &[name, choice] : defined)
     if ((isNamedForCuda(name) || others.contains(name)) && ++searches <= mostSearches &&
-        switchesAFile(name, index.filesUnder(folder)))
+        switchesAFile(name, index.filesUnder(folder), scans))
       switches.push_back(choice);
   return switches;
 }

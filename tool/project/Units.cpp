@@ -16,9 +16,11 @@ namespace fs = std::filesystem;
 constexpr size_t mostNeighbours = 5'000;
 
 /// Nothing if the file cannot be read, which its worker will report.
-std::optional<CudaUse> cudaUseOf(const fs::path &file) {
+std::optional<CudaUse> cudaUseOf(const fs::path &file, const ScannedFile *scanned) {
   if (kindOf(file) == FileKind::Cuda)
     return CudaUse::DeviceCode;
+  if (scanned != nullptr && scanned->scan.use)
+    return scanned->scan.use;
   const std::optional<std::string> text = llvm::expectedToOptional(readSource(file));
   return text ? std::optional(cudaUseIn(*text)) : std::nullopt;
 }
@@ -36,21 +38,21 @@ bool isVendoredIn(const fs::path &real, const fs::path &folder) {
   return isInside(real, folder) && isThirdParty(real, folder);
 }
 
-void addOwnFiles(std::set<fs::path> &scope, llvm::ArrayRef<fs::path> files, const fs::path &root) {
+void addOwnFiles(std::set<fs::path, PathOrder> &scope, const Listing &listing,
+                 const fs::path &root) {
   // Each question about a folder asks the file system about all that lie above it.
-  std::map<fs::path, std::optional<fs::path>> ownFolders;
-  for (const fs::path &file : files) {
+  llvm::StringMap<bool> isOwnFolder;
+  for (const fs::path &file : listing.files) {
     if (!isSource(file)) {
       scope.insert(scope.end(), file);
       continue;
     }
-    const auto [folder, isNew] = ownFolders.try_emplace(file.parent_path());
-    if (isNew && !isThirdParty(file, root))
-      folder->second = realPath(folder->first);
-    std::error_code error;
+    const auto [folder, isNew] =
+        isOwnFolder.try_emplace(llvm::sys::path::parent_path(file.native()));
+    if (isNew)
+      folder->second = !isThirdParty(file, root);
     if (folder->second)
-      scope.insert(scope.end(), fs::is_symlink(file, error) ? realPath(file)
-                                                            : *folder->second / file.filename());
+      scope.insert(scope.end(), listing.hasLinks ? realPath(file) : file);
   }
 }
 
@@ -80,18 +82,16 @@ llvm::Error Project::addPath(const fs::path &path, std::vector<Request> &request
   const Database *database = nullptr;
   if (llvm::Error error = databaseFor(folder, top).moveInto(database))
     return error;
-  Root &root = roots.try_emplace(top, top).first->second;
+  Root &root = roots.try_emplace(top, top, options.scans).first->second;
   root.database = root.database != nullptr ? root.database : database;
   const bool isRepository = fs::exists(top / ".git", status);
   if (isFolder)
     root.headers.build();
   if (isRepository && root.headers.filesUnder(folder).empty())
-    addOwnFiles(root.scope, listSources(folder, mostNeighbours).files, folder);
+    addOwnFiles(root.scope, listSources(folder, mostNeighbours), folder);
   else if (!std::exchange(root.hasWholeScope, true))
     addOwnFiles(root.scope,
-                isRepository ? root.headers.filesUnder(top).vec()
-                             : listSources(top, mostNeighbours).files,
-                top);
+                isRepository ? root.headers.listing() : listSources(top, mostNeighbours), top);
   for (const fs::path &file : listing.files) {
     Request &request =
         requests.emplace_back(Request{file, realPath(file), &root, database, isFolder});
@@ -109,7 +109,7 @@ Unit *Project::addUnit(const Request &request) {
     return entry->second;
   const ScannedFile *scanned = request.root->graph->find(request.real);
   const FileKind kind = kindOf(request.path);
-  const std::optional<CudaUse> use = cudaUseOf(request.path);
+  const std::optional<CudaUse> use = cudaUseOf(request.path, scanned);
   const bool isIncluded = scanned != nullptr && !scanned->includers.empty();
   Unit unit;
   unit.path = llvm::sys::path::remove_leading_dotslash(request.path.native());
@@ -142,7 +142,7 @@ Unit *Project::addUnit(const Request &request) {
     excludedFiles += namedFiles.contains(request.real) || request.isFromFolder ? count : 0;
     return nullptr;
   }
-  configure(unit, settings, request.database);
+  configure(unit, settings, request);
   unit.isHostOnly = unit.isPlainCxx || (unit.isFoundHeader && use == CudaUse::HostApi);
   return entry->second = &units.emplace_back(std::move(unit));
 }
@@ -174,6 +174,12 @@ void Project::link(Root &root) {
     if (const ScannedFile *file = root.graph->find(unit.realPath);
         file != nullptr && unit.headers == &root.headers)
       files.insert(file);
+  if (!options.followsCalls) {
+    hasUnfollowedCalls |= llvm::any_of(files, [](const ScannedFile *file) {
+      return !file->callers.empty() || !file->callees.empty();
+    });
+    return;
+  }
   // A callee's other callers are parsed only if it turns out to hold a finding.
   for (size_t next = 0; next < files.size(); ++next) {
     files.insert_range(files[next]->callers);
@@ -198,13 +204,11 @@ llvm::Error Project::load() {
        options.paths.empty() ? std::vector<std::string>{"."} : options.paths)
     if (llvm::Error error = addPath(path, requests))
       return error;
-  for (auto &[folder, root] : roots) {
+  for (Root &root : llvm::make_second_range(roots)) {
     std::array<std::vector<fs::path>, 2> bySort;
     for (const fs::path &file : root.scope)
       bySort[isSource(file) ? 0 : 1].push_back(file);
-    ScanCache scans(options.scans, folder);
-    root.graph.emplace(bySort[0], bySort[1], scans);
-    scans.save();
+    root.graph.emplace(bySort[0], bySort[1], root.scans);
   }
   // A file that is named counts as such, even if a named folder holds it too.
   std::ranges::stable_sort(requests, {}, &Request::isFromFolder);
@@ -217,8 +221,10 @@ llvm::Error Project::load() {
   for (const Request &request : requests)
     if (!request.isFromFolder)
       askIncluders(request);
-  for (Root &root : llvm::make_second_range(roots))
+  for (Root &root : llvm::make_second_range(roots)) {
     link(root);
+    root.scans.save();
+  }
   return llvm::Error::success();
 }
 

@@ -5,6 +5,8 @@
 #include "report/Progress.h"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/xxhash.h>
 
@@ -61,11 +63,12 @@ void addCallees(Units &units) {
 }
 
 struct Analyses::Linked {
+  Units units;
   llvm::MapVector<const ir::Module *, Part> parts;
   Links links;
   /// By the part's name: its module, and a hash of that module's links.
   llvm::StringMap<std::pair<const ir::Module *, uint64_t>> versions;
-  llvm::DenseMap<const ir::Module *, const PartResult *> done;
+  llvm::DenseMap<const ir::Module *, PartResult *> done;
 };
 
 Analyses::Analyses(const LintOptions &options) : options(options) {
@@ -131,7 +134,13 @@ void Analyses::parseAll(const Units &units) {
       });
 }
 
-Links Analyses::link(const Units &units, llvm::MapVector<const ir::Module *, Part> &parts) const {
+Analyses::Linked &Analyses::link(const Units &units) {
+  if (latest && llvm::set_is_subset(units, latest->units)) {
+    latest->done.clear();
+    return *latest;
+  }
+  latest = std::make_shared<Linked>();
+  latest->units = units;
   const auto moduleOf = [&](const Part &part) {
     const auto found = parses.find(part);
     return found == parses.end() || found->second.module.empty()
@@ -144,14 +153,17 @@ Links Analyses::link(const Units &units, llvm::MapVector<const ir::Module *, Par
       const ir::Module *module = moduleOf(part);
       if (module == nullptr)
         continue;
-      parts[module] = part;
+      latest->parts[module] = part;
       std::vector<Links::Candidate> &others = candidates[module];
       for (const auto &[callee, rank] : unit->callees)
         if (const ir::Module *other = moduleOf(counterpartIn(*callee, part)))
           others.push_back({other, rank});
     }
   }
-  return Links(candidates);
+  latest->links = Links(candidates);
+  for (const auto &[module, part] : latest->parts)
+    latest->versions[part.name()] = {module, llvm::xxh3_64bits(latest->links.describe(*module))};
+  return *latest;
 }
 
 std::optional<PartResult> Analyses::findResult(const std::string &key) const {
@@ -159,7 +171,7 @@ std::optional<PartResult> Analyses::findResult(const std::string &key) const {
     return known->second;
   const std::optional<Store::Entry> entry =
       store && !options.onlyLooks() ? store->get(Store::Shelf::Results, key, 1) : std::nullopt;
-  return entry ? std::optional(PartResult::from(entry->parts.front())) : std::nullopt;
+  return entry ? std::optional(PartResult::outlineOf(entry->parts.front())) : std::nullopt;
 }
 
 void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
@@ -227,18 +239,21 @@ void Analyses::analyseRound(llvm::ArrayRef<Turn> round, Linked &linked) {
 }
 
 llvm::MapVector<const Unit *, PartResult> Analyses::of(const Units &units) {
+  if (units.empty())
+    return {};
   const size_t freshBefore = fresh.size();
   Units needed = units;
   addCallers(needed);
   addCallees(needed);
   parseAll(needed);
-  Linked linked;
-  linked.links = link(needed, linked.parts);
+  Linked &linked = link(needed);
   Links::Modules wanted;
+  llvm::StringSet<> wantedNames;
   for (const auto &[module, part] : linked.parts) {
-    linked.versions[part.name()] = {module, llvm::xxh3_64bits(linked.links.describe(*module))};
-    if (units.contains(part.unit))
+    if (units.contains(part.unit)) {
       wanted.insert(module);
+      wantedNames.insert(part.name());
+    }
   }
   for (const std::vector<Turn> &round :
        orderAnalyses(linked.links, llvm::to_vector(linked.parts.keys()), wanted))
@@ -249,9 +264,17 @@ llvm::MapVector<const Unit *, PartResult> Analyses::of(const Units &units) {
   llvm::MapVector<const Unit *, PartResult> all;
   for (const Unit *unit : units)
     all[unit] = unit->hasNoCuda ? passedOver(*unit) : parseOf(*unit);
-  for (const auto &[module, part] : linked.parts)
-    if (const PartResult *result = linked.done.lookup(module))
-      all[part.unit].add(*result);
+  const auto isWanted = [&](const Dependency &other) { return wantedNames.contains(other.part); };
+  for (const auto &[module, part] : linked.parts) {
+    PartResult *result = linked.done.lookup(module);
+    if (result == nullptr)
+      continue;
+    // Where all files reach each other, most have nothing to say of the wanted ones.
+    if (wanted.contains(module) || result->hasFindings ||
+        llvm::any_of(result->dependencies, isWanted))
+      result->unpackReport();
+    all[part.unit].add(*result);
+  }
   return all;
 }
 
@@ -274,7 +297,7 @@ Analyses::repair(const std::map<const Unit *, std::vector<Report>> &jobs) {
     llvm::transform(requests, std::back_inserter(words), pack);
     const std::string key = Store::keyOf(words);
     if (std::optional<PartResult> known = findResult(key))
-      repaired[unit] = std::move(*known);
+      (repaired[unit] = std::move(*known)).unpackReport();
     else
       due.emplace_back(part, key);
   }
@@ -298,6 +321,7 @@ Analyses::repair(const std::map<const Unit *, std::vector<Report>> &jobs) {
 }
 
 void Analyses::forget(const fs::path &real) {
+  latest.reset();
   std::erase_if(parses, [&](const auto &entry) {
     return entry.first.unit->realPath == real ||
            llvm::is_contained(entry.second.result.file().includes, real.native());

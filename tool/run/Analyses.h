@@ -38,13 +38,16 @@ private:
   void perform(size_t tasks, llvm::function_ref<std::string(size_t, const Store *)> task,
                llvm::function_ref<bool(size_t, const WorkerResult &)> done);
   void parseAll(const Units &units);
-  Links link(const Units &units, llvm::MapVector<const ir::Module *, Part> &parts) const;
+  /// It may hold more units than these.
+  Linked &link(const Units &units);
   void analyseRound(llvm::ArrayRef<Turn> round, Linked &linked);
+  /// Its report may be still packed.
   std::optional<PartResult> findResult(const std::string &key) const;
 
   const LintOptions &options;
   std::optional<Store> store;
   std::map<Part, StoredParse> parses;
+  std::shared_ptr<Linked> latest;
   /// By key, so that rounds of fixes need no cache.
   std::map<std::string, PartResult> results;
 };

@@ -12,6 +12,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dependency, part, version, used, covered)
 
 namespace {
 
+constexpr const char *noResult = "its worker gave no result";
+
 void addNew(std::vector<std::string> &all, const std::vector<std::string> &more) {
   for (const std::string &item : more)
     if (!llvm::is_contained(all, item))
@@ -61,7 +63,9 @@ void PartResult::add(const PartResult &more) {
 std::string PartResult::serialize() const {
   std::string bytes;
   nlohmann::json::to_msgpack(
-      nlohmann::json::array({printed, pack(report), dependencies, checksCalls, moduleHash}), bytes);
+      nlohmann::json::array(
+          {printed, pack(report), dependencies, checksCalls, moduleHash, !report.findings.empty()}),
+      bytes);
   return bytes;
 }
 
@@ -79,12 +83,27 @@ std::string PartResult::serializeWithProfile(bool isWanted) {
   return bytes;
 }
 
-PartResult PartResult::from(llvm::StringRef bytes) {
+PartResult PartResult::outlineOf(llvm::StringRef bytes) {
   const auto json = nlohmann::json::from_msgpack(bytes, true, false);
-  std::optional<Report> report =
-      json.is_array() ? unpack(json[1].get_ref<const std::string &>()) : std::nullopt;
-  return report ? PartResult{json[0], std::move(*report), json[2], json[3], json[4]}
-                : failure("its worker gave no result");
+  if (!json.is_array())
+    return failure(noResult);
+  return {.printed = json[0],
+          .dependencies = json[2],
+          .checksCalls = json[3],
+          .moduleHash = json[4],
+          .packedReport = json[1],
+          .hasFindings = json[5]};
+}
+
+void PartResult::unpackReport() {
+  if (!packedReport.empty())
+    report = unpack(std::exchange(packedReport, {})).value_or(failure(noResult).report);
+}
+
+PartResult PartResult::from(llvm::StringRef bytes) {
+  PartResult result = outlineOf(bytes);
+  result.unpackReport();
+  return result;
 }
 
 PartResult PartResult::from(const WorkerResult &worker) {

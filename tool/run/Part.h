@@ -34,6 +34,9 @@ struct PartResult {
   bool checksCalls = false;
   /// Of a parse. Hashing a large module again would be most of a run with nothing changed.
   uint64_t moduleHash = 0;
+  /// Only from outlineOf(): the report, which is most of the work of reading a result.
+  std::string packedReport;
+  bool hasFindings = false;
 
   FileSummary &file() { return report.files.front(); }
   const FileSummary &file() const { return report.files.front(); }
@@ -44,6 +47,9 @@ struct PartResult {
   /// Its file has failed if the bytes are no result.
   static PartResult from(llvm::StringRef bytes);
   static PartResult from(const WorkerResult &worker);
+  /// The same, but it has no report before unpackReport().
+  static PartResult outlineOf(llvm::StringRef bytes);
+  void unpackReport();
   /// For a worker's result: keeps its times and adds its memory if they are wanted, or drops them.
   std::string serializeWithProfile(bool isWanted);
 };

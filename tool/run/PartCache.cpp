@@ -67,7 +67,8 @@ bool storeParse(const Store &store, StringRef key, const ParseInputs &inputs, St
 
 bool mapModule(const Store &store, StringRef key, StoredParse &parse) {
   const std::optional<Store::Entry> entry = store.get(Store::Shelf::Results, key, PieceCount);
-  if (!entry || PartResult::from(entry->parts[ResultPiece]).moduleHash != parse.result.moduleHash)
+  if (!entry ||
+      PartResult::outlineOf(entry->parts[ResultPiece]).moduleHash != parse.result.moduleHash)
     return false;
   parse.module = entry->parts[ModulePiece];
   parse.memory = entry->file;

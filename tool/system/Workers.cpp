@@ -21,8 +21,6 @@
 namespace warplint {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// Clang and the evaluator both recurse as deep as the code nests.
 constexpr unsigned stackBytes = 256U << 20;
 constexpr int outOfMemory = 3;
@@ -70,7 +68,7 @@ void limit(int resource, rlim_t most) {
 } // namespace
 
 Worker::Worker(const WorkerLimits &limits, llvm::function_ref<std::string()> task)
-    : limits(limits), deadline(Clock::now() + limits.time) {
+    : limits(limits) {
   std::array ends{-1, -1};
   const pid_t parent = getpid();
   process = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
@@ -109,7 +107,7 @@ std::optional<WorkerResult> Worker::advance() {
   while ((count = read(pipe, buffer.data(), buffer.size())) > 0)
     result.output.append(buffer.data(), count);
   if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
-    hasTimedOut = Clock::now() > deadline;
+    hasTimedOut = age() > limits.time;
     if (hasTimedOut)
       kill(process, SIGKILL);
     return std::nullopt;

@@ -33,6 +33,9 @@ public:
 
   /// Readable when there is something for advance() to do.
   int descriptor() const { return pipe; }
+  std::chrono::steady_clock::duration age() const {
+    return std::chrono::steady_clock::now() - start;
+  }
   /// Takes in output and watches the time. Gives the result once the task has ended.
   std::optional<WorkerResult> advance();
 
@@ -40,7 +43,7 @@ private:
   std::string failureOf(int status) const;
 
   WorkerLimits limits;
-  std::chrono::steady_clock::time_point deadline;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   int process = -1;
   int pipe = -1;
   bool hasTimedOut = false;
