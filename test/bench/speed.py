@@ -71,6 +71,7 @@ class Bench:
         self.host_flags = [f"-isystem{toolkit}/include", *self.clang_flags[3:]]
         self.parses: dict[Path, Cost] = {}
         self.cold: Cost | None = None
+        self.previews = 0
 
     def lint(self, files: list[Path], *options: str, define: str = "") -> Cost:
         return measure([WARPLINT, "--format=json", f"--cache-dir={self.cache}", *options,
@@ -222,8 +223,9 @@ class Bench:
         for number in range(edits + 1):
             start = time.perf_counter()
             client.set_text(file.absolute(), edited(text, number))
-            client.diagnostics(file.absolute())
+            codes = [one.get("code") for one in client.diagnostics(file.absolute())]
             seconds.append(time.perf_counter() - start)
+            self.previews += number > 0 and "preview" in codes
         return seconds[1:]
 
     def editor(self) -> None:
@@ -240,6 +242,8 @@ class Bench:
         headers = sorted(Path().rglob("*.cuh"), key=lambda header: header.stat().st_size)
         groups = {"files": self.sample, "of the largest headers": headers[-HEADERS_IN_EDITOR:]}
         own = {name: median_latency(server, files) for name, files in groups.items() if files}
+        edits = EDITS_IN_EDITOR * sum(map(len, groups.values()))
+        print(f"the first diagnostics were a preview after {self.previews} of {edits} edits")
         Path("compile_flags.txt").write_text("\n".join(["-xcuda", *self.clang_flags]))
         for name, seconds in own.items():
             clangd = median_latency(["clangd-22", "--background-index=false", "--clang-tidy=false"],

@@ -101,8 +101,7 @@ json::Array Features::diagnostics() {
       addOnFirstLine(file.status == FileStatus::Failed ? Warning : Hint, nameOf(file.status),
                      describeStatus(file));
   if (own->second.preview.isShown)
-    addOnFirstLine(Hint, "preview",
-                   "the files that it calls, and that call it, are still being analysed");
+    addOnFirstLine(Hint, "preview", "the files that it is linked with are still being analysed");
   return all;
 }
 

@@ -55,6 +55,7 @@ std::string analyseDocument(const std::string &path, LintOptions options) {
 
 std::string previewDocument(const std::string &path, LintOptions options) {
   options.project.followsCalls = false;
+  options.project.mostIncluders = 1;
   return analyseDocument(path, std::move(options));
 }
 

@@ -7,7 +7,8 @@ namespace warplint {
 
 /// The findings. What is `printed` is the other files that they depend on, one a line.
 std::string analyseDocument(const std::string &path, LintOptions options);
-/// The same with its linked files out of sight. The report has no file if none is linked.
+/// The same with linked files out of sight, and for a header through one includer. The report has
+/// no file if none is linked.
 std::string previewDocument(const std::string &path, LintOptions options);
 /// The whole report on its kernels.
 std::string describeDocument(const std::string &path, LintOptions options);
