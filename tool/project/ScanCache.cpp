@@ -103,7 +103,8 @@ ScanCache::ScanCache(const ScanShelf &shelf, const std::filesystem::path &root)
     stream.plain(entry.stamp, entry.contents);
     entry.scan = stream.take(stream.count());
     entry.sketch = stream.take(stream.count());
-    known[entry.stamp] = known[entry.contents] = entry;
+    for (const uint64_t key : {entry.stamp, entry.contents})
+      known[key] = entry;
   }
   known.erase(noStamp);
 }
