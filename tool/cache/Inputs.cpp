@@ -57,17 +57,14 @@ uint64_t contentsOf(StringRef path, uint64_t stamp) {
   return file ? llvm::xxh3_64bits((*file)->getBuffer()) : uint64_t{NoFile};
 }
 
-/// Stops, and gives false, when `visit` does.
-bool forEachRecord(StringRef records, llvm::function_ref<bool(StringRef, Record)> visit) {
-  while (records.size() > sizeof(Record)) {
-    Record record;
-    std::memcpy(&record, records.data(), sizeof record);
-    const auto [path, rest] = records.drop_front(sizeof record).split('\0');
-    if (!visit(path, record))
-      return false;
-    records = rest;
-  }
-  return true;
+/// What is serialized is lists of records, each after its length.
+std::string asList(StringRef records) { return (bytesOf(records.size()) + records).str(); }
+
+template <typename Value> Value take(StringRef &bytes) {
+  Value value;
+  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes = bytes.drop_front(sizeof value);
+  return value;
 }
 
 } // namespace
@@ -77,7 +74,7 @@ void Inputs::note(StringRef path) {
   if (!isNew)
     return;
   bool isFresh = false;
-  const uint64_t stamp = *(entry->second = stampAt(path, &isFresh));
+  const uint64_t stamp = entry->second = stampAt(path, &isFresh);
   if (hashesContents)
     records +=
         (bytesOf(Record{isFresh ? uint64_t{NotKnown} : stamp, contentsOf(path, stamp)}) + path)
@@ -85,34 +82,43 @@ void Inputs::note(StringRef path) {
         '\0';
 }
 
-void Inputs::adopt(StringRef serialized) {
-  forEachRecord(serialized, [&](StringRef path, Record record) {
-    if (stamps.try_emplace(path).second)
-      records += (bytesOf(record) + path).str() + '\0';
-    return true;
-  });
-}
-
 bool Inputs::areSteady() const {
   return llvm::all_of(stamps, [](const auto &entry) {
-    return entry.second.value_or(Absent) <= NoFile || entry.first().ends_with("/") ||
+    return entry.second <= NoFile || entry.first().ends_with("/") ||
            entry.second == stampAt(entry.first());
   });
 }
 
-std::string Inputs::serialize() const { return records; }
+std::string Inputs::serialize() const { return asList(records) + adopted; }
 
-bool Inputs::Validator::areUnchanged(StringRef serialized) {
-  return forEachRecord(serialized, [&](StringRef path, Record record) {
+bool Inputs::Validator::areAllUnchanged(StringRef records) {
+  while (!records.empty()) {
+    const auto record = take<Record>(records);
+    const auto [path, rest] = records.split('\0');
+    records = rest;
     auto &[stamp, contents] = known[path];
     if (stamp == NotKnown)
       stamp = stampAt(path);
-    if (stamp == record.stamp)
-      return true;
-    if (contents == NotKnown)
+    if (stamp != record.stamp && contents == NotKnown)
       contents = contentsOf(path, stamp);
-    return contents == record.contents;
-  });
+    if (stamp != record.stamp && contents != record.contents)
+      return false;
+  }
+  return true;
+}
+
+bool Inputs::Validator::areUnchanged(StringRef serialized) {
+  while (!serialized.empty()) {
+    const auto size = take<size_t>(serialized);
+    const StringRef records =
+        std::exchange(serialized, serialized.drop_front(size)).take_front(size);
+    const auto [entry, isNew] = lists.try_emplace(llvm::xxh3_64bits(records));
+    if (isNew)
+      entry->second = areAllUnchanged(records);
+    if (!entry->second)
+      return false;
+  }
+  return true;
 }
 
 } // namespace warplint

@@ -3,7 +3,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include <optional>
+#include <map>
 #include <string>
 
 namespace warplint {
@@ -18,7 +18,7 @@ public:
   /// The same for a folder whose names are listed.
   void noteListing(llvm::StringRef folder) { note(folder.str() + "/"); }
   /// Adds the inputs of a preamble that is used.
-  void adopt(llvm::StringRef serialized);
+  void adopt(llvm::StringRef serialized) { adopted += serialized; }
 
   /// False if something was changed after it was noted.
   bool areSteady() const;
@@ -30,14 +30,18 @@ public:
     bool areUnchanged(llvm::StringRef serialized);
 
   private:
+    bool areAllUnchanged(llvm::StringRef records);
+
     llvm::StringMap<std::pair<uint64_t, uint64_t>> known;
+    /// By their hashes, as most files have the same preambles.
+    std::map<uint64_t, bool> lists;
   };
 
 private:
   bool hashesContents;
-  /// Each path's stamp; none for those that were adopted.
-  llvm::StringMap<std::optional<uint64_t>> stamps;
+  llvm::StringMap<uint64_t> stamps;
   std::string records;
+  std::string adopted;
 };
 
 } // namespace warplint
