@@ -37,6 +37,21 @@ std::map<ObjectId, History> historiesOf(const Trace &trace, const Walk &walk) {
   return histories;
 }
 
+/// A look at the last error that comes straight after the call is its check. That it finds an older
+/// error instead is nothing that the code shows.
+Term isKnownToExist(const Trace &trace, const Walk &walk, const Allocate &made) {
+  const Term exists = made.condition && trace.terms.isPresent(made.object);
+  for (const AnyEvent &event : llvm::ArrayRef(walk.events).drop_front(made.order)) {
+    const auto *status = std::get_if<Status>(&event);
+    if (status != nullptr && status->lastError != Status::Ignores)
+      return exists && !(status->condition && toBool(status->value));
+    if (status != nullptr || std::holds_alternative<Launch>(event) ||
+        std::holds_alternative<Unseen>(event))
+      break;
+  }
+  return exists;
+}
+
 std::optional<Assignment> findLeak(Solver &solver, const History &history, Term isLost) {
   const auto find = [&](Term situation) {
     return solver.find(uncovered(situation, history.covers, trait::opaque | trait::iteration));
@@ -125,7 +140,7 @@ Verdict<Leak> Leaks::decide(const Walk &walk, const Allocate &made) {
   if (std::exchange(current, &walk) != &walk)
     histories = historiesOf(trace, walk);
   const History &history = histories[made.object];
-  const Term exists = made.condition && trace.terms.isPresent(made.object);
+  const Term exists = isKnownToExist(trace, walk, made);
   for (const Lose *loss : history.losses) {
     const std::optional<Assignment> witness = findLeak(solver, history, exists && loss->condition);
     if (!witness)
@@ -140,7 +155,7 @@ Verdict<Leak> Leaks::decide(const Walk &walk, const Allocate &made) {
     return Violated<Leak>{
         lost, {Harm::Risk, restsOnTag(walk, made, lost) ? Ground::OutOfSight : Ground::Fixed}};
   }
-  if (isAlwaysReleased(history, exists))
+  if (isAlwaysReleased(history, made.condition && trace.terms.isPresent(made.object)))
     return doubts;
 
   if (mayBeKept(trace, made)) {
@@ -159,7 +174,7 @@ Verdict<Leak> Leaks::decide(const Walk &walk, const Allocate &made) {
 
 std::vector<LostPointer> Leaks::allLosses(const Walk &walk, const Allocate &made) {
   const History &history = histories[made.object];
-  const Term exists = made.condition && trace.terms.isPresent(made.object);
+  const Term exists = isKnownToExist(trace, walk, made);
   std::vector<LostPointer> all;
   for (const Lose *loss : history.losses)
     if (const std::optional<Assignment> witness =

@@ -124,3 +124,17 @@ void runTwoSums(float *in, float *out, int rounds) {
   twoSums<1><<<1, 32>>>(in, out, rounds);
   twoSums<2><<<1, 32>>>(in, out, rounds);
 }
+
+__global__ void queued(const int *in, int *out, int count) {
+  __shared__ int queue[64], length;
+  const int index = blockIdx.x * 64 + threadIdx.x;
+  if (threadIdx.x == 0)
+    length = 0;
+  __syncthreads();
+  if (index < count && in[index] > 0)
+    queue[atomicAdd(&length, 1)] = index;
+  __syncthreads();
+  if (threadIdx.x < length)
+    out[index] = queue[threadIdx.x]; // quiet
+}
+void runQueued(const int *in, int *out) { queued<<<4, 64>>>(in, out, 100); }

@@ -356,7 +356,7 @@ bool fitsInMemory(size_t bytes) {
 }
 bool fitsUnlessEarlierFailed(size_t bytes) {
   void *trial = nullptr;
-  cudaMalloc(&trial, bytes); // warning: 'trial'
+  cudaMalloc(&trial, bytes); // quiet
   if (cudaGetLastError() != cudaSuccess)
     return false;
   return cudaFree(trial) == cudaSuccess;
@@ -384,4 +384,26 @@ void forgetfulCleanUp() {
   Results results;
   openResults(results);
   closeResults(results);
+}
+
+void retriesWithLess(size_t bytes) {
+  float *data;
+  cudaMalloc(&data, bytes); // quiet
+  while (cudaGetLastError() != cudaSuccess) {
+    bytes /= 2;
+    if (bytes == 0)
+      return;
+    cudaMalloc(&data, bytes);
+  }
+  cudaFree(data);
+}
+
+void checksTwoAtOnce(size_t bytes) {
+  float *first, *second;
+  cudaMalloc(&first, bytes); // warning: is not freed on every path
+  cudaMalloc(&second, bytes);
+  if (cudaGetLastError() != cudaSuccess)
+    return;
+  cudaFree(first);
+  cudaFree(second);
 }

@@ -190,3 +190,14 @@ __global__ void fixedSlices(float4 *data, int width) {
   data[T] = slice[T * 4]; // error: while another writes it
 }
 void runFixedSlices(float4 *data) { fixedSlices<<<1, 32>>>(data, 5); }
+
+__global__ void runLengths(const int *sorted, int *out) {
+  __shared__ int keys[64], starts[16], counts[16];
+  keys[T] = sorted[T];
+  __syncthreads();
+  if (T > 0 && keys[T] != keys[T - 1])
+    starts[keys[T - 1]] = T - starts[keys[T - 1]]; // quiet: unknown may be sorted
+  if (T > 0 && keys[T] == keys[T - 1])
+    counts[keys[T]] += 1; // warning: without an atomic
+}
+void countRuns(const int *sorted, int *out) { runLengths<<<1, 64>>>(sorted, out); }

@@ -28,7 +28,9 @@ public:
 
   void run() {
     for (const Access &access : execution.kernel.all<Access>())
-      if (access.writes() && isShared(access) && hasChosenWriters(access))
+      // A queue is read only as far as it is filled, also in a block that adds nothing to it.
+      if (access.writes() && isShared(access) &&
+          (hasChosenWriters(access) || access.offset.has(trait::ticket)))
         filled.insert(access.object);
     for (auto next = block.steps.begin(); next != block.steps.end() && !isBlind;) {
       // A read beside a write between the same two barriers is a race, and reported as one.

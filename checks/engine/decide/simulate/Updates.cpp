@@ -3,6 +3,7 @@
 #include "engine/decide/Exemptions.h"
 #include "engine/decide/simulate/Conflict.h"
 #include "engine/decide/simulate/Witness.h"
+#include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Rewrite.h"
 
 namespace warplint {
@@ -40,6 +41,18 @@ const Access *readBehind(const Execution &execution, const Access &write) {
                : nullptr;
   }
   return nullptr;
+}
+
+/// Of sorted keys, the thread whose key differs from its neighbour's is the only one with that key.
+bool endsRun(const Access &write) {
+  const std::vector<Term> keys = variablesOf(write.offset, trait::data);
+  const auto comparesNeighbours = [&](Term atom) {
+    return atom.is(Op::Equal) && atom[0].is(Op::Load) && atom[1].is(Op::Load) &&
+           atom[0][0] == atom[1][0] && atom[0].has(trait::varying) && atom[1].has(trait::varying) &&
+           (llvm::is_contained(keys, atom[0]) || llvm::is_contained(keys, atom[1]));
+  };
+  return llvm::any_of(impliedLiterals(write.condition, comparesNeighbours),
+                      [](const Literal &test) { return !test.holds; });
 }
 
 /// Threads that get here for some data, with no election or lock in the way.
@@ -119,6 +132,9 @@ std::optional<Verdict<LoadedUpdate>> judge(const Execution &execution, const Pro
     return std::nullopt;
   if (write.offset.hasDirectly(trait::iteration))
     return exempt(Exemption::OwnRange);
+  if (endsRun(write))
+    return Reason{Reason::Opaque,
+                  "its keys may be sorted, so that one thread ends each run of them"};
   if (protocol.mayOrder(*read, write))
     return exempt(Exemption::MemoryProtocol);
   const LoadedUpdate::Sign sign = signOfSharing(execution, touch, *partner);
