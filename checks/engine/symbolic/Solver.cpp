@@ -17,6 +17,8 @@ constexpr unsigned mostFailures = 3;
 
 constexpr std::string_view fileLimit = "the solver had used up its steps for the file";
 constexpr std::string_view questionLimit = "the solver did not finish a question within its steps";
+constexpr std::string_view encodingLimit =
+    "the solver only approximates some of a question's arithmetic";
 constexpr std::string_view attemptLimit = "each of 8 witnesses in a row ends the program earlier";
 constexpr std::string_view failureLimit =
     "after 3 like questions with no answer, the rest got a guess";
@@ -118,9 +120,9 @@ Solver::Outcome Solver::askZ3(Term goal, Effort effort) {
     session = std::make_unique<Z3Session>();
   if (session->stepsUsed() > solverStepsPerFile)
     return {std::nullopt, fileLimit};
-  if (std::optional<Assignment> witness = session->solve(goal, effort);
-      witness && witness->holds(goal))
-    return {std::move(witness), {}};
+  if (std::optional<Assignment> witness = session->solve(goal, effort))
+    return witness->holds(goal) ? Outcome{std::move(witness), {}}
+                                : Outcome{std::nullopt, encodingLimit};
   return {std::nullopt, session->hasGivenUp() ? questionLimit : std::string_view()};
 }
 

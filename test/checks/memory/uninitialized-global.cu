@@ -67,3 +67,19 @@ int main() {
   CHECK(cudaMemcpy(host, lost, 128, cudaMemcpyDeviceToHost)); // error: 'cudaMemcpy' reads
   printf("%f", host[0]);
 }
+
+// The solver's values fail on these bits, which is no sign that the launch cannot happen.
+__global__ void takeTicket(int *tickets, int *out) {
+  if (gridDim.y > 1)
+    out[0] = atomicAdd(tickets, 1); // advice: nothing has initialised
+}
+void underBitTricks(int *out, int rows) {
+  int power = rows | (rows >> 1);
+  power |= power >> 2;
+  power |= power >> 4;
+  power -= power >> 1;
+  int *tickets;
+  cudaMalloc(&tickets, sizeof(int));
+  takeTicket<<<dim3(1, (power ^ rows) / 2048), 1>>>(tickets, out);
+  cudaFree(tickets);
+}
