@@ -27,6 +27,7 @@ constexpr const char *examples = R"(Examples:
   warplint kernels src/scale.cu              occupancy and the cost of each access
   warplint explain bank-conflict
 
+What follows -- is nvcc's or Clang's flags, for every file.
 Settings can live in .warplint.yaml; the command line wins.
 Exit status: 0 clean, 1 findings at or above --fail-on, 2 a wrong call or a file that failed.)";
 
