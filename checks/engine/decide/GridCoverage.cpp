@@ -2,6 +2,7 @@
 
 #include "engine/decide/Certainty.h"
 #include "engine/decide/Exemptions.h"
+#include "engine/decide/Launches.h"
 #include "engine/decide/Surplus.h"
 #include "engine/symbolic/Polynomial.h"
 
@@ -73,14 +74,12 @@ bool isInclusive(const Launch &launch, Term limit) {
 }
 
 bool isPastBuffer(const Trace &trace, const Launch &launch, const Access &write, Term offset) {
-  return llvm::any_of(launch.bindings, [&](const Binding &binding) {
-    const auto isTooSmall = [&](const Target &target) {
-      const Term size = trace.sizeOf(target.object, launch);
-      return size.exists() && less(size, offset).isTrue();
-    };
-    return binding.parameter.is(Op::Pointer) && binding.parameter.object() == write.object &&
-           llvm::any_of(targetsOf(binding.argument), isTooSmall);
-  });
+  const auto isTooSmall = [&](const Target &target) {
+    const Term size = trace.sizeOf(target.object, launch);
+    return size.exists() && less(size, offset).isTrue();
+  };
+  const std::optional<Term> argument = argumentFor(launch, write.object);
+  return argument && llvm::any_of(targetsOf(*argument), isTooSmall);
 }
 
 } // namespace

@@ -216,10 +216,16 @@ BoundLaunch::BoundLaunch(const Trace &trace, const Launch &launch, const Walk &k
   }
 }
 
-llvm::SmallVector<Target, 1> BoundLaunch::targetsOf(const Access &access) {
+std::optional<Term> argumentFor(const Launch &launch, ObjectId pointee) {
   for (const Binding &binding : launch.bindings)
-    if (binding.parameter.is(Op::Pointer) && binding.parameter->value == access.object)
-      return warplint::targetsOf(advance(binding.argument, bindings(access.offset)));
+    if (binding.parameter.is(Op::Pointer) && binding.parameter.object() == pointee)
+      return binding.argument;
+  return std::nullopt;
+}
+
+llvm::SmallVector<Target, 1> BoundLaunch::targetsOf(const Access &access) {
+  if (const std::optional<Term> argument = argumentFor(launch, access.object))
+    return warplint::targetsOf(advance(*argument, bindings(access.offset)));
   const Object &object = trace.objects[access.object];
   const bool isGlobalVariable =
       object.site != 0 && (object.space == Space::Device || object.space == Space::Managed);

@@ -20,6 +20,9 @@ std::map<const Walk *, std::vector<const Launch *>> launchesByKernel(const Trace
 std::vector<const Launch *> distinctLaunches(const Trace &trace,
                                              llvm::ArrayRef<const Launch *> launches);
 
+/// What the launch passes for the pointer parameter that leads to this object of the kernel's walk.
+std::optional<Term> argumentFor(const Launch &launch, ObjectId pointee);
+
 /// Without the arrays that are never used, which the compiler drops.
 int64_t staticSharedBytes(const Trace &trace, const Walk &kernel);
 

@@ -27,11 +27,10 @@ bool hasFixedShape(const Launch &launch) {
 }
 
 bool isBufferInSight(const Trace &trace, const Launch &launch, const Access &access) {
-  for (const Binding &binding : launch.bindings)
-    if (binding.parameter.is(Op::Pointer) && binding.parameter.object() == access.object)
-      return llvm::any_of(targetsOf(binding.argument), [&](const Target &target) {
-        return trace.sizeOf(target.object, launch).exists();
-      });
+  if (const std::optional<Term> argument = argumentFor(launch, access.object))
+    return llvm::any_of(targetsOf(*argument), [&](const Target &target) {
+      return trace.sizeOf(target.object, launch).exists();
+    });
   return trace.objects[access.object].size.exists();
 }
 

@@ -1,5 +1,6 @@
 #include "engine/decide/kernel/LaunchRanges.h"
 
+#include "engine/decide/Launches.h"
 #include "engine/symbolic/Logic.h"
 #include "engine/symbolic/Pointers.h"
 
@@ -41,19 +42,18 @@ std::optional<Range> LaunchRanges::roomOf(ObjectId object) const {
     return Range{0, launch->sharedBytes->range.low};
   if (own.size.exists() && !own.isOpaque && !own.isDynamicShared)
     return Range{0, own.size->range.low};
+  const std::optional<Term> argument =
+      launch != nullptr ? argumentFor(*launch, object) : std::nullopt;
+  if (!argument)
+    return std::nullopt;
   std::optional<Range> room;
-  for (const Binding &binding :
-       launch != nullptr ? llvm::ArrayRef(launch->bindings) : llvm::ArrayRef<Binding>()) {
-    if (!binding.parameter.is(Op::Pointer) || binding.parameter.object() != object)
-      continue;
-    for (const Target &target : targetsOf(binding.argument)) {
-      const Term size = trace.sizeOf(target.object, *launch);
-      if (trace.objects[target.object].isOpaque || !size.exists())
-        return std::nullopt;
-      const Range start = target.offset->range;
-      const Range one{-start.low, size->range.low - start.high};
-      room = room ? Range{std::max(room->low, one.low), std::min(room->high, one.high)} : one;
-    }
+  for (const Target &target : targetsOf(*argument)) {
+    const Term size = trace.sizeOf(target.object, *launch);
+    if (trace.objects[target.object].isOpaque || !size.exists())
+      return std::nullopt;
+    const Range start = target.offset->range;
+    const Range one{-start.low, size->range.low - start.high};
+    room = room ? Range{std::max(room->low, one.low), std::min(room->high, one.high)} : one;
   }
   return room;
 }
