@@ -2,6 +2,7 @@
 
 #include "project/Files.h"
 #include "project/Source.h"
+#include "system/Stamp.h"
 
 #include <sys/stat.h>
 
@@ -35,17 +36,18 @@ std::set<std::string> settingsOf(const fs::path &file, const LintOptions &option
   return places;
 }
 
-} // namespace
-
-Watch::Stamp Watch::stampOf(const std::string &file) {
+/// It is zero too if the file has changed after `since`.
+uint64_t stampAt(const std::string &file,
+                 std::chrono::nanoseconds since = std::chrono::nanoseconds::max()) {
   struct stat status = {};
   if (stat(file.c_str(), &status) != 0)
-    return {};
-  const auto timeOf = [](const timespec &time) {
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-  };
-  return {timeOf(status.st_ctim), timeOf(status.st_mtim), status.st_size, status.st_ino};
+    return 0;
+  const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) +
+                       std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+  return changed >= since && changed <= now() ? 0 : stampOf(status);
 }
+
+} // namespace
 
 void Watch::begin(const std::string &path, const LintOptions &options) {
   startedAt = now();
@@ -65,8 +67,7 @@ void Watch::end(const std::vector<std::string> &read, bool areAll) {
     if (files.contains(file) || settings.contains(file))
       continue;
     // One that changed during the analysis will look changed at the next look.
-    const Stamp stamp = stampOf(file);
-    files[file] = stamp.changed >= startedAt && stamp.changed <= now() ? Stamp() : stamp;
+    files[file] = stampAt(file, startedAt);
   }
   hasEnded = true;
 }
@@ -74,11 +75,11 @@ void Watch::end(const std::vector<std::string> &read, bool areAll) {
 bool Watch::look(const std::string &path, const LintOptions &options) {
   Stamps present;
   for (const std::string &file : settingsOf(path, options))
-    present[file] = stampOf(file);
+    present[file] = stampAt(file);
   bool hasChanged = std::exchange(settings, present) != present;
   // What is on disk of an open file is not read.
   for (auto &[file, stamp] : files)
-    if (const Stamp latest = stampOf(file);
+    if (const uint64_t latest = stampAt(file);
         std::exchange(stamp, latest) != latest && unsavedBytes(file) == nullptr)
       hasChanged = true;
   return hasChanged;

@@ -18,18 +18,8 @@ public:
   bool mayHold(const std::string &file) const { return !hasEnded || files.contains(file); }
 
 private:
-  /// Times of change, size and inode, since a copy can keep its times. All zero for no file.
-  struct Stamp {
-    std::chrono::nanoseconds changed{};
-    std::chrono::nanoseconds modified{};
-    int64_t size = 0;
-    uint64_t inode = 0;
-
-    bool operator==(const Stamp &) const = default;
-  };
-  using Stamps = std::map<std::string, Stamp>;
-
-  static Stamp stampOf(const std::string &file);
+  /// Zero for no file.
+  using Stamps = std::map<std::string, uint64_t>;
 
   /// Those that say how to lint it. They are sought anew at each look, so that no analysis has to
   /// succeed for them to be known.
