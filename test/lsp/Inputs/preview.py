@@ -22,7 +22,8 @@ def codes():
 Path("launch.h").write_text("void launch(int threads);\n")
 path.write_text(LAUNCH)
 subprocess.run(["warplint", *OPTIONS, path], check=True)
-Path("main.cu").write_text('#include <stdio.h>\n#include "launch.h"\nint main() { launch(2048); }\n')
+Path("main.cu").write_text(
+    '#include <stdio.h>\n#include "launch.h"\nint main() { launch(2048); }\n')
 client = Client(["warplint", "lsp", *OPTIONS], Path.cwd())
 
 # The open file has its preambles, and the caller cannot get its own.
