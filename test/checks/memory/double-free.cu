@@ -35,10 +35,10 @@ void eitherOr(bool early, bool late) {
 void regrown(int rounds) {
   float *data = onDevice<float>(1);
   for (int k = 0; k < rounds; ++k) {
-    CHECK(cudaFree(data)); // quiet: holds
+    CHECK(cudaFree(data)); // quiet: unknown a release of an unknown pointer
     data = onDevice<float>(k);
   }
-  CHECK(cudaFree(data)); // quiet: holds
+  CHECK(cudaFree(data)); // quiet: unknown a release of an unknown pointer
 }
 
 struct Copied {
@@ -76,4 +76,19 @@ void smart() {
   std::unique_ptr<float, Deleter> owner(onDevice<float>(1)), given(onDevice<float>(1));
   cudaFree(owner.get());
   cudaFree(given.release()); // quiet: holds
+}
+
+void keepsTheFirstLevel(int levels) {
+  float *first, *next;
+  cudaMalloc(&first, 128);
+  float *current = first;
+  for (int level = 0; level < levels; ++level) {
+    cudaMalloc(&next, 128);
+    if (level > 0)
+      cudaFree(current);
+    current = next;
+  }
+  if (levels > 0)
+    cudaFree(current);
+  cudaFree(first); // quiet
 }

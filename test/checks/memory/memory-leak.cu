@@ -407,3 +407,31 @@ void checksTwoAtOnce(size_t bytes) {
   cudaFree(first);
   cudaFree(second);
 }
+
+void halveUntilBothFit(size_t bytes) {
+  float *in, *out;
+  cudaError_t first = cudaMallocHost(&in, bytes), second = cudaMallocHost(&out, bytes); // quiet
+  while (first != cudaSuccess || second != cudaSuccess) {
+    if (first == cudaSuccess)
+      cudaFreeHost(in);
+    if (second == cudaSuccess)
+      cudaFreeHost(out);
+    if ((bytes /= 2) == 0)
+      return;
+    first = cudaMallocHost(&in, bytes);   // quiet
+    second = cudaMallocHost(&out, bytes); // quiet
+  }
+  cudaFreeHost(in);
+  cudaFreeHost(out);
+}
+void forgetsTheFirstLevel(int levels) {
+  float *current, *next;
+  cudaMalloc(&current, 128); // warning: is lost when its pointer is overwritten
+  for (int level = 0; level < levels; ++level) {
+    cudaMalloc(&next, 128); // quiet
+    if (level > 0)
+      cudaFree(current);
+    current = next;
+  }
+  cudaFree(current);
+}

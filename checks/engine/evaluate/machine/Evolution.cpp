@@ -155,6 +155,12 @@ bool Evolution::followPointer(Carried &one, const State &end) {
   return isNews;
 }
 
+bool Evolution::isRenewed(const Carried &one) const {
+  return one.next.exists() && one.next.isAddress() &&
+         llvm::all_of(targetsOf(one.next),
+                      [&](const Target &target) { return target.object >= firstNewObject; });
+}
+
 bool Evolution::learn(const Ends &ends) {
   bool grew = false;
   for (const State *end : {&ends.next, &ends.broken, &ends.finished}) {

@@ -63,6 +63,8 @@ public:
   /// The last iteration that can run, going by the counters' widths.
   Wide lastIteration() const { return last; }
   bool isInvariant(Term term) const;
+  /// A rotated pointer that each iteration leaves at a buffer of its own making.
+  bool isRenewed(const Carried &one) const;
   /// Each iteration decides it anew, by what it reads from outside.
   bool isFresh(Term atom) const;
   /// Whether a value that the study left is the variable's own from before, or one that owes

@@ -160,7 +160,8 @@ private:
         evolution.refill(one);
       } else if (one.hasClosedForm()) {
         evolution.set(one, one.restored(evolution.at(one.placeholder, iteration)));
-      } else if (one.kind != Carried::Rotated || !one.initial.isAddress()) {
+      } else if (one.kind != Carried::Rotated || !one.initial.isAddress() ||
+                 (!machine.isDevice() && evolution.isRenewed(one))) {
         machine.use(one.initial);
         const Term earlier = opaqueValue(one);
         if (one.kind == Carried::Roaming)
