@@ -67,7 +67,8 @@ Term Phases::passesAny(const Barriers &barriers, const Side &side, uint32_t from
     if (barrier->order < from || barrier->order >= to || passes.isTrue())
       continue;
     Term condition = barrier->condition;
-    for (const Repeat *loop : llvm::reverse(anatomy.loopsAround(*barrier))) {
+    const auto loops = anatomy.loopsAround(*barrier);
+    for (const Repeat *loop : llvm::reverse(loops)) {
       if (llvm::is_contained(side.loops, loop))
         break;
       const Term own = within(condition, loop->condition);
