@@ -245,6 +245,9 @@ TEST(Process, EndsWhatHasSaidEnough) {
 TEST(Process, EndsWhatRunsTooLongOrGrowsTooLarge) {
   EXPECT_TRUE(run({findTool("sleep"), "600"}, {std::chrono::seconds(1)}).hasTimedOut);
   EXPECT_EQ(run({findTool("echo"), "$HOME"}, {}).output, "$HOME\n");
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "memory is not limited under AddressSanitizer";
+#endif
   EXPECT_NE(run({findTool("dd"), "if=/dev/zero", "of=/dev/null", "bs=256M", "count=1"},
                 {std::chrono::seconds(60), 64})
                 .failure,

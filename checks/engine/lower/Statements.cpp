@@ -236,7 +236,9 @@ const ir::Statement *Lowering::lowerStatement(const Stmt *statement) {
     if (!isLoop(*hinted.getSubStmt()))
       return lowerStatement(hinted.getSubStmt());
     ir::Loop &loop = lowerLoop(*hinted.getSubStmt());
-    loop.unrollLimit = unrollLimitOf(hinted);
+    // An empty optional's copy would bring stray bytes into the fingerprints.
+    if (const std::optional<int64_t> limit = unrollLimitOf(hinted))
+      loop.unrollLimit.emplace(*limit);
     return &loop;
   }
   case Stmt::CaseStmtClass:

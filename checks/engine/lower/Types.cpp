@@ -87,7 +87,9 @@ ir::Type *Lowering::typeOf(QualType type) {
     return found;
   auto &made = image.make<ir::Type>();
   types[type.getTypePtr()] = &made;
-  made.scalar = scalarOf(context, type);
+  // An empty optional's copy would bring stray bytes into the fingerprints.
+  if (const std::optional<ScalarType> scalar = scalarOf(context, type))
+    made.scalar.emplace(*scalar);
   made.isReference = type->isReferenceType();
   made.isPointer = type->isPointerType();
   made.hasErrors = type->containsErrors();
