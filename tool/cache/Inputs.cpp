@@ -62,7 +62,7 @@ std::string asList(StringRef records) { return (bytesOf(records.size()) + record
 
 template <typename Value> Value take(StringRef &bytes) {
   Value value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  std::memcpy(&value, bytes.bytes_begin(), sizeof value);
   bytes = bytes.drop_front(sizeof value);
   return value;
 }

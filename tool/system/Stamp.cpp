@@ -4,7 +4,6 @@
 
 #include <array>
 #include <ctime>
-#include <sys/stat.h>
 
 namespace warplint {
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <cstdint>
-
-struct stat;
+#include <sys/stat.h>
 
 namespace warplint {
 
